@@ -1,0 +1,1 @@
+"""What people see: the overlay, the status line and the window."""

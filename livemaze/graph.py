@@ -1,0 +1,24 @@
+"""The graph that every reader hands to the search."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+
+class Graph(NamedTuple):
+    """Node `n` leads to `neighbours[first[n]:first[n + 1]]`, in the order up, down, left, right."""
+
+    first: np.ndarray
+    neighbours: np.ndarray
+
+    @staticmethod
+    def from_links(nodes_xy: np.ndarray, links: np.ndarray) -> Graph:
+        """The graph of two-way `links`, (n, 2) node numbers. The positions only set the order."""
+        origins, targets = np.concatenate([links, links[:, ::-1]]).T
+        dx, dy = (nodes_xy[targets] - nodes_xy[origins]).T
+        heading = np.where(np.abs(dy) >= np.abs(dx), dy > 0, 2 + (dx > 0))
+        order = np.argsort(4 * origins + heading, kind="stable")
+        first = np.concatenate([[0], np.cumsum(np.bincount(origins, minlength=len(nodes_xy)))])
+        return Graph(first, targets[order])

@@ -1,0 +1,1 @@
+"""Frames in, mazes out: tracking and wall evidence. No I/O."""

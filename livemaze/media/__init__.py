@@ -1,0 +1,1 @@
+"""Cameras, videos, pictures, PDFs, matrices and lens profiles, in and out."""

@@ -1,0 +1,79 @@
+"""BFS and backtracking over a graph. Knows no pixels."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from livemaze.choices import Search
+from livemaze.graph import Graph
+
+LARGE_GRAPH_NODES = 300_000  # from here on, scipy's speed repays the time that it takes to import
+UNREACHED = -1
+
+
+def find_route(graph: Graph, start: int, goal: int, search: Search = "bfs") -> np.ndarray:
+    """The nodes from `start` to `goal`, or none if there is no way through."""
+    if search == "bfs" and len(graph.first) > LARGE_GRAPH_NODES:
+        parents = _parents_by_scipy(graph, start)
+    else:
+        parents = _SEARCHES[search](graph, start, goal)[0]
+    if parents[goal] < 0:
+        return np.empty(0, np.intp)
+    route = [goal]
+    while route[-1] != start:
+        route.append(parents[route[-1]])
+    return np.array(route[::-1], np.intp)
+
+
+def search_steps(graph: Graph, start: int, goal: int, search: Search) -> tuple[np.ndarray, np.ndarray]:
+    """Each step that a search takes, as (n, 2) nodes, and whether it backs out of a dead end."""
+    parents, visits = (np.array(found, np.intp) for found in _SEARCHES[search](graph, start, goal))
+    if search == "bfs":
+        return np.column_stack([parents[visits[1:]], visits[1:]]), np.zeros(len(visits) - 1, bool)
+    return np.column_stack([visits[:-1], visits[1:]]), parents[visits[1:]] != visits[:-1]
+
+
+def _breadth_first(graph: Graph, start: int, goal: int) -> tuple[list[int], list[int]]:
+    """Each node's parent, and the nodes in the order reached."""
+    first, neighbours = graph.first.tolist(), graph.neighbours.tolist()
+    parents, queue = [UNREACHED] * (len(first) - 1), [start]
+    parents[start] = start
+    for node in queue:
+        if node == goal:
+            break
+        for neighbour in neighbours[first[node] : first[node + 1]]:
+            if parents[neighbour] == UNREACHED:
+                parents[neighbour] = node
+                queue.append(neighbour)
+    return parents, queue
+
+
+def _backtrack(graph: Graph, start: int, goal: int) -> tuple[list[int], list[int]]:
+    """Each node's parent, and the whole walk, with its retreats."""
+    first, neighbours = graph.first.tolist(), graph.neighbours.tolist()
+    parents, walk, node = [UNREACHED] * (len(first) - 1), [start], start
+    parents[start] = start
+    while node != goal:
+        for neighbour in neighbours[first[node] : first[node + 1]]:
+            if parents[neighbour] == UNREACHED:
+                parents[neighbour], node = node, neighbour
+                break
+        else:
+            if node == start:
+                break
+            node = parents[node]
+        walk.append(node)
+    return parents, walk
+
+
+def _parents_by_scipy(graph: Graph, start: int) -> list[int]:
+    from scipy.sparse import csgraph, csr_array
+
+    count = len(graph.first) - 1
+    links = csr_array((np.ones(len(graph.neighbours)), graph.neighbours, graph.first), (count, count))
+    parents = csgraph.breadth_first_order(links, start)[1]
+    parents[start] = start
+    return parents.data
+
+
+_SEARCHES = {"bfs": _breadth_first, "backtrack": _backtrack}

@@ -1,0 +1,1 @@
+"""One picture in, mazes out. No I/O and no state."""
