@@ -3,19 +3,132 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import get_args
 
 import cv2
 import numpy as np
 
 from livemaze.choices import Style
+from livemaze.display import pen
+from livemaze.display.shapes import cell_tiles, round_corners
+from livemaze.errors import InputError
 from livemaze.maze import Maze
+
+# In corridor widths.
+LINE_WIDTH = 0.3
+SHADE_WIDTH = 0.82  # leaves a seam, so that cells can be counted
+MARK_RADIUS = 0.44
+
+SMOOTH_EDGE_PX = 1.2  # what anti-aliasing adds to a shape's width
+SINGLE_PIXEL_CORRIDOR_PX = 1.5  # up to here, anything smooth would cover the walls
+HAIRLINE_CORRIDOR_PX = 7.0  # up to here, the thinnest smooth line is wide enough
+LEAST_MARK_RADIUS_PX = 4.5
+SHADE_OPACITY = 0.6
+SQUEEZED_CELL_STEPS = 1.5  # in a tilted view, a corridor counts as at most this many of the shortest steps
 
 
 def draw(frame: np.ndarray, mazes: Iterable[Maze], style: Style = "line") -> np.ndarray:
-    """Draw each solved maze's route on a BGR or grey `frame`, in place, and return the frame."""
+    """Draw each solved maze's route on an 8-bit BGR or grey `frame`, in place, and return the frame.
+
+    The style is "line", or "cells" to shade the cells on the route. The start is green and the goal red.
+    """
+    _check(frame, style)
+    canvas = np.ascontiguousarray(frame)  # OpenCV cannot draw on a view such as rgb[..., ::-1]
     for maze in mazes:
         if len(maze.route):
-            width = max(1, round(0.3 * maze.corridor_width))
-            points = (16 * maze.route).round().astype(np.int32)
-            cv2.polylines(frame, [points], False, (255, 110, 20), width, cv2.LINE_AA, 4)
+            _draw_route(canvas, maze, style)
+    if canvas is not frame:
+        frame[...] = canvas
     return frame
+
+
+def draw_ends(frame: np.ndarray, maze: Maze) -> None:
+    """Mark only where a solved maze's route starts and ends."""
+    start, goal = _near_frame(frame, maze.route[[0, -1]])
+    draw_start(frame, start, maze.corridor_width)
+    draw_goal(frame, goal, maze.corridor_width)
+
+
+def draw_start(frame: np.ndarray, centre: complex, corridor_width: float) -> None:
+    """A green dot."""
+    _draw_rings(frame, centre, corridor_width, [(1, pen.WHITE), (0.76, pen.GREEN)])
+
+
+def draw_goal(frame: np.ndarray, centre: complex, corridor_width: float) -> None:
+    """A red target, so that its shape tells it from the start as well as its colour."""
+    _draw_rings(frame, centre, corridor_width, [(1, pen.WHITE), (0.8, pen.RED), (0.26, pen.WHITE)])
+
+
+def narrowest_corridor(maze: Maze) -> float:
+    """The width, in pixels, that a line has to fit."""
+    if maze.cells is None or len(maze.route) < 4:
+        return maze.corridor_width
+    centres = pen.as_complex(maze.route[1:-1])
+    return min(maze.corridor_width, SQUEEZED_CELL_STEPS * np.abs(centres[1:] - centres[:-1]).min() + 1)
+
+
+def _draw_route(frame: np.ndarray, maze: Maze, style: Style) -> None:
+    route = _near_frame(frame, maze.route)
+    if maze.corridor_width <= SINGLE_PIXEL_CORRIDOR_PX:
+        for part, colour in [(route, pen.BLUE), (route[:1], pen.GREEN), (route[-1:], pen.RED)]:
+            pen.stroke_pixels(frame, part, colour)
+        return
+    if len(route) > 1:
+        (_shade if style == "cells" else _draw_line)(frame, maze, route)
+    draw_ends(frame, maze)
+
+
+def _draw_line(frame: np.ndarray, maze: Maze, route: np.ndarray) -> None:
+    corridor = narrowest_corridor(maze)
+    if corridor <= HAIRLINE_CORRIDOR_PX:
+        pen.stroke(frame, route, pen.BLUE)
+        return
+    # A filled outline costs a third of what OpenCV's thick anti-aliased line does.
+    ribbon, width = round_corners(route, corridor), LINE_WIDTH * corridor - SMOOTH_EDGE_PX
+    edge = ribbon.edge(width)
+    if width > 2 * SMOOTH_EDGE_PX:
+        pen.fill(frame, edge, pen.BLUE, rim=pen.DEEP_BLUE)
+    else:  # the rims leave one pixel to fill
+        pen.stroke_pixels(frame, ribbon.middle, pen.BLUE)
+        pen.stroke(frame, edge, pen.DEEP_BLUE)
+
+
+def _shade(frame: np.ndarray, maze: Maze, route: np.ndarray) -> None:
+    width = max(SHADE_WIDTH * maze.corridor_width - SMOOTH_EDGE_PX, 0)
+    x, y, w, h = cv2.boundingRect(route.view(np.float64).reshape(-1, 2).astype(np.float32))
+    margin = round(2 * maze.corridor_width)
+    left, top = max(x - margin, 0), max(y - margin, 0)
+    region = frame[top : max(y + h + margin, 0), left : max(x + w + margin, 0)]
+    if not region.size:
+        return
+    shaded, route = region.copy(), route - complex(left, top)
+    if maze.cells and len(maze.cells) > 1:
+        pen.fill(shaded, cell_tiles(route, maze.cells, width), pen.BLUE)
+    else:
+        pen.stroke(shaded, round_corners(route, maze.corridor_width).middle, pen.BLUE, SHADE_WIDTH * width)
+    cv2.addWeighted(shaded, SHADE_OPACITY, region, 1 - SHADE_OPACITY, 0, dst=region)
+
+
+def _draw_rings(
+    frame: np.ndarray, centre: complex, corridor_width: float, rings: list[tuple[float, pen.Colour]]
+) -> None:
+    radius = max(MARK_RADIUS * corridor_width, LEAST_MARK_RADIUS_PX)
+    for share, colour in rings:
+        pen.disc(frame, centre, share * radius - SMOOTH_EDGE_PX / 2, colour)
+
+
+def _near_frame(frame: np.ndarray, points_xy: np.ndarray) -> np.ndarray:
+    """Perspective can throw a tracked point further than OpenCV's whole numbers reach. Bring those in."""
+    side = max(frame.shape[:2])
+    return pen.as_complex(np.clip(points_xy, -side, 2 * side))
+
+
+def _check(frame: np.ndarray, style: Style) -> None:
+    if style not in get_args(Style):
+        raise InputError(f"style must be 'line' or 'cells', not {style!r}")
+    if not isinstance(frame, np.ndarray):
+        raise InputError(f"the frame must be a numpy array, not {type(frame).__name__}")
+    if frame.dtype != np.uint8 or frame.ndim < 2 or frame.shape[2:] not in [(), (1,), (3,), (4,)]:
+        raise InputError(f"the frame must be 8-bit BGR or grey, not {frame.dtype} of shape {frame.shape}")
+    if not frame.flags.writeable:
+        raise InputError("the frame is read-only, and the route is drawn in place: pass frame.copy()")

@@ -1,0 +1,60 @@
+"""Anti-aliased strokes at fractions of a pixel, on BGR, BGRA and grey pictures alike."""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+
+Colour = tuple[int, int, int]  # blue, green, red
+
+WHITE: Colour = (255, 255, 255)
+NIGHT: Colour = (36, 28, 24)
+BLUE: Colour = (255, 144, 24)
+DEEP_BLUE: Colour = (214, 88, 8)
+GREEN: Colour = (80, 180, 20)
+RED: Colour = (56, 44, 232)
+AMBER: Colour = (16, 176, 255)
+GREY: Colour = (170, 164, 160)
+
+FRACTION_BITS = 4
+
+
+def as_complex(points_xy: np.ndarray) -> np.ndarray:
+    """(..., 2) x, y as x + iy, which is how the functions here take points."""
+    return np.ascontiguousarray(points_xy, np.float64).view(np.complex128)[..., 0]
+
+
+def fill(picture: np.ndarray, shapes: np.ndarray, colour: Colour, rim: Colour | None = None) -> None:
+    """Fill one polygon (n,) or several (m, n). The rim is what makes the edge smooth."""
+    polygons = _fixed_point(shapes)
+    cv2.fillPoly(picture, polygons, _paint(picture, colour), cv2.LINE_8, FRACTION_BITS)
+    cv2.polylines(picture, polygons, True, _paint(picture, rim or colour), 1, cv2.LINE_AA, FRACTION_BITS)
+
+
+def stroke(picture: np.ndarray, lines: np.ndarray, colour: Colour, width: float = 1) -> None:
+    """Draw one line (n,) or several (m, n)."""
+    thickness, paint = max(1, round(width)), _paint(picture, colour)
+    cv2.polylines(picture, _fixed_point(lines), False, paint, thickness, cv2.LINE_AA, FRACTION_BITS)
+
+
+def stroke_pixels(picture: np.ndarray, line: np.ndarray, colour: Colour) -> None:
+    """Colour just the pixels that the line passes through."""
+    pixels = _fixed_point(np.append(line, line[-1]), fraction_bits=0)
+    cv2.polylines(picture, pixels, False, _paint(picture, colour), 1, cv2.LINE_8)
+
+
+def disc(picture: np.ndarray, centre: complex, radius: float, colour: Colour) -> None:
+    x, y, size = (round(value * (1 << FRACTION_BITS)) for value in (centre.real, centre.imag, radius))
+    cv2.circle(picture, (x, y), size, _paint(picture, colour), cv2.FILLED, cv2.LINE_AA, FRACTION_BITS)
+
+
+def _fixed_point(lines: np.ndarray, fraction_bits: int = FRACTION_BITS) -> list[np.ndarray]:
+    scaled = np.ascontiguousarray(np.atleast_2d(lines) * (1 << fraction_bits))
+    return list(np.rint(scaled.view(np.float64)).astype(np.int32).reshape(*scaled.shape, 2))
+
+
+def _paint(picture: np.ndarray, colour: Colour) -> tuple[float, ...]:
+    if picture.ndim == 3 and picture.shape[2] > 1:
+        return (*colour, 255)
+    blue, green, red = colour
+    return (0.114 * blue + 0.587 * green + 0.299 * red,)

@@ -1,0 +1,76 @@
+"""The shapes that show a route: a smooth ribbon, or a tile on each cell.
+
+Points are complex numbers, x + iy. Every shape moves smoothly with the route, so none shimmers.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+# Each point of the ribbon is the mean of this much route, in corridor widths. That moves a right-angled
+# corner inwards by 0.16 of a corridor, where the corner of the wall is 0.7 away.
+ROUNDING = 0.9
+PIECE_PX = 6.0  # a bend made of straight pieces this long looks round
+MOST_PIECES_A_STEP = 8
+TINY_PX = 1e-6
+
+
+class Ribbon(NamedTuple):
+    middle: np.ndarray
+    across: np.ndarray  # unit vectors, at right angles to the middle
+
+    def edge(self, width: float) -> np.ndarray:
+        """The outline: out along one side and back along the other."""
+        half = self.across * (width / 2)
+        return np.concatenate([self.middle + half, (self.middle - half)[::-1]])
+
+
+def round_corners(route: np.ndarray, corridor_width: float) -> Ribbon:
+    """A route of two or more points as a smooth curve. It stops just short of either end."""
+    lengths = np.abs(route[1:] - route[:-1]) + TINY_PX
+    along = np.concatenate([[0], np.cumsum(lengths)])
+    integral = np.concatenate([[0], np.cumsum(lengths * (route[1:] + route[:-1]) / 2)])
+    numbers = np.arange(len(route))
+
+    # Samples are tied to the route's own points. Evenly spaced ones would crawl round the corners.
+    pieces = min(round(along[-1] / len(lengths) / PIECE_PX) or 1, MOST_PIECES_A_STEP)
+    samples = np.interp(np.arange(len(lengths) * pieces + 1) / pieces, numbers, along)
+    reach = ROUNDING * corridor_width / 2
+    limits = np.stack([np.maximum(samples - reach, 0), np.minimum(samples + reach, along[-1])])
+
+    points = np.interp(limits, along, route)
+    before = np.interp(limits, along, numbers).astype(np.intp)
+    integrals = integral[before] + (limits - along[before]) * (route[before] + points) * 0.5
+    heading = points[1] - points[0]
+    middle = (integrals[1] - integrals[0]) * (1 / (limits[1] - limits[0]))
+    return Ribbon(middle, heading * 1j * (1 / (np.abs(heading) + TINY_PX)))
+
+
+def cell_tiles(route: np.ndarray, cells: list[tuple[int, int]], corridor_width: float) -> np.ndarray:
+    """The four corners of each of two or more cells, (n, 4), skewed as the lattice is at that cell."""
+    moves = np.diff(np.array(cells) @ [1j, 1])
+    centres = _cell_centres(route, moves)
+    # What the view does to a step right, or to a step down turned back by a right angle.
+    scales = np.diff(centres) / moves
+
+    def scale_at_cells(of_moves: np.ndarray) -> np.ndarray:
+        known = np.flatnonzero(of_moves) if of_moves.any() else np.arange(len(moves))
+        return np.interp(np.arange(len(cells)), known + 0.5, scales[known])
+
+    right, down = scale_at_cells(moves.real != 0), 1j * scale_at_cells(moves.imag != 0)
+    half = min(1, corridor_width / (np.abs(scales).mean() + TINY_PX)) / 2
+    corners = np.column_stack([-right - down, right - down, right + down, down - right])
+    return centres[:, None] + half * corners
+
+
+def _cell_centres(route: np.ndarray, moves: np.ndarray) -> np.ndarray:
+    """The route without its points in the outer wall's openings: the run that best fits the moves."""
+    runs = np.lib.stride_tricks.sliding_window_view(route, len(moves) + 1)
+    if len(runs) != 2:
+        return runs[len(runs) // 2]
+    moves_xy = np.column_stack([moves.real, moves.imag])
+    steps = np.diff(runs).T
+    misfit = np.abs(steps - moves_xy @ np.linalg.lstsq(moves_xy, steps)[0]).sum(axis=0)
+    return runs[misfit.argmin()]
