@@ -1,0 +1,1 @@
+"""Fresh mazes, and pages to print them on."""
