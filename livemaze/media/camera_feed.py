@@ -1,0 +1,98 @@
+"""Reading a camera beside the work on its frames, so that a slow moment never builds up lag."""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections.abc import Callable, Iterator
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from livemaze.errors import InputError
+from livemaze.media.camera import Camera
+
+RETRY_S = 0.25
+PATIENCE_S = 0.1  # how long the caller waits for a frame before it is given a turn without one
+STALLED_S = 1.5  # a camera that is silent for this long counts as lost
+PARTING_S = 0.5  # a silent stream cannot be interrupted, and quitting should not wait for its timeout
+
+
+class Captured(NamedTuple):
+    image: np.ndarray  # BGR, the caller's to keep
+    time: float  # seconds since the first frame, by the clock: streams misreport their rate
+
+
+class CameraFeed:
+    """Always the newest frame, each at most once. A camera that is lost is retried until it is back.
+
+    with CameraFeed(find_camera("0"), say=print) as feed:
+        for frame in feed:  # None every tenth of a second while there is no frame; see `feed.trouble`
+    """
+
+    def __init__(self, camera: Camera, say: Callable[[str], None]) -> None:
+        self.trouble: str | None = f"Connecting to {camera.name}"  # why no frames are coming
+        self._camera, self._say = camera, say
+        self._news = threading.Condition()
+        self._newest: Captured | Exception | None = None
+        self._first_at: float | None = None
+        self._dropped = False
+        self._stopping = threading.Event()
+        self._thread = threading.Thread(target=self._run, name="camera", daemon=True)
+
+    def __enter__(self) -> Self:
+        self._camera.ask_permission(self._say)
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stopping.set()
+        self._thread.join(PARTING_S)
+
+    def __iter__(self) -> Iterator[Captured | None]:
+        """Raises InputError if the camera never gives a first frame."""
+        lost, last_at = False, None
+        while True:
+            frame = self._take()
+            if frame:
+                if lost:
+                    self._say(f"Reconnected to {self._camera.name}")
+                lost, last_at, self.trouble = False, time.monotonic(), None
+            elif last_at and not lost and (self._dropped or time.monotonic() - last_at > STALLED_S):
+                lost, self.trouble = True, f"Lost {self._camera.name}; trying again until it is back"
+                self._say(self.trouble)
+            yield frame
+
+    def _take(self) -> Captured | None:
+        with self._news:
+            self._news.wait_for(lambda: self._newest is not None, PATIENCE_S)
+            newest, self._newest = self._newest, None
+        if isinstance(newest, Exception):
+            raise newest
+        return newest
+
+    def _hand_over(self, newest: Captured | Exception) -> None:
+        with self._news:
+            self._newest = newest
+            self._news.notify()
+
+    def _run(self) -> None:
+        try:
+            self._read_until_lost()
+            if self._first_at is None:
+                raise InputError(f"no picture from {self._camera.name}: {self._camera.advice}")
+            while not self._stopping.wait(RETRY_S):
+                self._read_until_lost()
+        except Exception as error:  # raised again in the caller
+            self._hand_over(error)
+
+    def _read_until_lost(self) -> None:
+        capture = self._camera.open()
+        try:
+            while not self._stopping.is_set() and (image := capture.read()[1]) is not None:
+                now = time.monotonic()
+                self._first_at, self._dropped = self._first_at or now, False
+                self._hand_over(Captured(image, now - self._first_at))
+        finally:
+            self._dropped = True
+            capture.release()
