@@ -1,0 +1,86 @@
+"""The `livemaze` program: picks the command, and turns the ways that it can end into exit statuses."""
+
+import signal
+import sys
+from collections.abc import Iterable
+from importlib import import_module
+from typing import Annotated, NoReturn
+
+import typer
+
+from livemaze.cli import report
+from livemaze.errors import InputError
+
+COMMANDS = ("live", "video", "solve", "demo", "print", "calibrate", "cameras")
+PROGRAM_OPTIONS = ("--help", "-h", "--version")
+
+
+def main() -> NoReturn:
+    """Run the command line and exit."""
+    # Leave by an exception, as Ctrl-C does, so that unfinished files are cleared away.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    sys.exit(run(sys.argv[1:]))
+
+
+def run(words: list[str]) -> int:
+    """Run one command line, and return its exit status."""
+    if not words or words[0] not in COMMANDS + PROGRAM_OPTIONS:
+        words = ["live", *words]
+    try:
+        _program([words[0]] if words[0] in COMMANDS else COMMANDS)(words, prog_name="livemaze")
+    except SystemExit as ending:
+        return int(ending.code or 0)
+    except InputError as error:
+        report.complain(error)
+        return report.BAD_INPUT
+    except report.PipeClosed:
+        pass
+    except KeyboardInterrupt:
+        return report.INTERRUPTED
+    return 0
+
+
+def _program(commands: Iterable[str]) -> typer.Typer:
+    """The program with only these commands, since each one takes time to set up."""
+    program = typer.Typer(
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["--help", "-h"], "max_content_width": 100},
+    )
+    program.callback()(_livemaze)
+    for command in commands:
+        name = "print_" if command == "print" else command
+        program.command(command)(getattr(import_module(f"livemaze.cli.{name}"), name))
+    return program
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"livemaze {version('livemaze')}")
+        raise typer.Exit
+
+
+def _livemaze(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Hold a paper maze up to a webcam and its route appears on the paper.
+
+    With no command, `livemaze [CAMERA]` means `livemaze live [CAMERA]`.
+
+    \b
+    Examples:
+      livemaze                          the default camera
+      livemaze video clip.mp4           writes clip.solved.mp4
+      livemaze solve photo.jpg          writes photo.solved.jpg
+      livemaze demo                     needs no camera
+      livemaze print -o maze.pdf        a maze to hold up
+      livemaze calibrate *.jpg --board 9x6 -o lens.json
+      livemaze cameras
+
+    Exit status: 0 with a route, 1 with none, 2 for bad input, 130 on Ctrl-C.
+    """

@@ -1,0 +1,134 @@
+"""Mazes as matrices, in which 0 is free and 1 is wall, and their edge codes."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from livemaze.choices import Search
+from livemaze.errors import InputError
+from livemaze.graph import Graph
+from livemaze.maze import Maze, Point
+from livemaze.search import find_route
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+
+Cell = tuple[int, int]  # row, column
+MOST_ENTRIES = 64_000_000
+TOO_MANY_ENTRIES = f"larger than the limit of {MOST_ENTRIES // 10**6} million entries"
+
+
+def solve_matrix(
+    matrix: ArrayLike, *, start: Point | None = None, goal: Point | None = None, search: Search = "bfs"
+) -> Maze:
+    """Solve a matrix from its top left to its bottom right. Given ends are column, row."""
+    walls = as_walls(matrix)
+    corners = (0, 0), (walls.shape[0] - 1, walls.shape[1] - 1)
+    ends = replace_ends(corners, _cell_at(start, "start", walls), _cell_at(goal, "goal", walls))
+    return solve_walls(walls, *ends, search)
+
+
+def min_moves(matrix: ArrayLike) -> int:
+    """The number of cells on the shortest route from corner to corner, or -1 if there is none."""
+    walls = as_walls(matrix)
+    return len(_route_cells(walls, (0, 0), (walls.shape[0] - 1, walls.shape[1] - 1), "bfs")) or -1
+
+
+def solve_walls(walls: np.ndarray, start: Cell, goal: Cell, search: Search) -> Maze:
+    """The maze of a bool array, with one pixel to a cell."""
+    cells = _route_cells(walls, start, goal, search)
+    rows, columns = walls.shape
+    return Maze(
+        status="solved" if len(cells) else "no_route",
+        route=cells[:, ::-1].astype(float),
+        outline=np.array([(0, 0), (columns, 0), (columns, rows), (0, rows)]) - 0.5,
+        grid=(rows, columns),
+        cells=list(zip(*cells.T.tolist(), strict=True)),
+        edges=edge_codes(walls),
+        reason=None if len(cells) else _why_no_route(walls, start, goal),
+    )
+
+
+def edge_codes(walls: np.ndarray) -> np.ndarray:
+    """For each cell, 1000 if it is open upwards + 100 down + 10 left + 1 right. A wall's code is 0."""
+    free = np.pad(~walls, 1)
+    codes = np.zeros(walls.shape, np.int16)
+    for neighbour in (free[:-2, 1:-1], free[2:, 1:-1], free[1:-1, :-2], free[1:-1, 2:]):
+        codes *= 10
+        codes += neighbour
+    codes *= free[1:-1, 1:-1]
+    return codes
+
+
+def replace_ends(found: tuple[Cell, Cell], start: Cell | None, goal: Cell | None) -> tuple[Cell, Cell]:
+    """The start and the goal. One given end replaces the nearer of the `found` ends."""
+    if start and goal:
+        return start, goal
+    if start:
+        return start, max(found[::-1], key=lambda end: math.dist(end, start))
+    if goal:
+        return max(found, key=lambda end: math.dist(end, goal)), goal
+    return found
+
+
+def as_walls(matrix: ArrayLike) -> np.ndarray:
+    """The matrix as a bool array, if it is a matrix of 0 and 1."""
+    try:
+        entries = np.asarray(matrix)
+    except ValueError as error:
+        raise InputError("the rows of a matrix must be of one length") from error
+    if entries.ndim != 2 or not entries.size:
+        raise InputError(f"a matrix needs rows and columns, but this has the shape {entries.shape}")
+    if entries.size > MOST_ENTRIES:
+        raise InputError(f"the matrix is {TOO_MANY_ENTRIES}")
+    if entries.dtype == bool:
+        return entries
+    walls = entries == 1
+    if not (known := walls | (entries == 0)).all():
+        row, column = divmod(int(known.argmin()), entries.shape[1])
+        value = entries.item(row, column)
+        raise InputError(f"matrix[{row}][{column}] is {value!r}, but must be 0 (free) or 1 (wall)")
+    return walls
+
+
+def _cell_at(point: Point | None, name: str, walls: np.ndarray) -> Cell | None:
+    if point is None:
+        return None
+    (column, row), (rows, columns) = point, walls.shape
+    if not (-0.5 <= row < rows - 0.5 and -0.5 <= column < columns - 0.5):
+        raise InputError(
+            f"the {name} {column:g},{row:g} is outside the matrix of {columns} columns and {rows} rows"
+        )
+    return math.floor(row + 0.5), math.floor(column + 0.5)
+
+
+def _route_cells(walls: np.ndarray, start: Cell, goal: Cell, search: Search) -> np.ndarray:
+    """The route as (n, 2) row, column."""
+    if walls[start] or walls[goal]:
+        return np.empty((0, 2), np.intp)
+    free = np.pad(~walls, 1)
+    stride = free.shape[1]
+    places = np.flatnonzero(free)
+    start_node, goal_node = places.searchsorted([(r + 1) * stride + c + 1 for r, c in (start, goal)]).tolist()
+    # A step into a wall leads to the start, where no search returns. So every node has four
+    # neighbours, and the graph takes four look-ups to build.
+    nodes = np.full(free.size, start_node, np.int32)
+    nodes[places] = np.arange(len(places), dtype=np.int32)
+    neighbours = np.empty((len(places), 4), np.int32)
+    places -= stride
+    for heading, offset in enumerate((0, 2 * stride, stride - 1, stride + 1)):
+        neighbours[:, heading] = nodes[offset:].take(places)
+    del nodes
+    graph = Graph(np.arange(0, neighbours.size + 1, 4, dtype=np.int32), neighbours.ravel())
+    route = find_route(graph, start_node, goal_node, search)
+    return np.column_stack(np.divmod(places[route] - 1, stride))
+
+
+def _why_no_route(walls: np.ndarray, start: Cell, goal: Cell) -> str:
+    for name, (row, column) in (("start", start), ("goal", goal)):
+        if walls[row, column]:
+            return f"the {name}, at column {column} of row {row}, is a wall"
+    return "walls close off every way from the start to the goal"

@@ -1,0 +1,37 @@
+"""The checks and the wording that every kind of file shares."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from livemaze.errors import InputError
+
+MOST_PIXELS = 256_000_000  # in a picture or a page
+
+
+class WrongKind(InputError):
+    """The file is not of the kind that this reader takes, though it may be of another."""
+
+
+@contextmanager
+def blaming(path: Path, problem: str, *faults: type[Exception]) -> Iterator[None]:
+    """Turn the system's errors, and a library's `faults`, into one line that names the file."""
+    try:
+        yield
+    except InputError:
+        raise
+    except MemoryError as error:
+        raise InputError(f"{path}: {problem}: not enough memory") from error
+    except (OSError, *faults) as error:
+        cause = getattr(error, "strerror", None) or str(error) or type(error).__name__
+        raise InputError(f"{path}: {problem}: {' '.join(cause.split())}") from error
+
+
+def check_input(path: Path) -> None:
+    """Refuse what is missing, unreadable, empty or not a file."""
+    with blaming(path, "cannot be read"):
+        if path.exists() and not path.is_file():
+            raise InputError(f"{path}: is {'a folder, ' if path.is_dir() else ''}not a file")
+        with path.open("rb") as file:
+            if not file.read(1):
+                raise InputError(f"{path}: the file is empty")

@@ -1,0 +1,61 @@
+"""Safe writing: an output appears whole or not at all, and never in place of an input.
+
+check_output(path, force=force, inputs=[source])  # before the work starts
+with safe_write(path) as draft:
+    draft.write_bytes(...)
+"""
+
+import os
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from livemaze.errors import InputError
+from livemaze.media.files import blaming
+
+
+def check_output(path: Path, *, force: bool = False, inputs: Iterable[Path] = ()) -> None:
+    """Refuse an output that must not or cannot be written."""
+    with blaming(path, "cannot be written", RuntimeError):  # `resolve` raises that for a loop of links
+        if path.exists():
+            if any(_same_file(path, source) for source in inputs):
+                raise InputError(f"{path}: is an input, and is never overwritten; name another with -o")
+            if not path.is_file():
+                raise InputError(f"{path}: is {'a folder, ' if path.is_dir() else ''}not a file")
+            if not os.access(path, os.W_OK):
+                raise InputError(f"{path}: cannot be written: it is read-only")
+        if os.path.lexists(path) and not force:
+            raise InputError(f"{path}: already exists; use --force to overwrite it")
+        with _draft_beside(path.resolve()):
+            pass
+
+
+@contextmanager
+def safe_write(path: Path) -> Iterator[Path]:
+    """An empty file with the same suffix, which becomes `path` if the block ends well and goes if not."""
+    target = path.resolve()
+    with blaming(path, "cannot be written"), _draft_beside(target) as draft:
+        if target.exists():
+            with suppress(PermissionError):  # memory cards have no modes
+                shutil.copymode(target, draft)
+        yield draft
+        draft.replace(target)
+
+
+@contextmanager
+def _draft_beside(target: Path) -> Iterator[Path]:
+    draft = target.with_name(f".livemaze-{os.urandom(6).hex()}{target.suffix}")
+    try:
+        draft.touch(exist_ok=False)
+        yield draft
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def _same_file(one: Path, other: Path) -> bool:
+    try:
+        return one.samefile(other)
+    except OSError:
+        return False

@@ -1,0 +1,103 @@
+"""Picture files in, as upright BGR arrays."""
+
+import os
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import cv2
+import numpy as np
+from PIL import Image, ImageOps, UnidentifiedImageError
+
+from livemaze.errors import InputError
+from livemaze.media.files import MOST_PIXELS, WrongKind, blaming, check_input
+
+# Pillow loads the common ones at once. The others take longer to load than a photo takes to read.
+COMMON_FORMATS = ("JPEG", "PNG", "GIF", "BMP", "PPM")
+OTHER_FORMATS = ("WEBP", "TIFF", "AVIF", "HEIF", "JPEG2000")
+STRIP_PIXELS = 250_000  # converted at a time, so that a large photo is not held several times over
+DAMAGE = (SyntaxError, ValueError, EOFError, RuntimeError, TypeError)  # as Pillow's decoders report it
+
+# Pillow's own limit is lower than ours, and than the photos of some phones.
+if Image.MAX_IMAGE_PIXELS:
+    Image.MAX_IMAGE_PIXELS = max(Image.MAX_IMAGE_PIXELS, MOST_PIXELS)
+
+
+def read_picture(path: str | os.PathLike[str]) -> np.ndarray:
+    """The picture as it is shown: upright, opaque, 8-bit BGR."""
+    path = Path(path)
+    with open_picture(path) as picture:
+        return decode_picture(picture, path)
+
+
+def open_picture(path: Path) -> Image.Image:
+    """The picture with only its header read."""
+    check_input(path)
+    with _reading(path):
+        try:
+            return Image.open(path, formats=COMMON_FORMATS)
+        except UnidentifiedImageError:
+            import pi_heif
+
+            pi_heif.register_heif_opener()
+            return Image.open(path, formats=OTHER_FORMATS)
+
+
+def decode_picture(picture: Image.Image, path: Path) -> np.ndarray:
+    """The current page of an opened picture, as `read_picture` gives it."""
+    with _reading(path):
+        if picture.width * picture.height > MOST_PIXELS:
+            raise Image.DecompressionBombError
+        picture.load()
+        ImageOps.exif_transpose(picture, in_place=True)
+        if picture.mode[0] in "IF":
+            picture = _to_8_bits(picture)
+        if picture.has_transparency_data:
+            return _on_contrasting_ground(_to_array(picture, "RGBA", "BGRA"))
+        return _to_array(picture, "RGB", "BGR")
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[None]:
+    with blaming(path, "the picture cannot be read", *DAMAGE), warnings.catch_warnings(action="ignore"):
+        try:
+            yield
+        except UnidentifiedImageError as error:
+            raise WrongKind(f"{path}: not a picture, or a damaged one") from error
+        except Image.DecompressionBombError as error:
+            raise InputError(f"{path}: larger than the limit of {MOST_PIXELS // 10**6} megapixels") from error
+
+
+def _to_array(picture: Image.Image, mode: str, channel_order: str) -> np.ndarray:
+    width, height = picture.size
+    image = np.empty((height, width, len(channel_order)), np.uint8)
+    rows = max(1, STRIP_PIXELS // width)
+    for top in range(0, height, rows):
+        strip = picture.crop((0, top, width, min(height, top + rows)))
+        pixels = (strip if strip.mode == mode else strip.convert(mode)).tobytes("raw", channel_order)
+        image[top : top + rows] = np.frombuffer(pixels, np.uint8).reshape(-1, *image.shape[1:])
+    return image
+
+
+def _to_8_bits(picture: Image.Image) -> Image.Image:
+    """Deep grey, which Pillow would clip. Scanners fill 10, 12 or 16 of the bits."""
+    greys = np.asarray(picture)
+    brightest = float(np.nanmax(greys))
+    white = 2 ** max(1, int(brightest).bit_length()) - 1
+    shallow = Image.fromarray(cv2.convertScaleAbs(greys.astype(np.float32), alpha=255 / white))
+    if "transparency" in picture.info:
+        shallow.putalpha(Image.fromarray(greys != picture.info["transparency"]))
+    return shallow
+
+
+def _on_contrasting_ground(bgra: np.ndarray) -> np.ndarray:
+    """The picture on white, or on black if the ink that borders its clear parts is light."""
+    image, alpha = cv2.cvtColor(bgra, cv2.COLOR_BGRA2BGR), cv2.extractChannel(bgra, 3)
+    if alpha.min() == 255:
+        return image
+    ink_edge = cv2.compare(alpha, cv2.erode(alpha, np.ones((3, 3), np.uint8)), cv2.CMP_GT)
+    light_ink = cv2.mean(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY), ink_edge)[0] > 160
+    cover = cv2.cvtColor(alpha, cv2.COLOR_GRAY2BGR)
+    cv2.multiply(image, cover, image, scale=1 / 255)
+    return image if light_ink else cv2.add(image, cv2.bitwise_not(cover, cover), image)
