@@ -1,43 +1,35 @@
-"""The window, as the commands use it.
-
-need_screen("leave out --show")                     # from display.screen, before any work
-
-with open_viewer(name, solver, style) as viewer:    # a video: the command keeps its own loop
-    for frame in frames:
-        mazes = solver.update(frame.image)
-        if not viewer.show(frame.image, mazes, frame.time):  # draws on a copy; waits while paused
-            break                                            # the user closed the window
-
-mazes = show_picture(name, picture, mazes, start=..., goal=..., search=..., style=..., lens=...)
-"""
+"""The window, as the commands use it. Call `need_screen` first."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
+from livemaze.api import solve
 from livemaze.choices import Search, Style
-from livemaze.display.overlay import draw
-from livemaze.display.window import ESCAPE, Window
+from livemaze.cli import report
+from livemaze.display.controls import Controls, Solver
+from livemaze.display.film import Film
+from livemaze.display.scene import Scene
+from livemaze.display.viewer import Viewer
+from livemaze.display.window import Window
 from livemaze.maze import Maze, Point
+from livemaze.media.snapshots import save_snapshot
 
-
-class Viewer:
-    def __init__(self, window: Window, style: Style) -> None:
-        self._window, self._style = window, style
-
-    def show(self, frame: np.ndarray, mazes: list[Maze], time: float | None = None) -> bool:
-        self._window.show(draw(frame.copy(), mazes, self._style))
-        return not {"q", ESCAPE} & set(self._window.events())
+if TYPE_CHECKING:
+    from livemaze.vision.lens import Lens
 
 
 @contextmanager
-def open_viewer(name: str, solver: Any, style: Style) -> Iterator[Viewer]:
+def open_viewer(name: str, solver: Solver, style: Style, film: Film | None = None) -> Iterator[Viewer]:
+    """A window for a command that keeps its own loop, and calls `viewer.show` for each frame."""
+    scene = film.scene if film else Scene(style, solver.search)
     with closing(Window(name)) as window:
-        yield Viewer(window, style)
+        yield Viewer(window, scene, Controls(solver, scene, _snapshot), film)
 
 
 def show_picture(
@@ -49,10 +41,32 @@ def show_picture(
     goal: Point | None,
     search: Search,
     style: Style,
-    lens: Any,
+    lens: Lens | Path | None,
 ) -> list[Maze]:
     """Show a picture until its window is closed. Returns the mazes as the user's clicks left them."""
-    with open_viewer(name, None, style) as viewer:
-        while viewer.show(picture, mazes):
-            pass
-    return mazes
+    with open_viewer(name, _PictureSolver(start, goal, search, lens), style) as viewer:
+        return viewer.show_still(picture, mazes)
+
+
+class _PictureSolver:
+    """`solve`, with ends that clicks can change."""
+
+    def __init__(
+        self, start: Point | None, goal: Point | None, search: Search, lens: Lens | Path | None
+    ) -> None:
+        self._start, self._goal, self.search, self._lens = start, goal, search, lens
+
+    def update(self, frame: np.ndarray) -> list[Maze]:
+        return solve(frame, start=self._start, goal=self._goal, search=self.search, lens=self._lens)
+
+    def set_ends(self, *, start: Point | None = None, goal: Point | None = None) -> None:
+        self._start, self._goal = start or self._start, goal or self._goal
+
+    def forget_ends(self) -> None:
+        self._start = self._goal = None
+
+
+def _snapshot(picture: np.ndarray) -> Path:
+    path = save_snapshot(picture)
+    report.say(f"Saved {path}")
+    return path

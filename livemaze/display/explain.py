@@ -2,12 +2,73 @@
 
 from __future__ import annotations
 
+import cv2
 import numpy as np
 
-from livemaze.display.overlay import draw
-from livemaze.maze import Maze
+from livemaze.display import pen
+from livemaze.display.overlay import draw, draw_outline
+from livemaze.display.placement import Placement, size_of
+from livemaze.display.status import status_of
+from livemaze.display.text import write
+from livemaze.maze import Maze, Stages
+
+EXPLAIN_PANEL_WH = (720, 720)
+CAPTION_PX, FONT_PX = 34, 18
+FADED_INK = 0.25  # under the lattice, so that the lattice stands out
+WALL_WIDTH = 0.16  # in lengths of a step
 
 
 def explain(picture: np.ndarray, mazes: list[Maze]) -> np.ndarray:
-    """A new BGR picture of the stages, for `solve --explain`. `picture` has no route drawn on it yet."""
-    return draw(picture.copy(), mazes)
+    """A new BGR picture of the stages, a row for each maze. `picture` has no route drawn on it yet."""
+    placement = Placement(size_of(picture), EXPLAIN_PANEL_WH)
+    rows = []
+    for chosen in [[maze] for maze in mazes] or [[]]:
+        found = placement.picture(picture)
+        for maze in map(placement.maze, chosen):
+            draw_outline(found, maze)
+            draw(found, [maze])
+        first = captioned(found, f"1  {status_of(chosen).text}")
+        rows.append(np.hstack([first, *stage_panels(chosen, EXPLAIN_PANEL_WH)]))
+    return np.vstack(rows)
+
+
+def stage_panels(mazes: list[Maze], size_wh: tuple[int, int]) -> list[np.ndarray]:
+    """The warped maze, its ink and what was read from it, for the first maze that has workings."""
+    maze = next((maze for maze in mazes if maze.workings), None)
+    if not (maze and maze.workings):
+        blank = np.full((*size_wh[::-1], 3), pen.NIGHT, np.uint8)
+        why = "This maze is read pixel by pixel, with no stages" if mazes else "No maze to show the stages of"
+        return [captioned(blank, caption) for caption in (why, "", "")]
+    stages = maze.workings.stages()
+    placement = Placement(size_of(stages.flat), size_wh)
+    kind = f"Lattice, {maze.grid[0]} x {maze.grid[1]}" if maze.grid else "Corridors"
+    doubt = f"{len(stages.doubtful)} doubtful in red" if len(stages.doubtful) else "none doubtful"
+    return [
+        captioned(placement.picture(stages.flat), "2  The maze, warped flat"),
+        captioned(placement.picture(_on_white(stages.ink, 1)), "3  Its ink, with the lighting taken out"),
+        captioned(_reading(stages, placement), f"4  {kind}: ways in blue, walls in black, {doubt}"),
+    ]
+
+
+def captioned(panel: np.ndarray, caption: str) -> np.ndarray:
+    """The panel with CAPTION_PX more rows under it."""
+    whole = cv2.copyMakeBorder(panel, 0, CAPTION_PX, 0, 0, cv2.BORDER_CONSTANT, value=pen.NIGHT)
+    write(whole, caption, FONT_PX // 2, len(panel) + CAPTION_PX // 2, FONT_PX, pen.WHITE)
+    return whole
+
+
+def _on_white(ink: np.ndarray, strength: float) -> np.ndarray:
+    return 255 - cv2.convertScaleAbs(ink, alpha=strength)
+
+
+def _reading(stages: Stages, placement: Placement) -> np.ndarray:
+    panel = placement.picture(_on_white(stages.ink, FADED_INK))
+    ways, walls, doubtful = (
+        pen.as_complex(placement.points(segments))
+        for segments in (stages.corridors, stages.walls, stages.doubtful)
+    )
+    width = WALL_WIDTH * np.abs(np.diff(ways)).mean() if len(ways) else 1
+    pen.stroke(panel, ways, pen.BLUE, width / 2)
+    pen.stroke(panel, walls, pen.NIGHT, width - 1)
+    pen.stroke(panel, doubtful, pen.RED, max(1.5 * width, 3))
+    return panel

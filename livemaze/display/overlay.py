@@ -23,6 +23,7 @@ SMOOTH_EDGE_PX = 1.2  # what anti-aliasing adds to a shape's width
 SINGLE_PIXEL_CORRIDOR_PX = 1.5  # up to here, anything smooth would cover the walls
 HAIRLINE_CORRIDOR_PX = 7.0  # up to here, the thinnest smooth line is wide enough
 LEAST_MARK_RADIUS_PX = 4.5
+OUTLINE_WIDTH = 1 / 600  # of the frame's longer side
 SHADE_OPACITY = 0.6
 SQUEEZED_CELL_STEPS = 1.5  # in a tilted view, a corridor counts as at most this many of the shortest steps
 
@@ -49,6 +50,12 @@ def draw_ends(frame: np.ndarray, maze: Maze) -> None:
     draw_goal(frame, goal, maze.corridor_width)
 
 
+def draw_outline(frame: np.ndarray, maze: Maze) -> None:
+    """Show which maze the status line speaks of."""
+    corners = _near_frame(frame, np.concatenate([maze.outline, maze.outline[:1]]))
+    pen.stroke(frame, corners, pen.AMBER, max(frame.shape) * OUTLINE_WIDTH)
+
+
 def draw_start(frame: np.ndarray, centre: complex, corridor_width: float) -> None:
     """A green dot."""
     _draw_rings(frame, centre, corridor_width, [(1, pen.WHITE), (0.76, pen.GREEN)])
@@ -59,7 +66,7 @@ def draw_goal(frame: np.ndarray, centre: complex, corridor_width: float) -> None
     _draw_rings(frame, centre, corridor_width, [(1, pen.WHITE), (0.8, pen.RED), (0.26, pen.WHITE)])
 
 
-def narrowest_corridor(maze: Maze) -> float:
+def _narrowest_corridor(maze: Maze) -> float:
     """The width, in pixels, that a line has to fit."""
     if maze.cells is None or len(maze.route) < 4:
         return maze.corridor_width
@@ -79,7 +86,7 @@ def _draw_route(frame: np.ndarray, maze: Maze, style: Style) -> None:
 
 
 def _draw_line(frame: np.ndarray, maze: Maze, route: np.ndarray) -> None:
-    corridor = narrowest_corridor(maze)
+    corridor = _narrowest_corridor(maze)
     if corridor <= HAIRLINE_CORRIDOR_PX:
         pen.stroke(frame, route, pen.BLUE)
         return

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import sys
 from contextlib import suppress
 
 import cv2
 import numpy as np
 
+from livemaze.display.text import printable
 from livemaze.maze import Point
 
 ESCAPE = "\x1b"
-OPENING_SIZE_WH = (1280, 720)  # fits a laptop's screen
+OPENING_SIZE_WH = (1280, 760)  # fits a laptop's screen
 
 
 class Window:
@@ -19,13 +21,13 @@ class Window:
     def __init__(self, title: str) -> None:
         self._name = "livemaze"
         self._events: list[str | Point] = []
-        self._shape: tuple[int, ...] | None = None
+        self._shape: tuple[int, ...] = ()
         cv2.namedWindow(self._name, cv2.WINDOW_NORMAL | cv2.WINDOW_KEEPRATIO | cv2.WINDOW_GUI_NORMAL)
-        cv2.setWindowTitle(self._name, f"{title} - livemaze")
+        cv2.setWindowTitle(self._name, f"{printable(title)} - livemaze")
         cv2.setMouseCallback(self._name, self._on_mouse)
 
     def show(self, picture: np.ndarray) -> None:
-        if self._shape is None:
+        if picture.shape != self._shape:
             self._shape = picture.shape
             size_wh = np.array(picture.shape[1::-1])
             cv2.resizeWindow(self._name, *(size_wh * min(OPENING_SIZE_WH / size_wh)).astype(int).tolist())
@@ -37,7 +39,10 @@ class Window:
         events, self._events = self._events, []
         if not self._is_open():
             return [ESCAPE]
-        return [*events, chr(key)] if key > 0 else events
+        if not 0 < key < 128:
+            return events
+        # On Linux letters arrive in lower case whatever Shift does, and the capitals are arrow keys.
+        return [*events, chr(key) if sys.platform == "linux" else chr(key).lower()]
 
     def close(self) -> None:
         with suppress(cv2.error):  # the close button got there first

@@ -59,6 +59,7 @@ class Device(NamedTuple):
     number: int
     label: str
     path: str
+    alike: int = 1  # how many attached cameras have this label
 
     @property
     def name(self) -> str:
@@ -79,7 +80,7 @@ class Device(NamedTuple):
     def open(self) -> cv2.VideoCapture:
         # Unplugging renumbers cameras, and one that the user did not choose must never come on.
         numbers = [device.number for device in attached_cameras() if device.label == self.label]
-        if not numbers:
+        if len(numbers) < self.alike:
             return cv2.VideoCapture()
         capture = cv2.VideoCapture(self.number if self.number in numbers else numbers[0], BACKEND)
         for setting, value in WISHES:
@@ -105,7 +106,9 @@ class Stream:
 def attached_cameras() -> list[Device]:
     from cv2_enumerate_cameras import enumerate_cameras
 
-    return sorted(Device(found.index, found.name, found.path or "") for found in enumerate_cameras(BACKEND))
+    found = enumerate_cameras(BACKEND)
+    labels = [one.name for one in found]
+    return sorted(Device(one.index, one.name, one.path or "", labels.count(one.name)) for one in found)
 
 
 def find_camera(wanted: str | None) -> Camera:

@@ -30,7 +30,10 @@ class CameraFeed:
         for frame in feed:  # None every tenth of a second while there is no frame; see `feed.trouble`
     """
 
+    keeps_time = True
+
     def __init__(self, camera: Camera, say: Callable[[str], None]) -> None:
+        self.name = camera.name
         self.trouble: str | None = f"Connecting to {camera.name}"  # why no frames are coming
         self._camera, self._say = camera, say
         self._news = threading.Condition()

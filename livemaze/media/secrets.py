@@ -4,7 +4,7 @@ import re
 
 
 def without_secrets(url: str) -> str:
-    """`url` without its user, password and settings. People paste passwords unescaped, so no parser will do."""
+    """`url` without its user, password and settings. Passwords come unescaped, so no parser will do."""
     scheme, rest = re.findall(r"^(\w+://)?(.*)", url, re.DOTALL)[0]
     before, _, address = rest.rpartition("@")
     if re.search(r"[/?].*=", before):  # the @ may be inside a setting, so what follows may be secret too

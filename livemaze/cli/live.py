@@ -1,0 +1,72 @@
+"""`livemaze live`"""
+
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from livemaze.cli import options, report
+from livemaze.errors import InputError
+
+
+def live(
+    cameras: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[CAMERA]", help="A number or name from `livemaze cameras`, or a stream's URL."
+        ),
+    ] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Record what is shown, as an mp4.")
+    ] = None,
+    as_json: options.JsonOption = False,
+    show: Annotated[bool, typer.Option("--show", help="Open the window even with --json.")] = False,
+    start: options.StartOption = None,
+    goal: options.GoalOption = None,
+    search: options.SearchOption = "bfs",
+    style: options.StyleOption = "line",
+    lens: options.LensOption = None,
+    force: options.ForceOption = False,
+) -> None:
+    """Show the route on any maze that is held up to a camera.
+
+    \b
+    Examples:
+      livemaze live                     the default camera
+      livemaze live 1 -o lesson.mp4     the second camera, recorded
+      livemaze live http://192.168.1.20:8080/video --json
+    """
+    if cameras and len(cameras) > 1:  # typer's own refusal would quote the URL, password and all
+        raise InputError("live takes one camera; put a name with spaces in quotes, and options after 'live'")
+    ends = {"start": options.parse_point(start, "--start"), "goal": options.parse_point(goal, "--goal")}
+
+    from livemaze.api import LiveSolver
+    from livemaze.cli.loop import run_loop
+    from livemaze.cli.show import open_viewer
+    from livemaze.display.film import Film
+    from livemaze.display.scene import Scene
+    from livemaze.display.screen import need_screen, why_no_screen
+    from livemaze.media.camera import find_camera
+    from livemaze.media.camera_feed import CameraFeed
+    from livemaze.media.outputs import check_output
+
+    camera = find_camera(cameras[0] if cameras else None)
+    if show or not (as_json or output):
+        need_screen(
+            "leave out --show" if show else f"use --json or -o FILE to read {camera.name} without one"
+        )
+    if output:
+        check_output(output, force=force, inputs=[lens] if lens else [])
+    solver = LiveSolver(**ends, search=search, lens=lens)
+
+    with ExitStack() as stack:
+        feed, film, viewer = stack.enter_context(CameraFeed(camera, report.say)), None, None
+        if output:
+            from livemaze.media.recording import Recording
+
+            film = Film(Scene(style, search), stack.enter_context(Recording(output, report.say)).write)
+        if show or not (as_json or why_no_screen()):
+            viewer = stack.enter_context(open_viewer(camera.name, solver, style, film))
+        tally = run_loop(feed, solver, as_json=as_json, viewer=viewer, film=film)
+    report.say(str(tally))

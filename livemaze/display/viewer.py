@@ -1,0 +1,119 @@
+"""Frames in the window, at their own pace, with the user's keys and clicks taken in between."""
+
+from __future__ import annotations
+
+from time import monotonic
+from typing import SupportsFloat
+
+import cv2
+import numpy as np
+
+from livemaze.display import pen
+from livemaze.display.controls import NO_FRAME_YET, Controls
+from livemaze.display.film import Film
+from livemaze.display.footer import footer
+from livemaze.display.overlay import draw_goal, draw_start
+from livemaze.display.placement import Placement
+from livemaze.display.scene import Scene
+from livemaze.display.status import Status
+from livemaze.display.window import Window
+from livemaze.maze import Maze
+
+TICK_S = 1 / 30  # how often a picture that stands still looks for keys and clicks
+LEAST_WAIT_S = 0.002  # what a look for keys takes anyway
+RATE_SMOOTHING = 0.05  # the newest frame's share in the frame rate
+CLICK_MARK_PX = 20
+
+
+class Viewer:
+    """Whatever it paints goes on `film` too, if there is one."""
+
+    def __init__(self, window: Window, scene: Scene, controls: Controls, film: Film | None) -> None:
+        self._window, self._scene, self._controls, self._film = window, scene, controls, film
+        self._placement = Placement((1, 1), (1, 1))
+        self._played: tuple[float, float] | None = None  # the last frame's time, and when it was due
+        self._shown_at: float | None = None
+        self._touched_at = monotonic()
+
+    @property
+    def idle_s(self) -> float:
+        """The time since the last key or click."""
+        return monotonic() - self._touched_at
+
+    def show(self, frame: np.ndarray, mazes: list[Maze], time: SupportsFloat | None = None) -> bool:
+        """Show a frame, and stay on it while paused. Returns False once the user has closed the window.
+
+        `time`, in seconds, plays a file at its true speed. The frame is left as it was.
+        """
+        self._controls.next_frame(frame, mazes)
+        self._count_frame()
+        self._paint()
+        self._take_events()
+        if time is not None:
+            self._keep_pace(float(time))
+        self._stand_still()
+        return not self._controls.closed
+
+    def show_still(self, picture: np.ndarray, mazes: list[Maze]) -> list[Maze]:
+        """Show a picture until the window is closed. Returns the mazes as the user has left them."""
+        self._controls.paused = self._controls.is_still = True
+        self.show(picture, mazes)
+        return self._controls.mazes
+
+    def show_trouble(self, trouble: str | None) -> bool:
+        """Keep the window alive while no frame comes, and say why. Returns False once it is closed."""
+        if trouble:
+            self._controls.mazes = []
+        self._paint(Status(trouble, pen.AMBER) if trouble else None)
+        self._take_events()
+        return not self._controls.closed
+
+    def _paint(self, status: Status | None = None) -> None:
+        controls, scene = self._controls, self._scene
+        controls.advance_search()
+        size_wh, status = scene.legible_size(controls.frame), status or controls.status()
+        self._placement = scene.placement(controls.frame, size_wh)
+        picture = scene.picture(controls.frame, controls.mazes, size_wh)
+        if not any(len(maze.route) for maze in controls.mazes):
+            for end, point in controls.clicked.items():
+                centre = complex(*self._placement.points(np.array(point)))
+                (draw_start if end == "start" else draw_goal)(picture, centre, CLICK_MARK_PX)
+        self._window.show(cv2.vconcat([picture, footer(size_wh[0], status, controls.hints())]))
+        if self._film and controls.frame is not NO_FRAME_YET:
+            self._film.add(controls.frame, controls.mazes, status, monotonic())
+
+    def _take_events(self, wait_s: float = 0) -> bool:
+        events = self._window.events(wait_s)
+        for event in events:
+            self._touched_at = monotonic()
+            if isinstance(event, str):
+                self._controls.press(event)
+            else:
+                self._controls.click(self._placement.in_picture(event))
+        return bool(events)
+
+    def _keep_pace(self, time: float) -> None:
+        """Wait until a file's frame has had its turn. Time that was lost is not made up in a rush."""
+        last_time, last_due = self._played or (time, 0)
+        due = max(last_due + time - last_time, monotonic() - TICK_S)
+        self._played = time, due
+        while not (self._controls.closed or self._controls.paused) and due - monotonic() > LEAST_WAIT_S:
+            self._take_events(min(due - monotonic(), TICK_S))
+
+    def _stand_still(self) -> None:
+        controls, painted = self._controls, None
+        while controls.paused and not controls.closed:
+            if painted != controls.status() or self._scene.search_progress is not None or self._film:
+                painted = controls.status()
+                self._paint()
+            if self._take_events(TICK_S):
+                painted = None
+            self._shown_at = None
+
+    def _count_frame(self) -> None:
+        now, scene = monotonic(), self._scene
+        if self._shown_at:
+            interval = now - self._shown_at
+            usual = scene.frame_interval or interval
+            scene.frame_interval = usual + RATE_SMOOTHING * (interval - usual)
+        self._shown_at = now
