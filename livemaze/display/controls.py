@@ -24,6 +24,7 @@ from livemaze.maze import Maze, Point
 End = Literal["start", "goal"]
 NOTICE_S = 2.5
 CLICK_REACH = 2  # corridor widths outside a maze within which a click still counts
+STAGES_SNAPSHOT_WH = (1920, 1080)
 NO_FRAME_YET = np.full((9, 16, 3), pen.NIGHT, np.uint8)
 
 
@@ -121,7 +122,7 @@ class Controls:
         self.paused = self.is_still or not self.paused
 
     def _snapshot(self) -> None:
-        size_wh = self._scene.legible_size(self.frame) if self._scene.stages_shown else size_of(self.frame)
+        size_wh = STAGES_SNAPSHOT_WH if self._scene.stages_shown else size_of(self.frame)
         try:
             self._tell(f"Saved {self._save_snapshot(self._scene.picture(self.frame, self.mazes, size_wh))}")
         except InputError as error:

@@ -9,7 +9,7 @@ from livemaze.display import pen
 from livemaze.display.overlay import draw, draw_outline
 from livemaze.display.placement import Placement, size_of
 from livemaze.display.status import status_of
-from livemaze.display.text import write
+from livemaze.display.text import size_to_fit, write
 from livemaze.maze import Maze, Stages
 
 EXPLAIN_PANEL_WH = (720, 720)
@@ -53,7 +53,8 @@ def stage_panels(mazes: list[Maze], size_wh: tuple[int, int]) -> list[np.ndarray
 def captioned(panel: np.ndarray, caption: str) -> np.ndarray:
     """The panel with CAPTION_PX more rows under it."""
     whole = cv2.copyMakeBorder(panel, 0, CAPTION_PX, 0, 0, cv2.BORDER_CONSTANT, value=pen.NIGHT)
-    write(whole, caption, FONT_PX // 2, len(panel) + CAPTION_PX // 2, FONT_PX, pen.WHITE)
+    size = size_to_fit(caption, FONT_PX, panel.shape[1] - FONT_PX)
+    write(whole, caption, FONT_PX // 2, len(panel) + CAPTION_PX // 2, size, pen.WHITE)
     return whole
 
 

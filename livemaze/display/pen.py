@@ -17,6 +17,7 @@ AMBER: Colour = (16, 176, 255)
 GREY: Colour = (170, 164, 160)
 
 FRACTION_BITS = 4
+UNIT_CIRCLE = np.exp(2j * np.pi * np.arange(32) / 32)
 
 
 def as_complex(points_xy: np.ndarray) -> np.ndarray:
@@ -44,8 +45,8 @@ def stroke_pixels(picture: np.ndarray, line: np.ndarray, colour: Colour) -> None
 
 
 def disc(picture: np.ndarray, centre: complex, radius: float, colour: Colour) -> None:
-    x, y, size = (round(value * (1 << FRACTION_BITS)) for value in (centre.real, centre.imag, radius))
-    cv2.circle(picture, (x, y), size, _paint(picture, colour), cv2.FILLED, cv2.LINE_AA, FRACTION_BITS)
+    """OpenCV's own small circles come out as diamonds."""
+    fill(picture, centre + radius * UNIT_CIRCLE, colour)
 
 
 def _fixed_point(lines: np.ndarray, fraction_bits: int = FRACTION_BITS) -> list[np.ndarray]:

@@ -13,9 +13,6 @@ from livemaze.display.placement import Placement, size_of
 from livemaze.display.thinking import draw_search, has_search
 from livemaze.maze import Maze, Trail
 
-SMALLEST_WH, LARGEST_WH = (1280, 720), (1920, 1080)
-NARROWEST, WIDEST = 4 / 3, 3  # width over height
-
 
 @dataclass
 class Scene:
@@ -26,13 +23,6 @@ class Scene:
     stages_shown: bool = False
     search_progress: float | None = None  # of the animated search: 1 when it has ended
     frame_interval: float | None = None  # seconds
-
-    @staticmethod
-    def legible_size(frame: np.ndarray) -> tuple[int, int]:
-        """A size near the frame's own that suits a screen, and is wide enough for a line of text."""
-        size_wh = np.array(size_of(frame))
-        width, height = size_wh * np.clip(1, min(SMALLEST_WH / size_wh), min(LARGEST_WH / size_wh))
-        return round(max(width, NARROWEST * height)), round(max(height, width / WIDEST))
 
     def placement(self, frame: np.ndarray, size_wh: tuple[int, int]) -> Placement:
         """Where the frame lies in a picture of this size."""

@@ -21,6 +21,13 @@ def text_width(text: str, size: int, weight: int = REGULAR) -> int:
     return cv2.getTextSize((0, 0), text, (0, 0), FONT, size, weight)[2]
 
 
+def size_to_fit(text: str, size: int, width: float) -> int:
+    """`size`, or the largest below it at which the text is no wider than `width`."""
+    while size > 1 and text_width(text, size) > width:
+        size -= 1
+    return size
+
+
 def write(
     picture: np.ndarray,
     text: str,
@@ -40,7 +47,7 @@ def label(picture: np.ndarray, text: str, corner_xy: tuple[int, int], size: int,
     (left, top), radius = corner_xy, LABEL_HEIGHT * size / 2
     text_left, middle = round(left + 2 * radius), round(top + radius)
     room = picture.shape[1] - text_left - radius - left
-    fitted = max(1, int(size * min(1, room / max(text_width(text, size), 1))))
+    fitted = size_to_fit(text, size, room)
     first, last = complex(left + radius, middle), complex(text_left + text_width(text, fitted), middle)
     pen.stroke(picture, np.array([first, last]), pen.NIGHT, 2 * radius)
     pen.disc(picture, first, 0.32 * size, dot)

@@ -11,12 +11,12 @@ import numpy as np
 from livemaze.display import pen
 from livemaze.display.controls import NO_FRAME_YET, Controls
 from livemaze.display.film import Film
-from livemaze.display.footer import footer
+from livemaze.display.footer import footer, footer_height
 from livemaze.display.overlay import draw_goal, draw_start
 from livemaze.display.placement import Placement
 from livemaze.display.scene import Scene
 from livemaze.display.status import Status
-from livemaze.display.window import Window
+from livemaze.display.window import Window, opening_size
 from livemaze.maze import Maze
 
 TICK_S = 1 / 30  # how often a picture that stands still looks for keys and clicks
@@ -63,7 +63,7 @@ class Viewer:
     def show_trouble(self, trouble: str | None) -> bool:
         """Keep the window alive while no frame comes, and say why. Returns False once it is closed."""
         if trouble:
-            self._controls.mazes = []
+            self._controls.next_frame(self._controls.frame, [])
         self._paint(Status(trouble, pen.AMBER) if trouble else None)
         self._take_events()
         return not self._controls.closed
@@ -71,14 +71,17 @@ class Viewer:
     def _paint(self, status: Status | None = None) -> None:
         controls, scene = self._controls, self._scene
         controls.advance_search()
-        size_wh, status = scene.legible_size(controls.frame), status or controls.status()
+        width, height = opening_size(controls.frame)
+        self._window.resize((width, height + footer_height(width)))
+        width, height = self._window.size_wh
+        size_wh, status = (width, height - footer_height(width)), status or controls.status()
         self._placement = scene.placement(controls.frame, size_wh)
         picture = scene.picture(controls.frame, controls.mazes, size_wh)
         if not any(len(maze.route) for maze in controls.mazes):
             for end, point in controls.clicked.items():
                 centre = complex(*self._placement.points(np.array(point)))
                 (draw_start if end == "start" else draw_goal)(picture, centre, CLICK_MARK_PX)
-        self._window.show(cv2.vconcat([picture, footer(size_wh[0], status, controls.hints())]))
+        self._window.show(cv2.vconcat([picture, footer(width, status, controls.hints())]))
         if self._film and controls.frame is not NO_FRAME_YET:
             self._film.add(controls.frame, controls.mazes, status, monotonic())
 
@@ -103,8 +106,9 @@ class Viewer:
     def _stand_still(self) -> None:
         controls, painted = self._controls, None
         while controls.paused and not controls.closed:
-            if painted != controls.status() or self._scene.search_progress is not None or self._film:
-                painted = controls.status()
+            wanted = controls.status(), self._window.size_wh
+            if painted != wanted or self._scene.search_progress is not None or self._film:
+                painted = wanted
                 self._paint()
             if self._take_events(TICK_S):
                 painted = None

@@ -8,11 +8,14 @@ from contextlib import suppress
 import cv2
 import numpy as np
 
+from livemaze.display.placement import Placement, size_of
 from livemaze.display.text import printable
 from livemaze.maze import Point
 
 ESCAPE = "\x1b"
-OPENING_SIZE_WH = (1280, 760)  # fits a laptop's screen
+OPENING_WH = (1120, 630)
+SMALLEST_WH, LARGEST_WH = (320, 240), (2560, 1600)  # beyond these OpenCV does the scaling
+NARROWEST, WIDEST = 4 / 3, 3  # width over height
 
 
 class Window:
@@ -21,23 +24,31 @@ class Window:
     def __init__(self, title: str) -> None:
         self._name = "livemaze"
         self._events: list[str | Point] = []
-        self._shape: tuple[int, ...] = ()
-        cv2.namedWindow(self._name, cv2.WINDOW_NORMAL | cv2.WINDOW_KEEPRATIO | cv2.WINDOW_GUI_NORMAL)
+        self.size_wh = OPENING_WH
+        self._asked_wh: tuple[int, int] | None = None
+        cv2.namedWindow(self._name, cv2.WINDOW_NORMAL | cv2.WINDOW_FREERATIO | cv2.WINDOW_GUI_NORMAL)
         cv2.setWindowTitle(self._name, f"{printable(title)} - livemaze")
         cv2.setMouseCallback(self._name, self._on_mouse)
 
+    def resize(self, size_wh: tuple[int, int]) -> None:
+        """Ask for a size, unless the window has been given this one already: the user's own then stays."""
+        if size_wh != self._asked_wh:
+            self._asked_wh = self.size_wh = size_wh
+            cv2.resizeWindow(self._name, *size_wh)
+
     def show(self, picture: np.ndarray) -> None:
-        if picture.shape != self._shape:
-            self._shape = picture.shape
-            size_wh = np.array(picture.shape[1::-1])
-            cv2.resizeWindow(self._name, *(size_wh * min(OPENING_SIZE_WH / size_wh)).astype(int).tolist())
+        """A picture that is not of `size_wh` is fitted here, because OpenCV's own scaling is jagged."""
+        if not self._asked_wh:
+            self.resize(opening_size(picture))
+        if size_of(picture) != self.size_wh:
+            picture = Placement(size_of(picture), self.size_wh).picture(picture)
         cv2.imshow(self._name, picture)
 
     def events(self, wait_s: float = 0) -> list[str | Point]:
         """Paint, then give the keys and clicks since the last call. The close button counts as Escape."""
         key = cv2.waitKey(round(1000 * wait_s)) if wait_s >= 0.001 else cv2.pollKey()
         events, self._events = self._events, []
-        if not self._is_open():
+        if not self._measure():
             return [ESCAPE]
         if not 0 < key < 128:
             return events
@@ -48,12 +59,24 @@ class Window:
         with suppress(cv2.error):  # the close button got there first
             cv2.destroyWindow(self._name)
 
-    def _is_open(self) -> bool:
+    def _measure(self) -> bool:
+        """Take the size that the user has given the window. False if it has been closed."""
         try:
-            return cv2.getWindowProperty(self._name, cv2.WND_PROP_VISIBLE) >= 1
+            if cv2.getWindowProperty(self._name, cv2.WND_PROP_VISIBLE) < 1:
+                return False
+            size_wh = np.maximum(cv2.getWindowImageRect(self._name)[2:], 1)
         except cv2.error:
             return False
+        width, height = np.maximum(size_wh * min(1, *(LARGEST_WH / size_wh)), SMALLEST_WH)
+        self.size_wh = round(width), round(height)
+        return True
 
     def _on_mouse(self, event: int, x: int, y: int, _flags: int, _data: object) -> None:
         if event == cv2.EVENT_LBUTTONDOWN:
             self._events.append((float(x), float(y)))
+
+
+def opening_size(picture: np.ndarray) -> tuple[int, int]:
+    """A size of about the picture's shape that fits a laptop's screen, and a line of text."""
+    width, height = Placement(size_of(picture), OPENING_WH).shown_wh
+    return round(max(width, NARROWEST * height)), round(max(height, width / WIDEST))

@@ -1,0 +1,1 @@
+"""The overlay, the window, cameras and the live loop."""
