@@ -10,19 +10,21 @@ from typing import Any
 import numpy as np
 
 from livemaze.errors import InputError
+from livemaze.media.files import blaming
 from livemaze.vision.lens import Lens
 
 FORMAT_VERSION = 1
 
 
 def read_lens(path: str | PathLike[str]) -> Lens:
+    path = Path(path)
+    with blaming(path, "the lens profile cannot be read"):
+        stored = path.read_bytes()
     try:
-        fields = json.loads(Path(path).read_bytes())
+        fields = json.loads(stored)
         version = fields["format_version"]
         if version == FORMAT_VERSION:
             return _lens(fields, str(path))
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from error
     except (ValueError, KeyError, TypeError) as error:
         raise InputError(f"{path}: not a lens profile; make one with `livemaze calibrate`") from error
     raise InputError(f"{path}: a lens profile of format {version!r}; this livemaze reads {FORMAT_VERSION}")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -40,12 +41,14 @@ def tiled(polygons: Iterable[np.ndarray]) -> Layout:
     return Layout(np.array(centres), list(sides.values()))
 
 
+@lru_cache(maxsize=1)  # the pages of a set share it
 def square_layout(rows: int, columns: int) -> Layout:
     """Cell `row * columns + column` has its top-left corner at x = column, y = row."""
     square = np.array([[0.0, 0], [1, 0], [1, 1], [0, 1]])
     return tiled(square + np.array([column, row]) for row, column in np.ndindex(rows, columns))
 
 
+@lru_cache(maxsize=1)
 def round_layout(rings: int) -> Layout:
     """Rings of cells about a round room, which is cell 0."""
 

@@ -93,7 +93,7 @@ class Straightener:
         return _distort(rays / excess, self._distortion) * excess
 
     def _unbend(self, bent: np.ndarray) -> np.ndarray:
-        # OpenCV's own inverse diverges towards the corners of a wide lens.
+        # OpenCV's own inverse knows nothing of the fold, which a picture's corners can lie beyond.
         def radial_inverse(points: np.ndarray) -> np.ndarray:
             radii = np.linalg.norm(points, axis=1, keepdims=True)
             return points * np.interp(radii, self._bent_radii, self._radii / self._bent_radii)

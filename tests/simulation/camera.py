@@ -13,6 +13,7 @@ from tests.simulation.sheets import Sheet
 
 VGA, HD, FULL_HD = (640, 480), (1280, 720), (1920, 1080)
 MESH = 8  # pixels between the rays that are traced; the rest are interpolated
+UNTIL_EXACT = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 30, 0.01)  # steps, pixels
 SKIN = (0.36, 0.46, 0.66)
 
 
@@ -28,16 +29,18 @@ class View:
     roll: float = 0  # degrees
     curl: tuple[float, float, float] = (0, 0, 0)  # bend along x, along y, and twist
     k1: float = 0  # radial distortion
+    k2: float = 0
+    focal: float = 0.8  # as a share of the frame's long side
 
     @cached_property
     def _camera(self) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
         width, height = self.size
-        focal = 0.8 * max(self.size)
+        focal = self.focal * max(self.size)
         matrix = np.array([[focal, 0, width / 2], [0, focal, height / 2], [0, 0, 1]])
         tilt = cv2.Rodrigues(np.radians([*self.tilt, 0.0]))[0]
         roll = cv2.Rodrigues(np.radians([0.0, 0.0, self.roll]))[0]
         position = np.array([*self.shift, focal / (self.fill * min(self.size))])
-        return matrix, np.array([self.k1, 0, 0, 0.0]), tilt @ roll, position
+        return matrix, np.array([self.k1, self.k2, 0, 0.0]), tilt @ roll, position
 
     @property
     def _centre(self) -> np.ndarray:
@@ -59,7 +62,8 @@ class View:
 
     def to_sheet(self, points: np.ndarray) -> np.ndarray:
         matrix, lens, rotation, position = self._camera
-        rays = cv2.undistortPoints(np.asarray(points, float).reshape(-1, 1, 2), matrix, lens)
+        points = np.asarray(points, float).reshape(-1, 1, 2)
+        rays = cv2.undistortPoints(points, matrix, lens, criteria=UNTIL_EXACT)
         rays = np.c_[rays.reshape(-1, 2), np.ones(len(rays))] @ rotation
         eye, height = -position @ rotation, np.zeros(len(rays))
         for _ in range(8):

@@ -62,13 +62,13 @@ def shaped_sheet(rng: Generator, shape: str, across: int, look: Look | None = No
     canvas.draw_walls(puzzle.walls())
     if look.tried:
         wandered = shortest_way(puzzle.passages, start, int(rng.integers(len(layout.centres)))) or [start]
-        line = _centre_line(puzzle, wandered)
+        line = centre_line(puzzle, wandered)
         canvas.stroke(line + rng.uniform(-0.1, 0.1, line.shape), CRAYONS[rng.integers(len(CRAYONS))], 0.07)
     for door, cell, is_start in zip(doors, (start, goal), (True, False), strict=True):
         canvas.mark_end(door, layout.centres[cell], is_start)
 
     door_middles = [door.middle for door in puzzle.doors]
-    route = canvas.to_pixels(np.vstack([*door_middles[:1], _centre_line(puzzle, cells), *door_middles[1:]]))
+    route = canvas.to_pixels(np.vstack([*door_middles[:1], centre_line(puzzle, cells), *door_middles[1:]]))
     routes = () if look.blocked else (np.c_[route, np.full(len(route), REACHES[shape] * canvas.pitch)],)
     sheet = on_paper(Sheet(canvas.image, (0, 0, *canvas.image.shape[1::-1]), routes), rng, look.ground)
     if look.paper == "plain":
@@ -76,7 +76,7 @@ def shaped_sheet(rng: Generator, shape: str, across: int, look: Look | None = No
     return ruled(sheet, rng, canvas.pitch * rng.uniform(0.4, 0.9), squared=look.paper == "squared")
 
 
-def _centre_line(puzzle: Puzzle, cells: list[int]) -> np.ndarray:
+def centre_line(puzzle: Puzzle, cells: list[int]) -> np.ndarray:
     middles, centres = (
         {border.cells: border.middle for border in puzzle.layout.borders},
         puzzle.layout.centres,

@@ -1,0 +1,1 @@
+"""Views of a chessboard -> a lens profile. No I/O."""

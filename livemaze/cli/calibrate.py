@@ -1,0 +1,65 @@
+"""`livemaze calibrate`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from livemaze.cli import report
+from livemaze.cli.options import ForceOption
+from livemaze.cli.sizes import BOARD_SIDES, USUAL_BOARD, parse_size
+from livemaze.errors import InputError
+
+
+def calibrate(
+    files: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="[FILE]...", help="Pictures or videos of the board; with none, a camera."),
+    ] = None,
+    board: Annotated[
+        str, typer.Option(metavar="ACROSSxDOWN", help="Inner corners: one fewer than the squares.")
+    ] = USUAL_BOARD,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="The profile.")] = Path(
+        "lens.json"
+    ),
+    camera: Annotated[
+        str | None, typer.Option("--camera", metavar="CAMERA", help="An index, a name or a stream's URL.")
+    ] = None,
+    force: ForceOption = False,
+) -> None:
+    """Measure a wide-angle lens from views of a chessboard, for --lens.
+
+    \b
+    Examples:
+      livemaze print --shape chessboard -o board.pdf
+      livemaze calibrate views/*.jpg --board 9x6 -o lens.json
+      livemaze calibrate --camera 0
+    """
+    from livemaze.calibration.fit import fit_lens
+    from livemaze.media.lens_file import lens_json
+    from livemaze.media.outputs import check_output, safe_write
+
+    corners = parse_size(board, "--board", BOARD_SIDES)
+    if files and camera:
+        raise InputError("give files or --camera, not both")
+    check_output(output, force=force, inputs=files or ())
+    if files:
+        from livemaze.cli.calibrate_files import views_in_files
+
+        views, all_read = views_in_files(files, corners)
+    else:
+        from livemaze.cli.calibrate_camera import views_from_camera
+
+        views, all_read = views_from_camera(camera, corners), True
+
+    fit = fit_lens(views)
+    with safe_write(output) as draft:
+        draft.write_text(lens_json(fit.lens, fit.error_px), encoding="utf-8")
+    report.say(
+        f"Wrote {output} from {fit.view_count} views of {views.size_wh[0]} x {views.size_wh[1]}: "
+        f"focal length {fit.lens.camera_matrix[0, 0]:.1f} px, reprojection error {fit.error_px:.2f} px"
+    )
+    if bare := views.bare_zones():
+        report.say(f"For a better profile, add views with the board at the {', '.join(bare)} of the picture")
+    if not all_read:
+        raise typer.Exit(report.BAD_INPUT)
