@@ -33,6 +33,7 @@ GRID_CLIPS = [
     "decoy",
 ]
 SHAPE_CLIPS = ["round", "hexagonal", "triangular", "drawn"]
+IDLE_CLIPS = ["room", "unreadable"]  # clutter alone; a maze too fine for the camera
 
 
 @dataclass(frozen=True)
@@ -88,8 +89,8 @@ def handheld(rng: Generator, rest: View, sway: float = 1, flex: float = 0) -> Ca
 
 def clip(seed: int, name: str) -> Clip:
     rng = default_rng([seed, *name.encode()])
-    size = {"dim": VGA, "dense": FULL_HD, "full-hd": FULL_HD}.get(name, HD)
-    cells = {"dim": 14, "dense": 60}.get(name, int(rng.integers(15, 26)))
+    size = {"dim": VGA, "dense": FULL_HD, "full-hd": FULL_HD, "4k": (3840, 2160)}.get(name, HD)
+    cells = {"dim": 14, "dense": 60, "unreadable": 130}.get(name, int(rng.integers(15, 26)))
     maze = GridMaze.random(rng, cells, cells, rng.uniform(0.12, 0.2))
 
     def printed(drawing: Sheet) -> Sheet:
@@ -115,6 +116,11 @@ def clip(seed: int, name: str) -> Clip:
         def view(t: float) -> View:
             return replace(held(t), fill=np.interp(t, [1, 2.5, 3.5, 5], [0.68, 1.5, 1.5, 0.68]))
 
+    elif name == "room":
+
+        def view(t: float) -> View:
+            return replace(rest, shift=(0, 2.2))
+
     elif name == "return":
 
         def view(t: float) -> View:
@@ -125,6 +131,10 @@ def clip(seed: int, name: str) -> Clip:
         return (np.interp(t, [1, 4.5], [0.15, 0.85]), 0.62) if name == "hand" and t > 1 else None
 
     room = Room(rng, size, harsh=1.0 if name == "dim" else 0.3)
+    if name == "unreadable":
+        room.blur = 1.8
+    if name == "room":
+        room.backdrop = np.minimum(room.backdrop, Room(rng, size, 0.3).backdrop) * 1.4  # twice the clutter
     if name == "dim":
         room.light *= 0.55
     stale = 15 if name == "pen" else 3

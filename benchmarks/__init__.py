@@ -1,0 +1,1 @@
+"""Accuracy, speed and memory, on simulated scenes: python -m benchmarks --help"""

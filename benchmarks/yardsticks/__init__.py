@@ -1,0 +1,1 @@
+"""Plain scripts that do the same jobs without livemaze, to measure it against."""
