@@ -17,6 +17,7 @@ from livemaze.maze import Maze
 # In corridor widths.
 LINE_WIDTH = 0.3
 SHADE_WIDTH = 0.82  # leaves a seam, so that cells can be counted
+BAND_WIDTH = 0.7  # the shading of a maze with no cells
 MARK_RADIUS = 0.44
 
 SMOOTH_EDGE_PX = 1.2  # what anti-aliasing adds to a shape's width
@@ -112,16 +113,21 @@ def _shade(frame: np.ndarray, maze: Maze, route: np.ndarray) -> None:
     if maze.cells and len(maze.cells) > 1:
         pen.fill(shaded, cell_tiles(route, maze.cells, width), pen.BLUE)
     else:
-        pen.stroke(shaded, round_corners(route, maze.corridor_width).middle, pen.BLUE, SHADE_WIDTH * width)
+        pen.stroke(
+            shaded,
+            round_corners(route, maze.corridor_width).middle,
+            pen.BLUE,
+            BAND_WIDTH * maze.corridor_width - 2 * SMOOTH_EDGE_PX,
+        )
     cv2.addWeighted(shaded, SHADE_OPACITY, region, 1 - SHADE_OPACITY, 0, dst=region)
 
 
 def _draw_rings(
     frame: np.ndarray, centre: complex, corridor_width: float, rings: list[tuple[float, pen.Colour]]
 ) -> None:
-    radius = max(MARK_RADIUS * corridor_width, LEAST_MARK_RADIUS_PX)
+    radius = max(MARK_RADIUS * corridor_width, min(LEAST_MARK_RADIUS_PX, corridor_width))
     for share, colour in rings:
-        pen.disc(frame, centre, share * radius - SMOOTH_EDGE_PX / 2, colour)
+        pen.disc(frame, centre, max(share * radius - SMOOTH_EDGE_PX / 2, 0), colour)
 
 
 def _near_frame(frame: np.ndarray, points_xy: np.ndarray) -> np.ndarray:

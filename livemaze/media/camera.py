@@ -59,7 +59,7 @@ class Device(NamedTuple):
     number: int
     label: str
     path: str
-    alike: int = 1  # how many attached cameras have this label
+    twins: tuple[int, ...]  # the numbers of other cameras with the same label
 
     @property
     def name(self) -> str:
@@ -80,9 +80,9 @@ class Device(NamedTuple):
     def open(self) -> cv2.VideoCapture:
         # Unplugging renumbers cameras, and one that the user did not choose must never come on.
         numbers = [device.number for device in attached_cameras() if device.label == self.label]
-        if len(numbers) < self.alike:
+        if len(numbers) <= len(self.twins):
             return cv2.VideoCapture()
-        capture = cv2.VideoCapture(self.number if self.number in numbers else numbers[0], BACKEND)
+        capture = cv2.VideoCapture(min(set(numbers) - set(self.twins)), BACKEND)
         for setting, value in WISHES:
             capture.set(setting, value)
         return capture
@@ -104,11 +104,14 @@ class Stream:
 
 
 def attached_cameras() -> list[Device]:
-    from cv2_enumerate_cameras import enumerate_cameras
+    from cv2_enumerate_cameras import CameraInfo, enumerate_cameras
 
     found = enumerate_cameras(BACKEND)
-    labels = [one.name for one in found]
-    return sorted(Device(one.index, one.name, one.path or "", labels.count(one.name)) for one in found)
+
+    def twins(one: CameraInfo) -> tuple[int, ...]:
+        return tuple(other.index for other in found if other.name == one.name and other is not one)
+
+    return sorted(Device(one.index, one.name, one.path or "", twins(one)) for one in found)
 
 
 def find_camera(wanted: str | None) -> Camera:

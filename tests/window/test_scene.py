@@ -1,0 +1,192 @@
+"""What the window and `--explain` show, and what the controls do to it, with no screen."""
+
+from dataclasses import replace
+from pathlib import Path
+from unittest.mock import Mock
+
+import cv2
+import numpy as np
+import pytest
+
+from livemaze.display import pen
+from livemaze.display.controls import Controls
+from livemaze.display.explain import EXPLAIN_PANEL_WH, explain
+from livemaze.display.film import Film
+from livemaze.display.footer import footer
+from livemaze.display.placement import Placement, size_of
+from livemaze.display.scene import Scene
+from livemaze.display.status import Status, draw_status, status_of
+from livemaze.display.thinking import DEAD_END, VISITED
+from livemaze.errors import InputError
+from livemaze.media.snapshots import save_snapshot
+from tests.window.known import KnownMaze, coloured, middle_of
+
+KNOWN = KnownMaze(seed=2)
+UNREADABLE = replace(KNOWN.maze, status="unreadable", route=np.empty((0, 2)), reason="Move closer.")
+
+
+def picture_of(**settings):
+    return Scene(**settings).picture(KNOWN.picture, [KNOWN.maze], size_of(KNOWN.picture))
+
+
+def cells_in(mask):
+    return {
+        cell for cell in np.ndindex(KNOWN.maze.grid) if mask[*KNOWN.centre(cell).round().astype(int)[::-1]]
+    }
+
+
+def controls_for(scene, save=save_snapshot):
+    solver = Mock(**{"update.return_value": [UNREADABLE]})
+    controls = Controls(solver, scene, save)
+    controls.next_frame(KNOWN.picture, [KNOWN.maze])
+    return controls, solver
+
+
+@pytest.mark.parametrize("mirrored", [False, True])
+@pytest.mark.parametrize("box_wh", [(200, 100), (90, 300), (45, 30), (1000, 700)])
+def test_points_and_clicks_land_where_the_picture_does(box_wh, mirrored):
+    picture = np.zeros((100, 200), np.uint8)
+    picture[20:41, 30:51] = 255
+    placement = Placement((200, 100), box_wh, mirrored)
+    shown = placement.picture(picture)
+    point = placement.points(np.array([40.0, 30.0]))
+    assert size_of(shown) == box_wh
+    assert middle_of(shown[..., 0] > 127) == pytest.approx(point, abs=0.6)
+    assert placement.in_picture(point) == pytest.approx((40, 30))
+
+
+def test_a_click_beside_the_picture_is_no_point_of_it():
+    assert Placement((100, 100), (300, 100)).in_picture((50, 50)) is None
+
+
+def test_shrinking_a_large_picture_keeps_every_hairline():
+    picture = np.full((3000, 4000), 255, np.uint8)
+    picture[:, 50::100] = 0
+    row = Placement((4000, 3000), (840, 630)).picture(picture)[300, :, 0]
+    assert (np.diff((row < 250).astype(int)) == 1).sum() == 40
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (1, 5000), (5000, 2), (721, 1281, 3)])
+def test_any_shape_of_frame_can_be_shown(shape):
+    for scene in Scene(), Scene(stages_shown=True):
+        assert scene.picture(np.zeros(shape, np.uint8), [], (321, 181)).shape == (181, 321, 3)
+
+
+@pytest.mark.parametrize(
+    ("mazes", "words"),
+    [
+        ([], "No maze in view. Show all of one"),
+        ([KNOWN.maze], f"Solved: 10 x 10 maze, {len(KNOWN.maze.cells)} cells"),
+        ([KNOWN.maze] * 2, "Solved 2 mazes"),
+        ([UNREADABLE], "Move closer."),
+        ([KNOWN.maze, UNREADABLE], "Solved 1 of 2 mazes. Move closer."),
+    ],
+)
+def test_the_status_line_says_what_was_found_or_what_to_do(mazes, words):
+    assert status_of(mazes).text.startswith(words)
+
+
+def test_long_or_broken_text_stays_inside_the_picture():
+    status = Status("Cannot write caf\udce9.png " * 5)
+    hints = controls_for(Scene())[0].hints()
+    for picture in draw_status(np.zeros((480, 640, 3), np.uint8), status), footer(640, status, hints):
+        assert 500 < np.flatnonzero((picture.min(axis=2) > 100).any(axis=0))[-1] < 638
+
+
+def test_hiding_the_route_leaves_its_ends():
+    hidden = picture_of(route_hidden=True)
+    assert not coloured(hidden, pen.BLUE).any()
+    assert middle_of(coloured(hidden, pen.GREEN)) == pytest.approx(KNOWN.maze.route[0], abs=1)
+    assert coloured(hidden, pen.RED).any()
+
+
+def test_a_mirrored_film_turns_the_maze_round_but_not_the_text():
+    pictures = []
+    for mirrored in False, True:
+        film = Film(Scene(mirrored=mirrored), lambda picture, _: pictures.append(picture))
+        film.add(KNOWN.picture, [KNOWN.maze], Status("Solved"), 0)
+    plain, mirror = np.array(pictures, int)
+    assert np.abs(plain[:350, ::-1] - mirror[:350]).mean() < 1
+    assert (plain[-26:, :100] == mirror[-26:, :100]).all()
+    assert coloured(plain[-26:, :100], pen.NIGHT).any()
+
+
+def test_the_front_of_bfs_lies_at_one_depth():
+    picture = picture_of(search_progress=0.5)
+    depths, edge = {}, [KNOWN.maze.cells[0]]
+    for depth in range(100):
+        depths |= dict.fromkeys(edge, depth)
+        edge = [
+            b
+            for pair in KNOWN.grid.passages
+            for a, b in (pair, [*pair][::-1])
+            if a in edge and b not in depths
+        ]
+    front, behind = ([depths[cell] for cell in cells_in(coloured(picture, c))] for c in (pen.AMBER, VISITED))
+    assert max(front) - min(front) <= 1
+    assert max(behind) <= min(front)
+    assert not coloured(picture, pen.BLUE).any()
+
+
+def test_backtracking_ends_with_the_route_in_blue_and_dead_ends_beside_it():
+    picture = picture_of(search="backtrack", search_progress=0.9999)
+    dead_ends = cells_in(coloured(picture, DEAD_END))
+    assert cells_in(coloured(picture, pen.BLUE)) >= set(KNOWN.maze.cells[1:-1])
+    assert cells_in(coloured(picture, pen.BLUE)) <= set(KNOWN.maze.cells)
+    assert dead_ends
+    assert not dead_ends & set(KNOWN.maze.cells)
+
+
+def test_explain_has_a_row_of_four_stages_for_each_maze_with_doubt_in_red():
+    before = KNOWN.picture.copy()
+    rows = np.split(explain(KNOWN.picture, [KNOWN.maze, UNREADABLE]), 2)
+    solved, unreadable = (np.split(row, 4, axis=1) for row in rows)
+    assert solved[0].shape[1] == EXPLAIN_PANEL_WH[0]
+    assert [coloured(panel, pen.BLUE).any() for panel in solved] == [True, False, False, True]
+    assert [coloured(panel, pen.RED).any() for panel in unreadable] == [False, False, False, True]
+    assert (KNOWN.picture == before).all()
+
+
+@pytest.mark.parametrize("mazes", [[], [replace(KNOWN.maze, workings=None)]])
+def test_explain_still_shows_the_picture_when_there_are_no_stages(mazes):
+    assert coloured(explain(KNOWN.picture, mazes)[:, : EXPLAIN_PANEL_WH[0]], pen.WHITE).mean() > 0.5
+
+
+def test_clicks_set_the_start_then_the_goal_and_one_key_forgets_them():
+    controls, solver = controls_for(Scene())
+    for point in (100, 100), (-500, 0), None, (200, 200), (150, 150):
+        controls.click(point)
+    controls.press("f")
+    controls.click((60, 60))
+    ends = [{"start": (100, 100)}, {"goal": (200, 200)}, {"start": (150, 150)}, {"start": (60, 60)}]
+    assert [call.kwargs for call in solver.set_ends.call_args_list] == ends
+    solver.forget_ends.assert_called_once()
+    solver.update.assert_not_called()
+
+
+def test_a_paused_frame_is_solved_again_after_a_change():
+    controls, solver = controls_for(Scene())
+    controls.press(" ")
+    assert controls.status().text.startswith("Paused")
+    controls.press("b")
+    assert solver.search == "backtrack"
+    assert controls.mazes == [UNREADABLE]
+
+
+def test_snapshots_never_replace_a_file(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("livemaze-002.png").write_text("mine")
+    controls, _ = controls_for(Scene())
+    for key in "shs":
+        controls.press(key)
+    assert controls.status().text == "Saved livemaze-003.png"
+    assert Path("livemaze-002.png").read_text() == "mine"
+    assert (cv2.imread("livemaze-001.png") == picture_of()).all()
+    assert (cv2.imread("livemaze-003.png") == picture_of(route_hidden=True)).all()
+
+
+def test_a_snapshot_that_cannot_be_saved_is_reported_and_the_window_stays():
+    controls, _ = controls_for(Scene(), Mock(side_effect=InputError("livemaze-001.png: the disk is full")))
+    controls.press("s")
+    assert controls.status() == ("livemaze-001.png: the disk is full", pen.RED)
+    assert not controls.closed
