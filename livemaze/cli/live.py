@@ -42,14 +42,13 @@ def live(
     ends = {"start": options.parse_point(start, "--start"), "goal": options.parse_point(goal, "--goal")}
 
     from livemaze.api import LiveSolver
-    from livemaze.cli.loop import run_loop
+    from livemaze.cli.loop import check_film_output, run_loop
     from livemaze.cli.show import open_viewer
     from livemaze.display.film import Film
     from livemaze.display.scene import Scene
     from livemaze.display.screen import need_screen, why_no_screen
     from livemaze.media.camera import find_camera
     from livemaze.media.camera_feed import CameraFeed
-    from livemaze.media.outputs import check_output
 
     camera = find_camera(cameras[0] if cameras else None)
     if show or not (as_json or output):
@@ -57,7 +56,7 @@ def live(
             "leave out --show" if show else f"use --json or -o FILE to read {camera.name} without one"
         )
     if output:
-        check_output(output, force=force, inputs=[lens] if lens else [])
+        check_film_output(output, force=force, inputs=[lens] if lens else [])
     solver = LiveSolver(**ends, search=search, lens=lens)
 
     with ExitStack() as stack:

@@ -58,6 +58,7 @@ class Window:
     def close(self) -> None:
         with suppress(cv2.error):  # the close button got there first
             cv2.destroyWindow(self._name)
+            cv2.pollKey()  # or it stays on the screen while the command finishes its work
 
     def _measure(self) -> bool:
         """Take the size that the user has given the window. False if it has been closed."""

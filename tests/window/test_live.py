@@ -104,10 +104,13 @@ def test_a_recording_plays_at_true_speed_however_the_run_ends(server, tmp_path, 
     assert list(tmp_path.iterdir()) == [video]
 
 
-def test_a_recording_replaces_no_file_without_force(server, tmp_path):
+@pytest.mark.parametrize(("name", "cause"), [("out.mp4", "--force"), ("out.avi", "must end in .mp4")])
+def test_a_recording_replaces_no_file_and_takes_no_misleading_name(server, tmp_path, name, cause):
     (tmp_path / "out.mp4").write_text("mine")
-    program = finished(server.url, "-o", "out.mp4", folder=tmp_path)
-    assert (program.status, len(program.messages)) == (2, 1)
+    program = finished(server.url, "-o", name, folder=tmp_path)
+    [message] = program.messages
+    assert program.status == 2
+    assert cause in message
     assert (tmp_path / "out.mp4").read_text() == "mine"
 
 

@@ -184,7 +184,7 @@ def test_solve_show_reports_the_route_between_the_clicks(desktop, launch, tmp_pa
 
 
 def test_video_show_takes_clicks(desktop, launch, tmp_path):
-    with VideoWriter(tmp_path / "maze.mp4", rate=5) as video:
+    with VideoWriter(tmp_path / "maze.mp4") as video:
         for number in range(150):
             video.write(frame(), number / 5)
     with launch("video", "maze.mp4", "--show", "--json") as program:
