@@ -5,14 +5,21 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import commands, frames, large, memory, photos, pixels, tracking
-from benchmarks.results import Settings
+from benchmarks import commands, frames, large, memory, photos, pixels, stream, tracking
+from benchmarks.results import Settings, amount
+
+
+def stream_rows(settings: Settings):
+    """first route, a swapped sheet and a drop-out on a stream; the window's cost and delay"""
+    return (amount(*row) for row in stream.rows())
+
 
 BENCHMARKS = {
     "photos": photos.rows,
     "tracking": tracking.rows,
     "frames": frames.rows,
     "commands": commands.rows,
+    "stream": stream_rows,
     "large": large.rows,
     "pixels": pixels.rows,
     "memory": memory.rows,

@@ -24,7 +24,7 @@ class Row(NamedTuple):
 def amount(what: str, value: float, most: float | None = None) -> Row:
     if most is None:
         return Row(what, f"{value:9.3f}")
-    return Row(what, f"{value:9.3f}  (goal: at most {most:g})", value <= most)
+    return Row(what, f"{value:9.3f}  (goal: at most {most:.4g})", value <= most)
 
 
 def ratio(what: str, ours: float, yardstick: float, most: float | None = None) -> Row:

@@ -1,7 +1,7 @@
 import itertools
+import time
 from dataclasses import replace
 from pathlib import Path
-from types import SimpleNamespace
 
 import cv2
 import numpy as np
@@ -9,12 +9,15 @@ import pytest
 
 from livemaze.calibration.board import find_corners
 from livemaze.calibration.views import Views
-from livemaze.cli import calibrate_camera
 from livemaze.cli.app import run
+from livemaze.display import pen
 from livemaze.media.lens_file import read_lens
 from livemaze.media.video_writer import VideoWriter
 from tests.simulation.camera import Room, View
 from tests.simulation.wide_angle import TOUR, WIDE_LENS, board_photos, chessboard_sheet
+from tests.window.desktop import can_make_desktop, open_desktop
+from tests.window.mjpeg import MjpegServer, jpeg
+from tests.window.running import running, until
 
 SIZE = (800, 448)
 
@@ -62,27 +65,37 @@ def test_a_video_gives_the_true_lens(photos):
     assert_true_lens_was_found()
 
 
-def test_a_camera_user_is_guided_until_there_is_plenty(photos, monkeypatch, capsys):
-    shown = itertools.cycle(photo for photo in photos for _ in range(2))
+def test_a_camera_user_is_guided_until_there_is_plenty(photos):
+    poses = itertools.cycle(map(jpeg, photos))
+    with MjpegServer([next(poses)]) as server, running("calibrate", "--camera", server.url) as program:
+        until(lambda: any("Hold the board at the" in line for line in program.messages))
+        holds = itertools.count(
+            0.1, 0.01
+        )  # seconds: ever longer, so that a slow machine sees each pose twice
 
-    def feed(camera, say):
-        return Feed(SimpleNamespace(image=next(shown).copy()) for _ in range(100))
+        def finished_or_moved_on():
+            time.sleep(next(holds))
+            server.jpegs = [next(poses)]
+            return program.process.poll() is not None
 
-    class Feed(list):
-        def __enter__(self):
-            return self
-
-        def __exit__(self, *_):
-            pass
-
-    monkeypatch.setattr(calibrate_camera, "find_camera", lambda wanted: None)
-    monkeypatch.setattr(calibrate_camera, "CameraFeed", feed)
-    monkeypatch.setattr(calibrate_camera, "why_no_screen", lambda: "there is no screen")
-    assert run(["calibrate", "--camera", "0"]) == 0
-    said = capsys.readouterr().err
-    assert "Hold the board at the top right of the picture" in said
-    assert "from 15 views" in said
+        until(finished_or_moved_on)
+        assert program.wait() == 0
     assert_true_lens_was_found()
+
+
+@pytest.mark.skipif(not can_make_desktop(), reason="needs Xvfb, xdotool and OpenCV's window")
+def test_the_window_shows_what_is_covered_and_finishing_early_writes_nothing(photos):
+    with (
+        open_desktop() as desktop,
+        MjpegServer([jpeg(photos[4])]) as server,
+        running("calibrate", "--camera", server.url, environment=desktop.environment) as program,
+    ):
+        window = desktop.window()
+        until(lambda: (window.screenshot() == pen.GREEN).all(axis=2).sum() > 54 * 10)
+        window.press("q")
+        assert program.wait() == 2
+    assert "too few" in program.messages[-1]
+    assert not list(Path().iterdir())
 
 
 def test_a_missing_file_does_not_stop_the_rest(photos, capsys):
