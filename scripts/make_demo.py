@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import default_rng
 from scipy.interpolate import CubicSpline
 
-from tests.simulation.camera import Room, View
+from tests.simulation.camera import SKIN, THUMB_AT, Room, View
 from tests.simulation.clips import FPS, Clip, handheld
 from tests.simulation.grids import GridMaze
 from tests.simulation.sheets import BLACK, WHITE, Sheet
@@ -22,6 +22,15 @@ POSES = [  # seconds, fill, shift x and y, tilt x and y, roll, bend x and y; the
     (4.8, 0.58, 0.38, 0.02, 18, 26, 24, 0.05, 0.08),
     (6.4, 0.60, 0.15, 0.02, -22, 8, 8, 0.14, -0.04),
     (8.0, 0.64, 0.00, 0.03, 6, -5, -3, 0.02, 0.00),
+]
+SHADED_SKIN, SLEEVE = tuple(0.88 * level for level in SKIN), (0.50, 0.30, 0.14)
+ARM = [  # from and to, beside the thumb, and width, in maze sides; back to front
+    ((-0.13, 0.20), (-0.30, 0.45), 0.19, SHADED_SKIN),
+    ((-0.12, 0.15), (0.10, 0.03), 0.26, SHADED_SKIN),
+    ((-0.11, -0.01), (0.08, -0.13), 0.08, SHADED_SKIN),
+    ((-0.13, 0.17), (-0.08, 0.07), 0.14, SKIN),
+    ((-0.09, 0.06), (0.00, 0.00), 0.09, SKIN),
+    ((-0.32, 0.48), (-0.70, 1.05), 0.27, SLEEVE),
 ]
 
 
@@ -49,11 +58,29 @@ def bookshelves(rng) -> np.ndarray:
     return cv2.GaussianBlur(image, (0, 0), 5)
 
 
+class Study(Room):
+    """Bookshelves in good light, and an arm behind the thumb that holds the sheet."""
+
+    def __init__(self, rng) -> None:
+        super().__init__(rng, SIZE, harsh=0.1)
+        self.shelves, self.paper, self.noise = bookshelves(rng), np.array([0.96, 0.99, 1.0]), 1.0
+        self.light /= self.light.max()
+
+    def shoot(self, sheet, exposure, hand=None) -> np.ndarray:
+        view, self.backdrop = exposure[0], self.shelves.copy()
+        thumb, unit = np.array([0, THUMB_AT * len(sheet.image)]), view.fill * SIZE[1]
+        for *ends, width, colour in ARM:
+            a, b = np.rint(16 * view.to_frame(thumb + np.array(ends) * view.side)).astype(int).tolist()
+            cv2.line(self.backdrop, a, b, colour, round(width * unit), shift=4)
+        shoulder = (0, 16 * 2 * SIZE[1])  # well below the picture; the last limb ends at the elbow
+        cv2.line(self.backdrop, b, shoulder, colour, round(width * unit), shift=4)
+        self.backdrop = cv2.GaussianBlur(self.backdrop, (0, 0), 1.2)
+        return super().shoot(sheet, exposure, hand)
+
+
 def demo_clip() -> Clip:
     rng, sheet, poses = default_rng(3), demo_sheet(), np.array(POSES)
-    room = Room(rng, SIZE, harsh=0.1)
-    room.backdrop, room.paper, room.noise = bookshelves(rng), np.array([0.96, 0.99, 1.0]), 1.0
-    room.light /= room.light.max()
+    room = Study(rng)
     pose_at = CubicSpline(poses[:, 0], poses[:, 1:], bc_type="periodic")
 
     def view(t: float) -> View:

@@ -14,6 +14,7 @@ from tests.simulation.sheets import Sheet
 VGA, HD, FULL_HD = (640, 480), (1280, 720), (1920, 1080)
 MESH = 8  # pixels between the rays that are traced; the rest are interpolated
 UNTIL_EXACT = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 30, 0.01)  # steps, pixels
+THUMB_AT = 0.72  # of the way down the sheet's left edge
 SKIN = (0.36, 0.46, 0.66)
 
 
@@ -126,7 +127,7 @@ class Room:
         levels = self.ink + np.linspace(0, 1, 256)[:, None] * (self.paper - self.ink)
         page = cv2.LUT(small, (255 * levels[None]).astype(np.uint8))
         thumb = (round(sheet.box[0] * 0.75 * scale), round(0.045 * view.side * scale))
-        at = (0, round(0.72 * page.shape[0]))
+        at = (0, round(THUMB_AT * page.shape[0]))
         cv2.ellipse(page, at, thumb, -20, 0, 360, [255 * c for c in SKIN], -1, cv2.LINE_AA)
         return cv2.cvtColor(page, cv2.COLOR_BGR2BGRA)
 
