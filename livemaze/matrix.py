@@ -130,5 +130,5 @@ def _route_cells(walls: np.ndarray, start: Cell, goal: Cell, search: Search) -> 
 def _why_no_route(walls: np.ndarray, start: Cell, goal: Cell) -> str:
     for name, (row, column) in (("start", start), ("goal", goal)):
         if walls[row, column]:
-            return f"the {name}, at column {column} of row {row}, is a wall"
-    return "walls close off every way from the start to the goal"
+            return f"The {name}, at column {column} of row {row}, is a wall."
+    return "Walls cut the start off from the goal."

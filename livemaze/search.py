@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from livemaze.choices import Search
+from livemaze.errors import InputError
 from livemaze.graph import Graph
 
 LARGE_GRAPH_NODES = 300_000  # from here on, scipy's speed repays the time that it takes to import
@@ -13,8 +16,11 @@ UNREACHED = -1
 
 def find_route(graph: Graph, start: int, goal: int, search: Search = "bfs") -> np.ndarray:
     """The nodes from `start` to `goal`, or none if there is no way through."""
-    if search == "bfs" and len(graph.first) > LARGE_GRAPH_NODES:
-        parents = _parents_by_scipy(graph, start)
+    if search not in _SEARCHES:
+        raise InputError(f"search must be 'bfs' or 'backtrack', not {search!r}")
+    parents: Sequence[int]
+    if len(graph.first) > LARGE_GRAPH_NODES:
+        parents = _parents_by_scipy(graph, start, search)
     else:
         parents = _SEARCHES[search](graph, start, goal)[0]
     if parents[goal] < 0:
@@ -66,12 +72,15 @@ def _backtrack(graph: Graph, start: int, goal: int) -> tuple[list[int], list[int
     return parents, walk
 
 
-def _parents_by_scipy(graph: Graph, start: int) -> list[int]:
+def _parents_by_scipy(graph: Graph, start: int, search: Search) -> Sequence[int]:
+    """The same parents as above: scipy, too, takes each node's neighbours in their stored order."""
     from scipy.sparse import csgraph, csr_array
 
     count = len(graph.first) - 1
-    links = csr_array((np.ones(len(graph.neighbours)), graph.neighbours, graph.first), (count, count))
-    parents = csgraph.breadth_first_order(links, start)[1]
+    weights = np.broadcast_to(1.0, len(graph.neighbours))  # never read, so they need no memory
+    links = csr_array((weights, graph.neighbours, graph.first), (count, count))
+    walk = csgraph.breadth_first_order if search == "bfs" else csgraph.depth_first_order
+    parents = walk(links, start)[1]
     parents[start] = start
     return parents.data
 

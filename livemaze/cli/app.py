@@ -1,5 +1,6 @@
 """The `livemaze` program: picks the command, and turns the ways that it can end into exit statuses."""
 
+import os
 import signal
 import sys
 from collections.abc import Iterable
@@ -17,6 +18,8 @@ PROGRAM_OPTIONS = ("--help", "-h", "--version")
 
 def main() -> NoReturn:
     """Run the command line and exit."""
+    # Our matrices are small, and OpenBLAS's threads only cost time to start and memory to keep.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Leave by an exception, as Ctrl-C does, so that unfinished files are cleared away.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     sys.exit(run(sys.argv[1:]))

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import json
 import os
 import sys
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext, suppress
 from typing import TYPE_CHECKING
 
 from livemaze.errors import InputError
@@ -23,9 +23,11 @@ class PipeClosed(Exception):
 
 def print_record(source: str, mazes: Sequence[Maze], **fields: object) -> None:
     """Print and flush one record. `fields` are its `frame` and `time`, `page` or `error`."""
-    record = {"source": source, **fields, "mazes": [maze.record() for maze in mazes]}
+    from livemaze.cli.records import record_pieces
+
     try:
-        print(json.dumps(record), flush=True)
+        sys.stdout.writelines(record_pieces(source, mazes, fields))
+        sys.stdout.flush()
     except OSError as error:
         # Python flushes once more as it exits, and would fail again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -34,10 +36,29 @@ def print_record(source: str, mazes: Sequence[Maze], **fields: object) -> None:
         raise InputError(f"standard output: {error.strerror}") from error
 
 
+def record_printer(*, wanted: bool, outlive_reader: bool) -> Callable[..., None]:
+    """`print_record` if it is `wanted`. A command with a file to finish must outlive the records' reader."""
+
+    def print_if_wanted(source: str, mazes: Sequence[Maze], **fields: object) -> None:
+        if wanted:
+            with suppress(PipeClosed) if outlive_reader else nullcontext():
+                print_record(source, mazes, **fields)
+
+    return print_if_wanted
+
+
 def say(message: str) -> None:
-    """Print one line for the user. Control characters, as in a file's name, are spelled out."""
-    spelled = (ascii(letter)[1:-1] if unicodedata.category(letter) == "Cc" else letter for letter in message)
-    print("".join(spelled), file=sys.stderr, flush=True)
+    """Print one line for the user."""
+    print(printable(message), file=sys.stderr, flush=True)
+
+
+def printable(text: str) -> str:
+    """The text with its control characters, which a file's name may hold, spelled out."""
+    return "".join(ascii(sign)[1:-1] if unicodedata.category(sign) in ("Cc", "Cs") else sign for sign in text)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def complain(error: InputError) -> None:

@@ -7,6 +7,8 @@ from pathlib import Path
 from livemaze.errors import InputError
 
 MOST_PIXELS = 256_000_000  # in a picture or a page
+MOST_PAGES = 500
+TOO_MANY_PIXELS = f"larger than the limit of {MOST_PIXELS // 10**6} megapixels"
 
 
 class WrongKind(InputError):
@@ -16,15 +18,20 @@ class WrongKind(InputError):
 @contextmanager
 def blaming(path: Path, problem: str, *faults: type[Exception]) -> Iterator[None]:
     """Turn the system's errors, and a library's `faults`, into one line that names the file."""
+    caught = (OSError, *faults)
     try:
         yield
     except InputError:
         raise
     except MemoryError as error:
         raise InputError(f"{path}: {problem}: not enough memory") from error
-    except (OSError, *faults) as error:
+    except caught as error:
         cause = getattr(error, "strerror", None) or str(error) or type(error).__name__
         raise InputError(f"{path}: {problem}: {' '.join(cause.split())}") from error
+
+
+def too_many_pages(path: Path, pages: int) -> InputError:
+    return InputError(f"{path}: has {pages:,} pages, and the limit is {MOST_PAGES}")
 
 
 def check_input(path: Path) -> None:

@@ -43,6 +43,22 @@ def safe_write(path: Path) -> Iterator[Path]:
         draft.replace(target)
 
 
+def write_whole(path: Path, content: bytes | memoryview) -> None:
+    with safe_write(path) as draft:
+        draft.write_bytes(content)
+
+
+def names_folder(output: str) -> bool:
+    """Whether what was given to -o is a folder, or is to be one."""
+    return output.endswith(("/", os.sep)) or os.path.isdir(output)  # noqa: PTH112  It never raises.
+
+
+def make_folder(path: Path) -> Path:
+    with blaming(path, "cannot be used as the output folder"):
+        path.mkdir(parents=True, exist_ok=True)
+    return path
+
+
 @contextmanager
 def _draft_beside(target: Path) -> Iterator[Path]:
     draft = target.with_name(f".livemaze-{os.urandom(6).hex()}{target.suffix}")

@@ -11,7 +11,7 @@ import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from livemaze.errors import InputError
-from livemaze.media.files import MOST_PIXELS, WrongKind, blaming, check_input
+from livemaze.media.files import MOST_PIXELS, TOO_MANY_PIXELS, WrongKind, blaming, check_input
 
 # Pillow loads the common ones at once. The others take longer to load than a photo takes to read.
 COMMON_FORMATS = ("JPEG", "PNG", "GIF", "BMP", "PPM")
@@ -26,36 +26,49 @@ if Image.MAX_IMAGE_PIXELS:
 
 def read_picture(path: str | os.PathLike[str]) -> np.ndarray:
     """The picture as it is shown: upright, opaque, 8-bit BGR."""
-    path = Path(path)
+    return read_picture_page(Path(path), 0)[0]
+
+
+def read_picture_page(path: Path, index: int) -> tuple[np.ndarray, bytes | None]:
+    """One page of a picture, and the colour profile that still applies to it."""
     with open_picture(path) as picture:
-        return decode_picture(picture, path)
+        if index:
+            picture.seek(index)
+        image = _decode(picture)
+        return image, picture.info.get("icc_profile") if picture.mode in ("RGB", "RGBA") else None
 
 
-def open_picture(path: Path) -> Image.Image:
-    """The picture with only its header read."""
+@contextmanager
+def open_picture(path: Path) -> Iterator[Image.Image]:
+    """The picture with only its header read. What goes wrong in the block is blamed on the file."""
     check_input(path)
-    with _reading(path):
+    # As a file, since Pillow garbles a rotated TIFF that it may map into memory.
+    with _reading(path), path.open("rb") as file:
         try:
-            return Image.open(path, formats=COMMON_FORMATS)
+            picture = Image.open(file, formats=COMMON_FORMATS)
         except UnidentifiedImageError:
             import pi_heif
 
             pi_heif.register_heif_opener()
-            return Image.open(path, formats=OTHER_FORMATS)
+            picture = Image.open(file, formats=OTHER_FORMATS)
+        yield picture
 
 
-def decode_picture(picture: Image.Image, path: Path) -> np.ndarray:
-    """The current page of an opened picture, as `read_picture` gives it."""
-    with _reading(path):
-        if picture.width * picture.height > MOST_PIXELS:
-            raise Image.DecompressionBombError
-        picture.load()
-        ImageOps.exif_transpose(picture, in_place=True)
-        if picture.mode[0] in "IF":
-            picture = _to_8_bits(picture)
-        if picture.has_transparency_data:
-            return _on_contrasting_ground(_to_array(picture, "RGBA", "BGRA"))
-        return _to_array(picture, "RGB", "BGR")
+def count_picture_pages(picture: Image.Image) -> int:
+    """A fax or a scan in a TIFF has pages. In other formats, further frames are previews or animation."""
+    return getattr(picture, "n_frames", 1) if picture.format == "TIFF" else 1
+
+
+def _decode(picture: Image.Image) -> np.ndarray:
+    if picture.width * picture.height > MOST_PIXELS:
+        raise Image.DecompressionBombError
+    picture.load()
+    ImageOps.exif_transpose(picture, in_place=True)
+    if picture.mode[0] in "IF":
+        picture = _to_8_bits(picture)
+    if picture.has_transparency_data:
+        return _on_contrasting_ground(_to_array(picture, "RGBA", "BGRA"))
+    return _to_array(picture, "RGB", "BGR")
 
 
 @contextmanager
@@ -66,7 +79,7 @@ def _reading(path: Path) -> Iterator[None]:
         except UnidentifiedImageError as error:
             raise WrongKind(f"{path}: not a picture, or a damaged one") from error
         except Image.DecompressionBombError as error:
-            raise InputError(f"{path}: larger than the limit of {MOST_PIXELS // 10**6} megapixels") from error
+            raise InputError(f"{path}: {TOO_MANY_PIXELS}") from error
 
 
 def _to_array(picture: Image.Image, mode: str, channel_order: str) -> np.ndarray:

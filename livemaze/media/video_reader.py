@@ -3,60 +3,65 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import cv2  # before av, or OpenCV's window hangs
 import numpy as np
 
 # isort: split
 import av
+from av.video.reformatter import VideoReformatter
 
 from livemaze.errors import InputError
 from livemaze.media.files import blaming, check_input
 
 USUAL_RATE = Fraction(30)  # frames a second, for a stream that states none
+HIGHEST_RATE = 240  # frames a second; above it, a stream is stating the ticks of its clock
 TEXT_CODECS = ("ansi", "bintext", "xbin", "idf")  # FFmpeg plays a text file as a video of a terminal
-MISSING_FRAMES = 2.5  # a stated length may be this many frames out without anything being lost
+SLACK_FRAMES = 2.5  # a stated length may be this far out without anything being lost
+UNTAGGED = 2
 
 
 class Frame(NamedTuple):
     image: np.ndarray  # upright BGR, the caller's to draw on
     number: int  # from 0
     time: Fraction  # seconds from the start of the file, always rising
-    decoded: av.VideoFrame  # for its colour tags and its length
+
+
+class Look(NamedTuple):
+    """How a player shows the stored pixels. The colour tags are FFmpeg's numbers."""
+
+    matrix: int = UNTAGGED
+    primaries: int = UNTAGGED
+    transfer: int = UNTAGGED
+    pixel_shape: Fraction = Fraction(1)  # width over height, once upright
+    transposed: bool = False
+    flips_xy: tuple[bool, bool] = (False, False)  # after any transposing
 
 
 class VideoReader:
-    """Every frame of a video file that decodes. Afterwards, `damage` says if some did not."""
+    """Every frame of a video file that decodes. The first sets `look`; after the last, see `damage`."""
 
     def __init__(self, path: Path) -> None:
-        self.path = path
+        self.path, self.look = path, Look()
         self.damage: str | None = None
         self._container = open_container(path)
-        films = [
-            stream
-            for stream in self._container.streams.video
-            if stream.codec_context
-            and stream.codec_context.name not in TEXT_CODECS
-            and not stream.disposition & av.stream.Disposition.attached_pic
-        ]
-        if (
-            not films
-            or self._container.format.name.startswith("image2")
-            or "_pipe" in self._container.format.name
-        ):
+        stream = _film_stream(self._container)
+        if stream is None:
             self.close()
             raise InputError(f"{path}: holds no video; for a picture, PDF or matrix use `livemaze solve`")
-        self.stream = films[0]
-        self.stream.thread_type = "AUTO"
-        self.rate = Fraction(self.stream.guessed_rate or self.stream.average_rate or USUAL_RATE)
-        self.time_base = Fraction(self.stream.time_base or 1 / self.rate)
-        self.origin = Fraction(self._container.start_time or 0, av.time_base)  # seconds
-        self.duration = (self._container.duration or 0) / av.time_base  # seconds; 0 if it is not stated
-        self._packets_read, self._read_until, self._faults = 0, 0.0, 0
+        self._stream, stream.codec_context.thread_type = stream, "AUTO"
+        rate = _ratio(stream.guessed_rate or stream.average_rate, USUAL_RATE)
+        self.rate = rate if rate <= HIGHEST_RATE else USUAL_RATE
+        self.origin = Fraction(max(self._container.start_time or 0, 0), av.time_base)  # seconds
+        self._tick = _ratio(stream.time_base, 1 / self.rate)
+        # In seconds, or 0 if it is not stated. Only its count of frames tells how long a cut AVI was.
+        self.duration = max((self._container.duration or 0) / av.time_base, float(stream.frames * self._tick))
+        self._packets_read, self._read_until, self._has_faults = 0, 0.0, False
 
     def __enter__(self) -> Self:
         return self
@@ -68,16 +73,18 @@ class VideoReader:
         self._container.close()
 
     def __iter__(self) -> Iterator[Frame]:
-        time = None
-        converter = av.video.reformatter.VideoReformatter()
+        converter, first_stamp, time = VideoReformatter(), round(self.origin / self._tick), None
         for number, (decoded, stamp) in enumerate(self._decode()):
-            stated = None if stamp is None else (stamp - round(self.origin / self.time_base)) * self.time_base
+            stated = max((stamp or 0) - first_stamp, 0) * self._tick
             if time is None:
-                time = max(stated or Fraction(0), Fraction(0))
-            else:
-                time = stated if stated is not None and stated > time else time + 1 / self.rate
-            image = converter.reformat(decoded, format="bgr24").to_ndarray()
-            yield Frame(_upright(image, decoded), number, time, decoded)
+                self.look = _look_of(decoded, self._stream)
+            time = stated if time is None or stated > time else time + 1 / self.rate
+            with blaming(self.path, "the video cannot be read", av.FFmpegError):
+                image = converter.reformat(decoded, format="bgr24").to_ndarray()
+            # A frame that needed no converting is still the decoder's.
+            yield Frame(
+                _upright(image.copy() if decoded.format.name == "bgr24" else image, self.look), number, time
+            )
         if time is None:
             raise InputError(f"{self.path}: no frame of the video can be decoded")
         self.damage = self._damage(float(time))
@@ -89,9 +96,9 @@ class VideoReader:
         by_place = self._container.format.name == "avi"
         for packet in self._packets():
             try:
-                frames = self.stream.decode(packet)
+                frames = self._stream.decode(packet)
             except av.FFmpegError:
-                self._faults += 1
+                self._has_faults = True
                 continue
             if by_place and packet:
                 places.append(packet.dts)
@@ -99,48 +106,72 @@ class VideoReader:
                 yield frame, places.popleft() if places else frame.pts
 
     def _packets(self) -> Iterator[av.Packet | None]:
-        """The video's packets as far as the file can be read, then None, which drains the decoder."""
-        try:
-            for packet in self._container.demux():
-                if not packet.size:
-                    continue
-                if packet.pts is not None and packet.time_base:
-                    end = (packet.pts + (packet.duration or 0)) * packet.time_base - self.origin
-                    self._read_until = max(self._read_until, float(end))
-                if packet.stream is self.stream:
-                    self._packets_read += 1
-                    self._faults += packet.is_corrupt
-                    yield packet
-        except av.FFmpegError:
-            self._faults += 1
+        """The video's packets, then None, which drains the decoder."""
+        for packet in readable_packets(self._container, list(self._container.streams)):
+            if packet.pts is not None and packet.time_base:
+                end = (packet.pts + (packet.duration or 0)) * packet.time_base
+                self._read_until = max(self._read_until, float(end))
+            if packet.stream_index == self._stream.index:
+                self._packets_read += 1
+                self._has_faults |= packet.is_corrupt
+                yield packet
         yield None
 
     def _damage(self, last_time: float) -> str | None:
-        # With threads, FFmpeg ends a short file in silence, so compare with the length that it states.
-        stated = max(self.duration, float(self.stream.frames * self.time_base))
-        all_read = 0 < self.stream.frames <= self._packets_read
-        if not all_read and stated - max(self._read_until, last_time) > MISSING_FRAMES / self.rate:
-            return f"the file is cut short at {last_time:.1f} s of {stated:.1f} s"
-        return "the file is damaged or cut short" if self._faults else None
+        # FFmpeg ends a short file in silence, so compare with the length that it states.
+        all_read = 0 < self._stream.frames <= self._packets_read
+        if not all_read and self.duration - max(self._read_until, last_time) > SLACK_FRAMES / self.rate:
+            return f"the file is cut short at {last_time:.1f} s of {self.duration:.1f} s"
+        return "the file is damaged or cut short" if self._has_faults else None
 
 
 def open_container(path: Path) -> av.container.InputContainer:
     check_input(path)
     with blaming(path, "not a video, or a damaged one", av.FFmpegError):
-        # Absolute, or FFmpeg takes `take:1.mp4` for a protocol.
-        return av.open(str(path.absolute()))
+        return av.open(str(path.absolute()))  # or FFmpeg takes `take:1.mp4` for a protocol
 
 
-def _upright(image: np.ndarray, decoded: av.VideoFrame) -> np.ndarray:
-    """A copy of the frame, turned and mirrored as a player shows it."""
-    matrix = decoded.side_data.get("DISPLAYMATRIX")
-    if matrix is None:
-        return np.ascontiguousarray(image) if decoded.format.name != "bgr24" else image.copy()
-    (x_to_x, x_to_y, _), (y_to_x, y_to_y, _), _ = (
-        np.frombuffer(bytes(matrix), np.int32).reshape(3, 3).tolist()
+def readable_packets(
+    container: av.container.InputContainer, streams: Sequence[av.stream.Stream]
+) -> Iterator[av.Packet]:
+    """The packets of these streams, as far as the file can be read."""
+    with suppress(av.FFmpegError):
+        yield from (packet for packet in container.demux(*streams) if packet.size)
+
+
+def _film_stream(container: av.container.InputContainer) -> av.VideoStream | None:
+    """The first stream of moving pictures, as against a photo, an album's cover or text."""
+    if container.format.name.startswith("image2") or container.format.name.endswith("_pipe"):
+        return None
+    for stream in container.streams.video:
+        is_cover = stream.disposition & av.stream.Disposition.attached_pic
+        if stream.codec_context and stream.codec_context.name not in TEXT_CODECS and not is_cover:
+            return stream
+    return None
+
+
+def _ratio(stated: Any, usual: Fraction) -> Fraction:
+    return Fraction(stated.numerator, stated.denominator) if stated else usual
+
+
+def _look_of(decoded: av.VideoFrame, stream: av.VideoStream) -> Look:
+    x_to_x, x_to_y, y_to_x, y_to_y = 1, 0, 0, 1
+    if display := decoded.side_data.get("DISPLAYMATRIX"):  # unlike `rotation`, it tells of mirroring too
+        x_to_x, x_to_y, _, y_to_x, y_to_y = np.frombuffer(bytes(display), np.int32)[:5].tolist()
+    transposed, pixel_shape = abs(x_to_y) > abs(x_to_x), _ratio(stream.sample_aspect_ratio, Fraction(1))
+    return Look(
+        decoded.colorspace,
+        decoded.color_primaries,
+        decoded.color_trc,
+        1 / pixel_shape if transposed else pixel_shape,
+        transposed,
+        (y_to_x < 0, x_to_y < 0) if transposed else (x_to_x < 0, y_to_y < 0),
     )
-    if abs(x_to_y) > abs(x_to_x):
-        image, x_to_x, y_to_y = cv2.transpose(image), y_to_x, x_to_y
-    if x_to_x < 0 or y_to_y < 0:
-        return cv2.flip(image, -1 if x_to_x < 0 and y_to_y < 0 else int(x_to_x < 0))
-    return image.copy()
+
+
+def _upright(image: np.ndarray, look: Look) -> np.ndarray:
+    if look.transposed:
+        image = cv2.transpose(image)
+    if any(look.flips_xy):
+        image = cv2.flip(image, -1 if all(look.flips_xy) else int(look.flips_xy[0]))
+    return np.ascontiguousarray(image)

@@ -16,6 +16,8 @@ from livemaze.maze import Maze, Point
 MOST_COLOURS = 5  # wall, floor, margin and two marks
 PROBED_ROWS = 8
 FEWEST_BLOCKS = 5  # along a side
+# Of the runs of equal rows or columns, the share that are one block wide. With thin walls it is a half.
+LEAST_SINGLE_RUNS = 0.67
 WIDEST_OPENING = 3  # blocks
 MOST_OPEN_BORDER = 0.03  # share of the outer wall, where it has more than two openings
 # Below this many blocks a side, a closed maze's outer corridor can pass for an outer wall with two openings.
@@ -25,12 +27,12 @@ MOST_HALLS, MOST_LOOPS, LEAST_CONNECTED = 0.15, 0.12, 0.9
 
 
 class Blocks(NamedTuple):
-    """A picture with each run of equal rows, and of equal columns, cut down to one."""
+    """A picture cut down to one pixel for each square of one colour."""
 
     colours: np.ndarray  # (rows, columns), one number for each colour
     ys: np.ndarray  # the first pixel of each row, then the picture's height
     xs: np.ndarray
-    side: int  # pixels; only the outermost runs may differ
+    side: int  # pixels; only the outermost blocks, which may be a margin, differ
 
     def crop(self, left: int, top: int, width: int, height: int) -> Blocks:
         colours = self.colours[top : top + height, left : left + width]
@@ -103,15 +105,24 @@ def _has_few_colours(image: np.ndarray) -> bool:
 
 def _find_blocks(image: np.ndarray) -> Blocks | None:
     rows = image.reshape(len(image), -1)
-    ys = np.flatnonzero(np.r_[True, (rows[1:] != rows[:-1]).any(axis=1), True])
-    heights = set(np.diff(ys)[1:-1].tolist())
-    if len(ys) <= FEWEST_BLOCKS or len(heights) != 1:
-        return None
+    ys = _run_starts((rows[1:] != rows[:-1]).any(axis=1))
     colours = _colour_numbers(image if len(ys) > len(image) else image[ys[:-1]])
-    xs = np.flatnonzero(np.r_[True, (colours[:, 1:] != colours[:, :-1]).any(axis=0), True])
-    if len(xs) <= FEWEST_BLOCKS or set(np.diff(xs)[1:-1].tolist()) != heights:
+    xs = _run_starts((colours[:, 1:] != colours[:, :-1]).any(axis=0))
+    if min(len(ys), len(xs)) <= FEWEST_BLOCKS:
         return None
-    return Blocks(colours if len(xs) > image.shape[1] else colours[:, xs[:-1]], ys, xs, heights.pop())
+    lengths = np.concatenate([np.diff(starts)[1:-1] for starts in (ys, xs)])
+    side = int(np.gcd.reduce(lengths))
+    if (lengths == side).mean() < LEAST_SINGLE_RUNS:
+        return None
+    ys, xs = (np.r_[0, np.arange(starts[1], starts[-2] + 1, side), starts[-1]] for starts in (ys, xs))
+    if not colours.shape == image.shape[:2] == (len(ys) - 1, len(xs) - 1):
+        colours = _colour_numbers(image.take(ys[:-1], 0).take(xs[:-1], 1))
+    return Blocks(colours, ys, xs, side)
+
+
+def _run_starts(changes: np.ndarray) -> np.ndarray:
+    """Where each run of equal rows or columns starts, and where the last one ends."""
+    return np.flatnonzero(np.r_[True, changes, True])
 
 
 def _choose_plan(blocks: Blocks) -> Plan | None:
@@ -156,11 +167,9 @@ def _walled_plan(blocks: Blocks, wall_colour: int, floor_colour: int) -> Plan | 
 def _borderless_plan(blocks: Blocks, dark: int, light: int) -> Plan | None:
     """A maze drawn as its matrix, with the picture's edge for an outer wall and its corners for ends."""
     walls = blocks.colours == dark
-    rows, columns = walls.shape
-    on_lattice = rows % 2 and columns % 2 and walls[1::2, 1::2].all() and not walls[::2, ::2].any()
-    if not on_lattice or blocks.rim_widths() != {blocks.side} or not _has_corridors(walls, pieces=1):
+    if not _is_lattice(walls) or blocks.rim_widths() != {blocks.side} or not _has_corridors(walls, pieces=1):
         return None
-    return Plan(blocks, walls, [(0, 0), (rows - 1, columns - 1)], dark, light)
+    return Plan(blocks, walls, [(0, 0), (walls.shape[0] - 1, walls.shape[1] - 1)], dark, light)
 
 
 def _gaps_in_border(walls: np.ndarray) -> list[list[Cell]]:
@@ -193,8 +202,13 @@ def _shown_ends(plan: Plan, marks: list[Cell]) -> tuple[Cell, Cell] | None:
 
 
 def _corner_ends(walls: np.ndarray) -> tuple[Cell, Cell] | None:
-    first, last = (1, 1), (walls.shape[0] - 2, walls.shape[1] - 2)
-    return None if walls[first] or walls[last] else (first, last)
+    return ((1, 1), (walls.shape[0] - 2, walls.shape[1] - 2)) if _is_lattice(walls[1:-1, 1:-1]) else None
+
+
+def _is_lattice(walls: np.ndarray) -> bool:
+    """Whether rooms and posts alternate, from a room in each corner. In a printed code they do not."""
+    rows, columns = walls.shape
+    return bool(rows % 2 and columns % 2 and walls[1::2, 1::2].all() and not walls[::2, ::2].any())
 
 
 def _nearest_free_cell(plan: Plan, point: Point) -> Cell | None:

@@ -1,0 +1,83 @@
+"""What `solve` will read and write, settled before the work starts."""
+
+from __future__ import annotations
+
+import os
+import unicodedata
+from collections.abc import Sequence
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+from livemaze.errors import InputError
+from livemaze.media.documents import Document, identify
+from livemaze.media.outputs import check_output, make_folder, names_folder
+
+
+class Job(NamedTuple):
+    source: str  # as the user typed it
+    document: Document
+    output: Path | None
+    output_is_asked_for: bool  # then it is written even with no route to draw
+    explanations: list[Path]  # one for each page, or none
+
+
+class Refusal(NamedTuple):
+    source: str
+    error: InputError
+
+
+def plan_jobs(
+    sources: Sequence[str], output: str | None, lens: Path | None, *, write: bool, explain: bool, force: bool
+) -> list[Job | Refusal]:
+    """A job for each source, or the reason that there can be none."""
+    one_file = Path(output) if output is not None and len(sources) == 1 and not names_folder(output) else None
+    folder = None if one_file or output is None else make_folder(Path(output))
+    inputs, names = [*map(Path, sources), *([lens] if lens else [])], _Names()
+
+    def plan(source: str) -> Job:
+        document = identify(Path(source))
+        stem = (folder or document.path.parent) / document.path.stem
+        solved = None
+        if one_file:
+            _check_suffix(one_file, document)
+            solved, stem = one_file, one_file.with_name(one_file.stem.removesuffix(".solved"))
+        elif write:
+            solved = names.fresh(stem, f".solved{document.solved_suffix()}")
+        pages = range(1, document.pages + 1) if explain and document.kind != "matrix" else ()
+        endings = (
+            f".page-{page}.explained.png" if document.has_pages else ".explained.png" for page in pages
+        )
+        explanations = [names.fresh(stem, ending) for ending in endings]
+        for path in filter(None, [solved, *explanations]):
+            check_output(path, force=force, inputs=inputs)
+        return Job(source, document, solved, output is not None, explanations)
+
+    jobs: list[Job | Refusal] = []
+    for source in sources:
+        try:
+            jobs.append(plan(source))
+        except InputError as error:
+            jobs.append(Refusal(source, InputError(str(error))))  # without the frames that it holds on to
+    return jobs
+
+
+def _check_suffix(output: Path, document: Document) -> None:
+    if output.suffix.lower() not in document.suffixes:
+        choices = ", ".join(document.suffixes)
+        raise InputError(f"{output}: for the {document.kind} {document.path}, the name must end in {choices}")
+
+
+class _Names:
+    """Hands out each name once, even on a disk that ignores case."""
+
+    def __init__(self) -> None:
+        self._taken: set[str] = set()
+
+    def fresh(self, stem: Path, ending: str) -> Path:
+        numbers = count(2)
+        path = Path(f"{stem}{ending}")
+        while (key := unicodedata.normalize("NFC", os.path.realpath(path)).casefold()) in self._taken:
+            path = Path(f"{stem}-{next(numbers)}{ending}")
+        self._taken.add(key)
+        return path

@@ -1,0 +1,76 @@
+"""One picture, page or matrix, solved and made ready to write. This is what a worker process does."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from livemaze.cli.report import any_solved
+from livemaze.cli.settings import Settings, naming
+from livemaze.errors import InputError
+from livemaze.maze import Maze
+from livemaze.media.documents import Document
+from livemaze.media.picture_writer import encode_picture
+
+
+class Page(NamedTuple):
+    document: Document
+    place: int  # from 0
+    output: Path | None
+    always_draw: bool
+    explanation: Path | None
+    settings: Settings
+
+
+class Answer(NamedTuple):
+    mazes: list[Maze]
+    solved_file: bytes | None = None  # a PDF has none: its routes go on the original pages
+    explanation_file: bytes | None = None
+    error: str | None = None
+
+
+def solve_page(page: Page) -> Answer:
+    try:
+        return _solve_matrix(page) if page.document.kind == "matrix" else _solve_picture(page)
+    except InputError as error:
+        return Answer([], error=str(error))
+    except MemoryError:
+        return Answer([], error=f"{page.document.path}: not enough memory to solve it")
+
+
+def _solve_matrix(page: Page) -> Answer:
+    from livemaze.matrix import solve_matrix
+    from livemaze.media.matrices import encode_matrix
+
+    walls, settings = page.document.read_walls(), page.settings
+    with naming(page.document.path):
+        maze = solve_matrix(walls, start=settings.start, goal=settings.goal, search=settings.search)
+    if page.output and (page.always_draw or any_solved([maze])):
+        return Answer([maze], encode_matrix(walls, maze.route, page.output.suffix))
+    return Answer([maze])
+
+
+def _solve_picture(page: Page) -> Answer:
+    from livemaze.api import solve
+
+    (image, colour_profile), settings = page.document.read_page(page.place), page.settings
+    with naming(page.document.path):
+        mazes = solve(image, **settings.for_solver())
+    if settings.show:
+        from livemaze.cli.show import show_picture
+
+        mazes = show_picture(
+            page.document.path.name, image, mazes, style=settings.style, **settings.for_solver()
+        )
+
+    solved_file = explanation_file = None
+    if page.explanation:
+        from livemaze.display.explain import explain
+
+        explanation_file = encode_picture(explain(image, mazes), page.explanation)
+    if page.output and page.document.kind == "picture" and (page.always_draw or any_solved(mazes)):
+        from livemaze.display.overlay import draw
+
+        solved_file = encode_picture(draw(image, mazes, settings.style), page.output, colour_profile)
+    return Answer([replace(maze, workings=None) for maze in mazes], solved_file, explanation_file)

@@ -1,0 +1,83 @@
+"""What `solve` takes: pictures, PDFs and matrices, told apart by which library can open them."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from livemaze.errors import InputError
+from livemaze.media.files import MOST_PAGES, WrongKind, too_many_pages
+from livemaze.media.picture_writer import ENCODINGS
+from livemaze.media.pictures import count_picture_pages, open_picture, read_picture_page
+
+PICTURE_SUFFIXES = (*ENCODINGS, ".heic", ".heif")
+SUFFIX_FOR_FORMAT = {"JPEG": ".jpg", "MPO": ".jpg", "HEIF": ".jpg"}
+
+
+class Document(NamedTuple):
+    path: Path
+    kind: Literal["picture", "PDF", "matrix"]
+    pages: int
+    suffixes: tuple[str, ...]  # those that its solved copy may have, the usual one first
+
+    @property
+    def has_pages(self) -> bool:
+        return self.kind == "PDF" or self.pages > 1
+
+    def solved_suffix(self) -> str:
+        return self.path.suffix if self.path.suffix.lower() in self.suffixes else self.suffixes[0]
+
+    def read_page(self, index: int) -> tuple[np.ndarray, bytes | None]:
+        """A picture or a PDF's page as BGR, and its colour profile."""
+        if self.kind == "PDF":
+            from livemaze.media.pdf import render_page
+
+            return render_page(self.path, index), None
+        return read_picture_page(self.path, index)
+
+    def read_walls(self) -> np.ndarray:
+        from livemaze.media.matrices import read_matrix
+
+        try:
+            return read_matrix(self.path)
+        except InputError as error:
+            # It is a matrix only for want of anything better, so speak of what its name claims.
+            suffix = self.path.suffix.lower()
+            if suffix == ".pdf" or suffix in PICTURE_SUFFIXES:
+                claim = "PDF" if suffix == ".pdf" else "picture"
+                raise InputError(f"{self.path}: not a {claim}, or a damaged one") from error
+            if isinstance(error, WrongKind):
+                advice = "for a video use `livemaze video`"
+                raise InputError(
+                    f"{self.path}: not a picture, a PDF or a matrix of 0 and 1; {advice}"
+                ) from error
+            raise
+
+
+def identify(path: Path) -> Document:
+    """Reads no more than it must."""
+    try:
+        return _as_picture(path)
+    except WrongKind:
+        from livemaze.media.pdf import count_pages
+
+    try:
+        return Document(path, "PDF", count_pages(path), (".pdf",))
+    except WrongKind:
+        from livemaze.media.matrices import SEPARATORS
+
+    return Document(path, "matrix", 1, tuple(SEPARATORS))
+
+
+def _as_picture(path: Path) -> Document:
+    with open_picture(path) as picture:
+        pages, name = count_picture_pages(picture), picture.format or ""
+    if pages > MOST_PAGES:
+        raise too_many_pages(path, pages)
+    own = SUFFIX_FOR_FORMAT.get(name, f".{name.lower()}")
+    suffixes = (
+        (".tif", ".tiff") if pages > 1 else dict.fromkeys([own if own in ENCODINGS else ".png", *ENCODINGS])
+    )
+    return Document(path, "picture", pages, tuple(suffixes))

@@ -1,0 +1,166 @@
+"""Text to matrix: rows on lines or in brackets. What could be read in two ways is refused."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
+
+import numpy as np
+
+from livemaze.errors import InputError
+from livemaze.matrix import MOST_ENTRIES, TOO_MANY_ENTRIES
+
+Lines = Iterator[tuple[int, str]]  # each with its number
+
+MOST_TITLE_LINES = 100
+QUOTED_LETTERS = 20  # of a bad value, in a message
+BLANK = " \t\n,;"
+
+_VALUE = re.compile(r"""(["']?)\s*(?:[+-]?0|\+?(1))(?:[.,]0*)?(?:[eE][+-]?0+)?\s*\1""")
+_PACKED = re.compile(r"""(["']?)([01]{2,})\1""")
+_STRINGS = re.compile(r"""\s*(?:(["'])[01]{2,}\1\s*(?:,\s*|$))+""")
+# Where a list opens: first on its line, or after a name, as in `maze = [[`, `array([[` and `"maze": [[`.
+_LIST = re.compile(r"""^\s*(?=[\[({]\s*(?:[-+\d\[({]|["']\d|$))|[=:(]\s*(?=[\[({]\s*(?:[\[({]|["']\d|$))""")
+_BRACKET = re.compile(r"([\[\](){}])")
+# An entry of a row, though perhaps a bad one: a number, a missing value, or packed digits with a slip.
+_ENTRY = re.compile(r"(?i)[-+]?[\d.]+(e[-+]?\d+)?|nan|inf|none|null|true|false|\D?[01]{2,}.*|[01]+\D[01]*")
+_ONES_TO_ZEROS = str.maketrans("1", "0")
+_ONLY_DIGITS = str.maketrans("", "", BLANK + "\"'")
+
+
+class NoMatrix(InputError):
+    """The text has no row at all."""
+
+
+def parse_matrix(text_lines: Iterable[str]) -> np.ndarray:
+    """The walls, as a bool array."""
+    rows = _Rows()
+    for number, row in _row_texts(text_lines):
+        rows.add(number, row)
+    if not rows.digits:
+        raise NoMatrix("there are no rows of 0 and 1")
+    return np.frombuffer(rows.digits, np.uint8).reshape(-1, rows.width) == ord("1")
+
+
+def is_title(line: str) -> bool:
+    """Whether a line above the rows is a title, a header or a rule, as against a row with a bad value."""
+    tokens = re.findall(r"""[^\s,;"']+""", line)
+    values = sum(bool(_VALUE.fullmatch(token)) for token in tokens)
+    # Among values, a lone letter is an entry, such as S for the start.
+    fewest_letters = 2 if values else 1
+    words = sum(
+        sum(map(str.isalpha, token)) >= fewest_letters for token in tokens if not _ENTRY.fullmatch(token)
+    )
+    return words >= max(1, values) or not line.strip(BLANK + '-=_"{')
+
+
+def _row_texts(text_lines: Iterable[str]) -> Lines:
+    lines = ((number, line.partition("#")[0]) for number, line in enumerate(text_lines, 1))
+    for number, line in lines:
+        if opening := _LIST.search(line):
+            return _bracketed_rows(chain([(number, line[opening.end() :])], lines))
+        if not is_title(line[:1000]):
+            return (row for row in chain([(number, line)], lines) if row[1].strip(BLANK + '"'))
+        if number > MOST_TITLE_LINES and line.strip(BLANK):
+            break
+    return iter(())
+
+
+def _bracketed_rows(lines: Lines) -> Lines:
+    """The innermost lists, which may run over several lines."""
+    depth, row_depth, opened_on, closed, text = 0, 0, 0, False, []
+    number, after_opening = 0, False
+    for number, line in lines:
+        for piece in _BRACKET.split(line):
+            if len(piece) != 1 or not _BRACKET.match(piece):
+                text.append(piece)
+                continue
+            between, text, opens = "".join(text), [], piece in "[({"
+            if after_opening and not opens:
+                if closed or row_depth not in (0, depth):
+                    raise InputError(f"line {opened_on}: a list that is not a row of the matrix")
+                row_depth = depth
+                strings = between.split(",") if _STRINGS.fullmatch(between) else []
+                yield from ((opened_on, row) for row in [row for row in strings if row.strip()] or [between])
+            elif not closed:
+                _check_between_rows(number, between, may_be_name=not row_depth)
+            depth += 1 if opens else -1
+            closed |= depth < row_depth - 1
+            opened_on, after_opening = number, opens
+    if depth > 0:
+        raise InputError(f"line {number}: a bracket is never closed")
+    _check_between_rows(number, "".join(text), may_be_name=closed)
+
+
+def _check_between_rows(number: int, text: str, *, may_be_name: bool) -> None:
+    if text.strip(BLANK) and not (may_be_name and is_title(text)):
+        raise InputError(f"line {number}: {text.strip(BLANK)[:QUOTED_LETTERS]!r} stands outside the rows")
+
+
+class _Values(dict[str, str]):
+    """The digit for each way of writing 0 or 1, worked out once."""
+
+    def __missing__(self, token: str) -> str:
+        if not (value := _VALUE.fullmatch(token.strip())):
+            raise KeyError(token.strip())
+        digit = self[token] = value[2] or "0"
+        return digit
+
+
+class _Rows:
+    """The entries so far. The first row sets the width, and whether entries are packed."""
+
+    def __init__(self) -> None:
+        self.digits = bytearray()
+        self.width = 0
+        self._values = _Values()
+        self._packed, self._empty_columns = False, 0
+        self._pattern: str | None = None  # a row known to be good, with its 1s made 0s
+
+    def add(self, number: int, row: str) -> None:
+        pattern = row.translate(_ONES_TO_ZEROS)
+        if pattern == self._pattern:
+            digits = row.translate(_ONLY_DIGITS)
+        else:
+            digits = self._read(number, row)
+            if digits == row.translate(_ONLY_DIGITS):
+                self._pattern = pattern
+        self.digits += digits.encode()
+        if len(self.digits) > MOST_ENTRIES:
+            raise InputError(f"the matrix is {TOO_MANY_ENTRIES}")
+
+    def _read(self, number: int, row: str) -> str:
+        core = row.strip(BLANK)
+        separator = _separator(core)
+        packed = _PACKED.fullmatch(core)
+        empty_columns = row[: row.find(core)].count(separator) if separator else 0
+        if not self.digits:
+            self._packed, self._empty_columns = bool(packed), empty_columns
+        try:
+            if empty_columns != self._empty_columns or not core:
+                raise KeyError("")
+            if packed and self._packed:
+                digits = packed[2]
+            else:
+                digits = "".join(map(self._values.__getitem__, core.split(separator)))
+        except KeyError as error:
+            what = repr(error.args[0][:QUOTED_LETTERS]) if error.args[0] else "an empty entry"
+            raise InputError(f"line {number}: {what} is not 0 (free) or 1 (wall)") from None
+        self.width = self.width or len(digits)
+        if len(digits) != self.width:
+            raise InputError(
+                f"line {number}: a row of {len(digits)}, but the first row has {self.width} entries"
+            )
+        if self._packed and not packed:
+            raise InputError(
+                f"line {number}: its entries are separated, but those of the first row are packed"
+            )
+        return digits
+
+
+def _separator(row: str) -> str | None:
+    """What parts a row's entries; None for spaces. Beside semicolons or tabs, a comma is a decimal mark."""
+    if ";" in row:
+        return ";"
+    if "\t" in row and "\n" not in row and ",\t" not in row:
+        return "\t"
+    return "," if "," in row else None

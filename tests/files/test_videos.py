@@ -1,0 +1,197 @@
+from fractions import Fraction
+from pathlib import Path
+
+import av
+import numpy as np
+import pytest
+from av.video.reformatter import ColorRange, Colorspace
+
+from livemaze.media.video_reader import VideoReader
+from tests.files.samples import drawing, files_here, film, frames_of, is_the_route, route_pixels, save_matrix
+
+GREY = np.full((48, 64, 3), 128, np.uint8)
+
+
+def solve(livemaze, name):
+    run = livemaze("video", name, "-o", "out.mp4", "--json")
+    assert run.status in (0, 1), run.err
+    return run
+
+
+def cut(name, share):
+    whole = Path(name).read_bytes()
+    Path(name).write_bytes(whole[: int(len(whole) * share)])
+
+
+@pytest.mark.parametrize(
+    ("name", "codec", "pix_fmt"),
+    [
+        ("a.mp4", "libx264", "yuv420p"),
+        ("take:1.mp4", "libx264", "yuv444p"),
+        ("a.mov", "libx265", "yuv420p10le"),
+        ("a.avi", "mjpeg", "yuvj422p"),
+        ("a.avi", "libx264", "yuv420p"),
+        ("a.mkv", "libvpx-vp9", "yuv420p"),
+        ("a.webm", "libvpx", "yuv420p"),
+        ("a.ts", "libx264", "yuv420p"),
+        ("a.h264", "libx264", "yuv420p"),
+    ],
+)
+class TestEveryCodecAndContainer:
+    def test_comes_back_whole_in_a_form_that_browsers_play(self, name, codec, pix_fmt, livemaze):
+        run = livemaze("video", film(name, codec, pix_fmt, times=8))
+        output = Path(name).with_suffix(".solved.mp4")
+        assert len(run.err.splitlines()) == 1 and "of 8 frames" in run.err and str(output) in run.err
+        frames = frames_of(output)
+        assert [frame.time for frame in frames] == pytest.approx(np.arange(8) / 25, abs=1e-4)
+        assert (frames[0].format.name, frames[0].width, frames[0].height) == ("yuv420p", 480, 320)
+        content = output.read_bytes()
+        assert b"avc1" in content and content.index(b"moov") < content.index(b"mdat")
+
+    def test_gives_the_same_route(self, name, codec, pix_fmt, livemaze):
+        run = solve(livemaze, film(name, codec, pix_fmt))
+        assert run.status == 0 and is_the_route(run.records[-1]["mazes"][0])
+        assert route_pixels(frames_of("out.mp4")[-1].to_image()).any()
+
+
+def test_json_gives_a_record_for_each_frame_and_no_file(livemaze):
+    run = livemaze("video", "--json", film("a.mp4", image=GREY, times=3))
+    assert run.records == [{"source": "a.mp4", "frame": n, "time": n / 25, "mazes": []} for n in range(3)]
+    assert (run.status, run.err, files_here()) == (1, "", ["a.mp4"])
+
+
+@pytest.mark.parametrize("mirrored", [False, True])
+@pytest.mark.parametrize("degrees", [0, 90, 180, 270])
+def test_the_output_is_as_a_player_shows_the_input(degrees, mirrored, livemaze):
+    shown = np.asarray(drawing().convert("RGB"))
+    stored = np.ascontiguousarray(np.rot90(shown[:, ::-1] if mirrored else shown, -degrees // 90))
+    solve(
+        livemaze,
+        film("a.mov", image=stored, times=2, set_up=lambda s: s.set_display_rotation(degrees, mirrored)),
+    )
+    frame = frames_of("out.mp4")[0]
+    assert frame.rotation == 0 and (frame.to_ndarray(format="rgb24")[shown < 50] < 128).mean() > 0.95
+
+
+def test_odd_sides_are_padded_and_not_scaled(livemaze):
+    image = np.asarray(drawing().convert("RGB").crop((0, 0, 451, 301)))
+    solve(livemaze, film("odd.webm", "libvpx-vp9", image=image, times=2))
+    result = frames_of("out.mp4")[0].to_ndarray(format="rgb24")
+    assert result.shape == (302, 452, 3) and (result[:301, :451][image < 50] < 128).mean() > 0.95
+
+
+def test_wide_pixels_stay_wide(livemaze):
+    def widen(stream):
+        stream.codec_context.sample_aspect_ratio = Fraction(4, 3)
+
+    solve(livemaze, film("a.mp4", image=GREY, set_up=widen))
+    with av.open("out.mp4") as output:
+        assert output.streams.video[0].sample_aspect_ratio == Fraction(4, 3)
+
+
+@pytest.mark.parametrize("name", ["a.mp4", "a.mkv"])
+def test_a_variable_frame_rate_is_kept(name, livemaze):
+    film(name, image=GREY, times=[0, 33, 41, 150, 151, 700, 733, 790, 830, 870, 910, 950])
+    times = [frame.time for frame in frames_of(name)]
+    run = solve(livemaze, name)
+    assert len(times) == 12 and "cut short" not in run.err
+    assert [record["time"] for record in run.records] == pytest.approx(times, abs=1e-4)
+    assert [frame.time for frame in frames_of("out.mp4")] == pytest.approx(times, abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("codec", "pix_fmt", "matrix", "colour_range", "tags"),
+    [
+        ("libx264", "yuv420p", Colorspace.ITU601, ColorRange.MPEG, (2, 2, 2)),
+        ("libx264", "yuv420p", Colorspace.ITU709, ColorRange.MPEG, (1, 1, 1)),
+        ("libx264", "yuv420p", Colorspace.ITU709, ColorRange.JPEG, (1, 1, 1)),
+        ("mjpeg", "yuvj420p", Colorspace.ITU601, ColorRange.JPEG, (6, 2, 2)),
+        ("libx265", "yuv420p10le", Colorspace.BT2020, ColorRange.MPEG, (9, 9, 18)),  # a phone's HLG
+    ],
+)
+def test_colours_and_their_tags_are_kept(codec, pix_fmt, matrix, colour_range, tags, livemaze):
+    def tag(stream):
+        encoder = stream.codec_context
+        encoder.colorspace, encoder.color_primaries, encoder.color_trc = tags
+        encoder.color_range = colour_range
+        return {"dst_colorspace": matrix, "dst_color_range": colour_range}
+
+    colours = np.array([[(20, 200, 30), (220, 40, 40), (245, 245, 245), (10, 10, 10)]], np.uint8)
+    solve(
+        livemaze,
+        film("a.mov", codec, pix_fmt, image=colours.repeat(64, 0).repeat(32, 1), times=2, set_up=tag),
+    )
+    frame = frames_of("out.mp4")[0]
+    assert (frame.colorspace, frame.color_primaries, frame.color_trc) == tags
+    assert np.abs(frame.to_ndarray(format="rgb24")[32, 16::32].astype(int) - colours[0]).max() <= 6
+
+
+@pytest.mark.parametrize(
+    ("name", "codec", "sound"),
+    [
+        ("a.mp4", "libx264", ("aac", 44_100)),
+        ("a.ts", "libx264", ("aac", 48_000)),
+        ("a.mov", "libx264", ("pcm_s16le", 48_000)),
+        ("a.avi", "mpeg4", ("pcm_u8", 11_025)),
+        ("a.avi", "mpeg4", ("pcm_mulaw", 8_000)),
+        ("a.webm", "libvpx", ("libopus", 48_000)),
+    ],
+)
+def test_the_sound_is_kept_as_aac(name, codec, sound, livemaze):
+    run = solve(livemaze, film(name, codec, image=GREY, times=20, sound=sound))
+    assert "cut short" not in run.err
+    with av.open("out.mp4") as output:
+        track = output.streams.audio[0].codec_context
+        name, rate, frames = track.name, track.sample_rate, list(output.decode(audio=0))
+    wave = np.concatenate([frame.to_ndarray()[0] for frame in frames])
+    assert name == "aac" and len(wave) / rate == pytest.approx(1, abs=0.06)
+    assert frames[0].time == pytest.approx(frames_of("out.mp4")[0].time, abs=0.05)
+    assert np.abs(np.fft.rfft(wave)).argmax() * rate / len(wave) == pytest.approx(440, abs=2)
+
+
+@pytest.mark.parametrize(
+    ("name", "options"), [("a.mp4", {"movflags": "faststart"}), ("a.mkv", {}), ("a.avi", {})]
+)
+def test_a_file_cut_short_keeps_all_that_decodes_and_says_so(name, options, livemaze):
+    noise = np.random.default_rng(0).integers(0, 255, (48, 64, 3), np.uint8)
+    cut(film(name, "mjpeg", "yuvj420p", image=noise, times=40, **options), 0.55)
+    run = solve(livemaze, name)
+    assert "cut short" in run.err and name in run.err
+    assert 18 <= len(run.records) == len(frames_of("out.mp4")) <= 23
+
+
+def test_an_mp4_that_lost_its_index_is_refused(livemaze):
+    cut(film("a.mp4"), 0.5)
+    assert livemaze("video", "a.mp4").is_refusal("a.mp4", "damaged")
+    assert "a.mp4" in livemaze("video", "--json", "a.mp4").records[0]["error"]
+    assert files_here() == ["a.mp4"]
+
+
+def test_what_is_no_video_is_refused(livemaze):
+    drawing().save("photo.jpg")
+    drawing().save("photo.mp4", "PNG")
+    save_matrix("m.txt", np.zeros((60, 60), int))
+    Path("empty.mp4").touch()
+    for name in ("photo.jpg", "photo.mp4", "m.txt", "empty.mp4", "missing.mp4"):
+        assert livemaze("video", name).is_refusal(name)
+    assert len(files_here()) == 4
+
+
+def test_solve_points_a_video_to_the_video_command(livemaze):
+    assert livemaze("solve", film("a.mp4", image=GREY)).is_refusal("a.mp4", "livemaze video")
+
+
+def test_the_output_must_be_named_as_an_mp4(livemaze):
+    assert livemaze("video", film("a.mp4", image=GREY), "-o", "out.webm").is_refusal("out.webm", ".mp4")
+
+
+def test_an_end_outside_the_frame_is_refused(livemaze):
+    assert livemaze("video", film("a.mp4"), "--start=900,10").is_refusal("a.mp4", "outside")
+    assert files_here() == ["a.mp4"]
+
+
+def test_drawing_on_a_frame_leaves_the_next_unharmed():
+    with VideoReader(film("a.avi", "rawvideo", "bgr24", image=GREY)) as reader:
+        for frame in reader:
+            assert (frame.image == 128).all()
+            frame.image[:] = 0
