@@ -46,7 +46,7 @@ def solve_walls(walls: np.ndarray, start: Cell, goal: Cell, search: Search) -> M
         route=cells[:, ::-1].astype(float),
         outline=np.array([(0, 0), (columns, 0), (columns, rows), (0, rows)]) - 0.5,
         grid=(rows, columns),
-        cells=list(zip(*cells.T.tolist(), strict=True)),
+        cells=_as_tuples(cells),
         edges=edge_codes(walls),
         reason=None if len(cells) else _why_no_route(walls, start, goal),
     )
@@ -124,7 +124,13 @@ def _route_cells(walls: np.ndarray, start: Cell, goal: Cell, search: Search) -> 
     del nodes
     graph = Graph(np.arange(0, neighbours.size + 1, 4, dtype=np.int32), neighbours.ravel())
     route = find_route(graph, start_node, goal_node, search)
-    return np.column_stack(np.divmod(places[route] - 1, stride))
+    return np.column_stack(np.divmod(places[route].astype(np.int32) - 1, stride))
+
+
+def _as_tuples(cells: np.ndarray) -> list[Cell]:
+    # The tuples share their ints, which halves the memory of a route of millions.
+    ints = np.arange(cells.max(initial=0) + 1).astype(object)
+    return list(zip(ints[cells[:, 0]], ints[cells[:, 1]], strict=True))
 
 
 def _why_no_route(walls: np.ndarray, start: Cell, goal: Cell) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from array import array
 from collections.abc import Sequence
 
 import numpy as np
@@ -25,10 +26,10 @@ def find_route(graph: Graph, start: int, goal: int, search: Search = "bfs") -> n
         parents = _SEARCHES[search](graph, start, goal)[0]
     if parents[goal] < 0:
         return np.empty(0, np.intp)
-    route = [goal]
-    while route[-1] != start:
-        route.append(parents[route[-1]])
-    return np.array(route[::-1], np.intp)
+    route, node = array("q", [goal]), goal
+    while node != start:
+        route.append(node := parents[node])
+    return np.array(route, np.intp)[::-1]
 
 
 def search_steps(graph: Graph, start: int, goal: int, search: Search) -> tuple[np.ndarray, np.ndarray]:

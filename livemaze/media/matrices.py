@@ -10,7 +10,7 @@ import numpy as np
 from livemaze.errors import InputError
 from livemaze.matrix import MOST_ENTRIES, TOO_MANY_ENTRIES
 from livemaze.media.files import WrongKind, blaming, check_input
-from livemaze.media.matrix_text import NoMatrix, is_title, parse_matrix
+from livemaze.media.matrix_text import NoMatrix, is_title, parse_matrix, without_comment
 
 SEPARATORS = {".txt": " ", ".csv": ",", ".tsv": "\t", ".json": ","}  # by the suffix of the file to write
 HEAD_BYTES = 4096
@@ -53,7 +53,7 @@ def _open_text(path: Path) -> TextIO:
 
 def _refuse_if_too_large(head: str, rest: TextIO) -> None:
     """Count the entries without parsing them, which takes a hundredth of the time."""
-    rows = "".join(line for line in head.splitlines() if not is_title(line.partition("#")[0]))
+    rows = "".join(line for line in head.splitlines() if not is_title(without_comment(line)))
     marks = "." if "." in rows else "01"
     entries = sum(map(rows.count, marks))
     for chunk in iter(partial(rest.read, CHUNK_LETTERS), ""):

@@ -20,9 +20,13 @@ _PACKED = re.compile(r"""(["']?)([01]{2,})\1""")
 _STRINGS = re.compile(r"""\s*(?:(["'])[01]{2,}\1\s*(?:,\s*|$))+""")
 # Where a list opens: first on its line, or after a name, as in `maze = [[`, `array([[` and `"maze": [[`.
 _LIST = re.compile(r"""^\s*(?=[\[({]\s*(?:[-+\d\[({]|["']\d|$))|[=:(]\s*(?=[\[({]\s*(?:[\[({]|["']\d|$))""")
+# A comment has a space and words, unlike a spreadsheet's #DIV/0! or a # that is meant as a wall.
+_COMMENT = re.compile(r"#+\s[\W\d]*[^\W\d].*|^```.*")
 _BRACKET = re.compile(r"([\[\](){}])")
 # An entry of a row, though perhaps a bad one: a number, a missing value, or packed digits with a slip.
-_ENTRY = re.compile(r"(?i)[-+]?[\d.]+(e[-+]?\d+)?|nan|inf|none|null|true|false|\D?[01]{2,}.*|[01]+\D[01]*")
+_ENTRY = re.compile(
+    r"(?i)[-+]?[\d.]+(e[-+]?\d+)?|#.*[!?]|#?n/a|nan|inf|none|null|true|false|\D?[01]{2,}.*|[01]+\D[01]*"
+)
 _ONES_TO_ZEROS = str.maketrans("1", "0")
 _ONLY_DIGITS = str.maketrans("", "", BLANK + "\"'")
 
@@ -50,11 +54,15 @@ def is_title(line: str) -> bool:
     words = sum(
         sum(map(str.isalpha, token)) >= fewest_letters for token in tokens if not _ENTRY.fullmatch(token)
     )
-    return words >= max(1, values) or not line.strip(BLANK + '-=_"{')
+    return words >= max(1, values) or not line.strip(BLANK + '-=_#"{')
+
+
+def without_comment(line: str) -> str:
+    return _COMMENT.sub("", line) if "#" in line or "`" in line else line
 
 
 def _row_texts(text_lines: Iterable[str]) -> Lines:
-    lines = ((number, line.partition("#")[0]) for number, line in enumerate(text_lines, 1))
+    lines = ((number, without_comment(line)) for number, line in enumerate(text_lines, 1))
     for number, line in lines:
         if opening := _LIST.search(line):
             return _bracketed_rows(chain([(number, line[opening.end() :])], lines))

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-import cv2
 import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 
@@ -98,7 +97,9 @@ def _to_8_bits(picture: Image.Image) -> Image.Image:
     greys = np.asarray(picture)
     brightest = float(np.nanmax(greys))
     white = 2 ** max(1, int(brightest).bit_length()) - 1
-    shallow = Image.fromarray(cv2.convertScaleAbs(greys.astype(np.float32), alpha=255 / white))
+    shallow = Image.fromarray(
+        (np.nan_to_num(greys * np.float32(255 / white)).clip(0, 255) + 0.5).astype(np.uint8)
+    )
     if "transparency" in picture.info:
         shallow.putalpha(Image.fromarray(greys != picture.info["transparency"]))
     return shallow
@@ -106,6 +107,8 @@ def _to_8_bits(picture: Image.Image) -> Image.Image:
 
 def _on_contrasting_ground(bgra: np.ndarray) -> np.ndarray:
     """The picture on white, or on black if the ink that borders its clear parts is light."""
+    import cv2  # here, since a matrix passes through this module too, and needs no OpenCV
+
     image, alpha = cv2.cvtColor(bgra, cv2.COLOR_BGRA2BGR), cv2.extractChannel(bgra, 3)
     if alpha.min() == 255:
         return image

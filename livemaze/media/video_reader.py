@@ -22,7 +22,7 @@ from livemaze.media.files import blaming, check_input
 USUAL_RATE = Fraction(30)  # frames a second, for a stream that states none
 HIGHEST_RATE = 240  # frames a second; above it, a stream is stating the ticks of its clock
 TEXT_CODECS = ("ansi", "bintext", "xbin", "idf")  # FFmpeg plays a text file as a video of a terminal
-SLACK_FRAMES = 2.5  # a stated length may be this far out without anything being lost
+SLACK_FRAMES = 1.5  # a stated length may be this far out without anything being lost
 UNTAGGED = 2
 
 
@@ -107,6 +107,7 @@ class VideoReader:
 
     def _packets(self) -> Iterator[av.Packet | None]:
         """The video's packets, then None, which drains the decoder."""
+        held = None
         for packet in readable_packets(self._container, list(self._container.streams)):
             if packet.pts is not None and packet.time_base:
                 end = (packet.pts + (packet.duration or 0)) * packet.time_base
@@ -114,7 +115,11 @@ class VideoReader:
             if packet.stream_index == self._stream.index:
                 self._packets_read += 1
                 self._has_faults |= packet.is_corrupt
-                yield packet
+                yield from [held] if held else []
+                held = packet
+        # Half a packet at the end would stop the draining, and cost the whole frames that are still waiting.
+        if held and not (held.is_corrupt and self._stream.codec_context.has_b_frames):
+            yield held
         yield None
 
     def _damage(self, last_time: float) -> str | None:

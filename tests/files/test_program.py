@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated
@@ -127,10 +128,13 @@ def test_show_without_a_screen_says_what_to_use(command, livemaze, monkeypatch):
 
 def test_a_record_is_the_text_that_json_would_give():
     walls = np.random.default_rng(0).random((700, 300)) < 0.3
+    snake = solve_matrix(np.zeros((400, 301)), search="backtrack")
     mazes = [
         solve_matrix(walls),
         Maze("no_ends", np.empty((0, 2)), np.ones((4, 2)), reason="é"),
         solve_matrix([[0]]),
+        snake,
+        replace(snake, route=snake.route * 2.5 + 0.125),
     ]
     expected = json.dumps({"source": 'a"é', "page": 2, "mazes": [maze.record() for maze in mazes]}) + "\n"
     is_same = "".join(record_pieces('a"é', mazes, {"page": 2})) == expected  # too long for pytest to compare

@@ -160,6 +160,13 @@ def test_a_file_cut_short_keeps_all_that_decodes_and_says_so(name, options, live
     assert 18 <= len(run.records) == len(frames_of("out.mp4")) <= 23
 
 
+def test_the_frames_just_before_a_cut_are_not_lost(livemaze):
+    with av.open(str(film("a.mp4", times=30, movflags="faststart"))) as whole:
+        last = list(whole.demux())[20]
+    Path("a.mp4").write_bytes(Path("a.mp4").read_bytes()[: last.pos + last.size // 2])
+    assert len(solve(livemaze, "a.mp4").records) == 20
+
+
 def test_an_mp4_that_lost_its_index_is_refused(livemaze):
     cut(film("a.mp4"), 0.5)
     assert livemaze("video", "a.mp4").is_refusal("a.mp4", "damaged")
