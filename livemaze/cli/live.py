@@ -1,13 +1,19 @@
 """`livemaze live`"""
 
-from contextlib import ExitStack
+import atexit
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from livemaze.cli import options, report
 from livemaze.errors import InputError
+
+if TYPE_CHECKING:
+    from livemaze.media.camera_feed import CameraFeed
 
 
 def live(
@@ -58,9 +64,9 @@ def live(
     if output:
         check_film_output(output, force=force, inputs=[lens] if lens else [])
     solver = LiveSolver(**ends, search=search, lens=lens)
+    feed, film, viewer = CameraFeed(camera, report.say), None, None
 
-    with ExitStack() as stack:
-        feed, film, viewer = stack.enter_context(CameraFeed(camera, report.say)), None, None
+    with _quick_ctrl_c(feed), feed, ExitStack() as stack:
         if output:
             from livemaze.media.recording import Recording
 
@@ -69,3 +75,14 @@ def live(
             viewer = stack.enter_context(open_viewer(camera.name, solver, style, film))
         tally = run_loop(feed, solver, as_json=as_json, viewer=viewer, film=film)
     report.say(str(tally))
+
+
+@contextmanager
+def _quick_ctrl_c(feed: "CameraFeed") -> Iterator[None]:
+    """Once the window and the recording are closed, Ctrl-C need not wait for a silent stream's timeout."""
+    try:
+        yield
+    except KeyboardInterrupt:
+        if feed.is_reading:
+            atexit.register(os._exit, report.INTERRUPTED)
+        raise

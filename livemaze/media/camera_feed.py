@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -15,7 +16,7 @@ from livemaze.media.camera import Camera
 RETRY_S = 0.25
 PATIENCE_S = 0.1  # how long the caller waits for a frame before it is given a turn without one
 STALLED_S = 1.5  # a camera that is silent for this long counts as lost
-PARTING_S = 0.5  # a silent stream cannot be interrupted, and quitting should not wait for its timeout
+PARTING_S = 0.5  # for the thread to finish its frame; a silent stream holds it until the timeout
 
 
 class Captured(NamedTuple):
@@ -51,6 +52,12 @@ class CameraFeed:
     def __exit__(self, *_: object) -> None:
         self._stopping.set()
         self._thread.join(PARTING_S)
+        if self.is_reading:  # coming out of OpenCV while Python shuts down would abort the process
+            atexit.register(self._thread.join)
+
+    @property
+    def is_reading(self) -> bool:
+        return self._thread.is_alive()
 
     def __iter__(self) -> Iterator[Captured | None]:
         """Raises InputError if the camera never gives a first frame."""

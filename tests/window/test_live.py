@@ -10,6 +10,7 @@ import pytest
 
 from livemaze.display import pen
 from livemaze.errors import InputError
+from livemaze.media.camera_feed import PARTING_S
 from livemaze.media.recording import Recording
 from livemaze.media.video_reader import VideoReader
 from tests.window.footage import two_sheets
@@ -68,6 +69,17 @@ def test_ctrl_c_ends_it_while_the_stream_is_silent(server):
         until(lambda: server.connected_at)
         program.process.send_signal(signal.SIGINT)
         assert (program.wait(), program.messages) == (130, [])
+
+
+def test_a_stream_that_wakes_as_the_program_ends_does_not_abort_it(server):
+    with running(server.url, "--json") as program:
+        program.next_record()
+        server.stalled = True
+        time.sleep(0.2)
+        program.process.terminate()
+        time.sleep(PARTING_S)
+        server.stalled = False
+        assert program.wait() == 128 + signal.SIGTERM
 
 
 def test_a_stream_that_is_not_there_gets_one_line_and_leaves_an_old_recording(server, tmp_path):

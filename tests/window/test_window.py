@@ -171,23 +171,13 @@ def test_a_recording_holds_what_was_shown(desktop, launch, server, tmp_path):
     assert walls[0] < FRAME_WH[0] / 2 < walls[-1]
 
 
-def test_solve_show_reports_the_route_between_the_clicks(desktop, launch, tmp_path):
+@pytest.mark.parametrize(("command", "file"), [("solve", "maze.png"), ("video", "maze.mp4")])
+def test_show_reports_the_route_between_the_clicks(desktop, launch, tmp_path, command, file):
     cv2.imwrite(str(tmp_path / "maze.png"), frame())
-    with launch("solve", "maze.png", "--show", "--json") as program:
-        watched = Watched(desktop)
-        until(watched.has_own_ends)
-        watched.click_ends()
-        watched.window.press("q")
-        assert program.wait() == 0
-    [maze] = program.records[0]["mazes"]
-    assert (maze["cells"][0], maze["cells"][-1]) == ([2, 3], [7, 5])
-
-
-def test_video_show_takes_clicks(desktop, launch, tmp_path):
     with VideoWriter(tmp_path / "maze.mp4") as video:
-        for number in range(150):
+        for number in range(100):
             video.write(frame(), number / 5)
-    with launch("video", "maze.mp4", "--show", "--json") as program:
+    with launch(command, file, "--show", "--json") as program:
         watched = Watched(desktop)
         until(watched.has_own_ends)
         watched.click_ends()
