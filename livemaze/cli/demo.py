@@ -39,7 +39,7 @@ def demo(
     from livemaze.cli.loop import check_film_output, run_loop
     from livemaze.cli.show import open_viewer
     from livemaze.display.film import Film
-    from livemaze.display.scene import Scene
+    from livemaze.display.presentation import Presentation
     from livemaze.display.screen import why_no_screen
     from livemaze.media.demo_clip import CLIP, DemoFeed
     from livemaze.media.outputs import safe_write
@@ -52,7 +52,7 @@ def demo(
         if output:
             check_film_output(output, force=force, inputs=[CLIP])
             draft = stack.enter_context(safe_write(output))
-            film = Film(Scene(style, search), stack.enter_context(VideoWriter(draft)).write)
+            film = Film(Presentation(style, search), stack.enter_context(VideoWriter(draft)).write)
         elif not as_json:
             viewer = stack.enter_context(open_viewer("demo", solver, style))
         feed = DemoFeed(again=lambda: viewer is not None and viewer.idle_s < IDLE_S)

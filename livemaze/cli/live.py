@@ -51,7 +51,7 @@ def live(
     from livemaze.cli.loop import check_film_output, run_loop
     from livemaze.cli.show import open_viewer
     from livemaze.display.film import Film
-    from livemaze.display.scene import Scene
+    from livemaze.display.presentation import Presentation
     from livemaze.display.screen import need_screen, why_no_screen
     from livemaze.media.camera import find_camera
     from livemaze.media.camera_feed import CameraFeed
@@ -70,7 +70,7 @@ def live(
         if output:
             from livemaze.media.recording import Recording
 
-            film = Film(Scene(style, search), stack.enter_context(Recording(output, report.say)).write)
+            film = Film(Presentation(style, search), stack.enter_context(Recording(output, report.say)).write)
         if show or not (as_json or why_no_screen()):
             viewer = stack.enter_context(open_viewer(camera.name, solver, style, film))
         tally = run_loop(feed, solver, as_json=as_json, viewer=viewer, film=film)

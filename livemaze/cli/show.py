@@ -14,7 +14,7 @@ from livemaze.choices import Search, Style
 from livemaze.cli import report
 from livemaze.display.controls import Controls, Solver
 from livemaze.display.film import Film
-from livemaze.display.scene import Scene
+from livemaze.display.presentation import Presentation
 from livemaze.display.viewer import Viewer
 from livemaze.display.window import Window
 from livemaze.maze import Maze, Point
@@ -27,9 +27,9 @@ if TYPE_CHECKING:
 @contextmanager
 def open_viewer(name: str, solver: Solver, style: Style, film: Film | None = None) -> Iterator[Viewer]:
     """A window for a command that keeps its own loop, and calls `viewer.show` for each frame."""
-    scene = film.scene if film else Scene(style, solver.search)
+    presentation = film.presentation if film else Presentation(style, solver.search)
     with closing(Window(name)) as window:
-        yield Viewer(window, scene, Controls(solver, scene, _snapshot), film)
+        yield Viewer(window, presentation, Controls(solver, presentation, _snapshot), film)
 
 
 def show_picture(

@@ -13,8 +13,8 @@ import numpy as np
 from livemaze.choices import Search
 from livemaze.display import pen
 from livemaze.display.footer import Hints
-from livemaze.display.placement import size_of
-from livemaze.display.scene import Scene
+from livemaze.display.letterbox import size_of
+from livemaze.display.presentation import Presentation
 from livemaze.display.status import Status, status_of
 from livemaze.display.thinking import SEARCH_CAPTIONS, Replay, has_search
 from livemaze.display.window import ESCAPE
@@ -43,8 +43,10 @@ class Solver(Protocol):
 class Controls:
     """Acts on `frame` and `mazes`, which are those last shown."""
 
-    def __init__(self, solver: Solver, scene: Scene, save_snapshot: Callable[[np.ndarray], Path]) -> None:
-        self._solver, self._scene, self._save_snapshot = solver, scene, save_snapshot
+    def __init__(
+        self, solver: Solver, presentation: Presentation, save_snapshot: Callable[[np.ndarray], Path]
+    ) -> None:
+        self._solver, self._presentation, self._save_snapshot = solver, presentation, save_snapshot
         self.frame: np.ndarray = NO_FRAME_YET
         self.mazes: list[Maze] = []
         self.closed = self.paused = self.is_still = False
@@ -90,29 +92,29 @@ class Controls:
         """Bring the animated search up to the present."""
         if self._replay and self._replay.is_over():
             self._replay = None
-        self._scene.search_progress = self._replay.progress() if self._replay else None
+        self._presentation.search_progress = self._replay.progress() if self._replay else None
 
     def status(self) -> Status:
         if self._notice.text and monotonic() < self._notice_ends:
             return self._notice
         if self._replay and self._replay.progress() < 1:
-            return Status(SEARCH_CAPTIONS[self._scene.search])
+            return Status(SEARCH_CAPTIONS[self._presentation.search])
         status = status_of(self.mazes)
-        if self._scene.route_hidden and status.colour == pen.GREEN:
+        if self._presentation.route_hidden and status.colour == pen.GREEN:
             status = Status("Your turn: find the way from green to red", pen.GREEN)
         return status._replace(text=f"Paused. {status.text}") if self.paused and not self.is_still else status
 
     def hints(self) -> Hints:
-        scene = self._scene
+        presentation = self._presentation
         return (
             ("Click", self._next_end),
             ("F", "forget ends"),
             *([] if self.is_still else [("Space", "play" if self.paused else "pause")]),
-            ("H", "show route" if scene.route_hidden else "hide route"),
-            ("C", "line" if scene.style == "cells" else "cells"),
+            ("H", "show route" if presentation.route_hidden else "hide route"),
+            ("C", "line" if presentation.style == "cells" else "cells"),
             ("M", "mirror"),
             ("T", "think"),
-            ("B", "BFS" if scene.search == "backtrack" else "backtrack"),
+            ("B", "BFS" if presentation.search == "backtrack" else "backtrack"),
             ("E", "stages"),
             ("S", "snapshot"),
             ("Q", "quit"),
@@ -122,39 +124,41 @@ class Controls:
         self.paused = self.is_still or not self.paused
 
     def _snapshot(self) -> None:
-        size_wh = STAGES_SNAPSHOT_WH if self._scene.stages_shown else size_of(self.frame)
+        size_wh = STAGES_SNAPSHOT_WH if self._presentation.stages_shown else size_of(self.frame)
         try:
-            self._tell(f"Saved {self._save_snapshot(self._scene.picture(self.frame, self.mazes, size_wh))}")
+            self._tell(
+                f"Saved {self._save_snapshot(self._presentation.picture(self.frame, self.mazes, size_wh))}"
+            )
         except InputError as error:
             self._tell(str(error), pen.RED)
 
     def _switch_style(self) -> None:
-        self._scene.style = "cells" if self._scene.style == "line" else "line"
+        self._presentation.style = "cells" if self._presentation.style == "line" else "line"
 
     def _mirror(self) -> None:
-        self._scene.mirrored = not self._scene.mirrored
+        self._presentation.mirrored = not self._presentation.mirrored
 
     def _hide_route(self) -> None:
-        self._scene.route_hidden = not self._scene.route_hidden
+        self._presentation.route_hidden = not self._presentation.route_hidden
 
     def _think(self) -> None:
         if self._replay:
             self._replay = None
         elif any(map(has_search, self.mazes)):
-            self._replay = Replay(self.mazes, self._scene.search)
+            self._replay = Replay(self.mazes, self._presentation.search)
             self._tell("")
         else:
             self._tell("There is no search to show")
 
     def _switch_search(self) -> None:
-        search: Search = "backtrack" if self._scene.search == "bfs" else "bfs"
-        self._solver.search = self._scene.search = search
+        search: Search = "backtrack" if self._presentation.search == "bfs" else "bfs"
+        self._solver.search = self._presentation.search = search
         self._solve_again()
         self._replay = self._replay and Replay(self.mazes, search)
         self._tell(SEARCH_CAPTIONS[search])
 
     def _show_stages(self) -> None:
-        self._scene.stages_shown = not self._scene.stages_shown
+        self._presentation.stages_shown = not self._presentation.stages_shown
 
     def _forget_ends(self) -> None:
         self._solver.forget_ends()

@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 
 from livemaze.display import pen
+from livemaze.display.letterbox import Letterbox, size_of
 from livemaze.display.overlay import draw, draw_outline
-from livemaze.display.placement import Placement, size_of
 from livemaze.display.status import status_of
 from livemaze.display.text import size_to_fit, write
 from livemaze.maze import Maze, Stages
@@ -20,11 +20,11 @@ WALL_WIDTH = 0.16  # in lengths of a step
 
 def explain(picture: np.ndarray, mazes: list[Maze]) -> np.ndarray:
     """A new BGR picture of the stages, a row for each maze. `picture` has no route drawn on it yet."""
-    placement = Placement(size_of(picture), EXPLAIN_PANEL_WH)
+    letterbox = Letterbox(size_of(picture), EXPLAIN_PANEL_WH)
     rows = []
     for chosen in [[maze] for maze in mazes] or [[]]:
-        found = placement.picture(picture)
-        for maze in map(placement.maze, chosen):
+        found = letterbox.picture(picture)
+        for maze in map(letterbox.maze, chosen):
             draw_outline(found, maze)
             draw(found, [maze])
         first = captioned(found, f"1  {status_of(chosen).text}")
@@ -40,13 +40,13 @@ def stage_panels(mazes: list[Maze], size_wh: tuple[int, int]) -> list[np.ndarray
         why = "This maze is read pixel by pixel, with no stages" if mazes else "No maze to show the stages of"
         return [captioned(blank, caption) for caption in (why, "", "")]
     stages = maze.workings.stages()
-    placement = Placement(size_of(stages.flat), size_wh)
+    letterbox = Letterbox(size_of(stages.flat), size_wh)
     kind = f"Lattice, {maze.grid[0]} x {maze.grid[1]}" if maze.grid else "Corridors"
     doubt = f"{len(stages.doubtful)} doubtful in red" if len(stages.doubtful) else "none doubtful"
     return [
-        captioned(placement.picture(stages.flat), "2  The maze, warped flat"),
-        captioned(placement.picture(_on_white(stages.ink, 1)), "3  Its ink, with the lighting taken out"),
-        captioned(_reading(stages, placement), f"4  {kind}: ways in blue, walls in black, {doubt}"),
+        captioned(letterbox.picture(stages.flat), "2  The maze, warped flat"),
+        captioned(letterbox.picture(_on_white(stages.ink, 1)), "3  Its ink, with the lighting taken out"),
+        captioned(_reading(stages, letterbox), f"4  {kind}: ways in blue, walls in black, {doubt}"),
     ]
 
 
@@ -62,10 +62,10 @@ def _on_white(ink: np.ndarray, strength: float) -> np.ndarray:
     return 255 - cv2.convertScaleAbs(ink, alpha=strength)
 
 
-def _reading(stages: Stages, placement: Placement) -> np.ndarray:
-    panel = placement.picture(_on_white(stages.ink, FADED_INK))
+def _reading(stages: Stages, letterbox: Letterbox) -> np.ndarray:
+    panel = letterbox.picture(_on_white(stages.ink, FADED_INK))
     ways, walls, doubtful = (
-        pen.as_complex(placement.points(segments))
+        pen.as_complex(letterbox.points(segments))
         for segments in (stages.corridors, stages.walls, stages.doubtful)
     )
     width = WALL_WIDTH * np.abs(np.diff(ways)).mean() if len(ways) else 1

@@ -12,7 +12,7 @@ REGULAR, BOLD = 400, 600
 LABEL_HEIGHT = 1.8  # in font sizes
 
 
-def printable(text: str) -> str:
+def encodable(text: str) -> str:
     """A file's name need not be valid Unicode, and OpenCV takes nothing else."""
     return text.encode(errors="replace").decode()
 
@@ -43,7 +43,7 @@ def write(
 
 def label(picture: np.ndarray, text: str, corner_xy: tuple[int, int], size: int, dot: pen.Colour) -> None:
     """A coloured dot and a line of text on a dark plate. The text shrinks if it would not fit."""
-    text = printable(text)
+    text = encodable(text)
     (left, top), radius = corner_xy, LABEL_HEIGHT * size / 2
     text_left, middle = round(left + 2 * radius), round(top + radius)
     room = picture.shape[1] - text_left - radius - left

@@ -12,9 +12,9 @@ from livemaze.display import pen
 from livemaze.display.controls import NO_FRAME_YET, Controls
 from livemaze.display.film import Film
 from livemaze.display.footer import footer, footer_height
+from livemaze.display.letterbox import Letterbox
 from livemaze.display.overlay import draw_goal, draw_start
-from livemaze.display.placement import Placement
-from livemaze.display.scene import Scene
+from livemaze.display.presentation import Presentation
 from livemaze.display.status import Status
 from livemaze.display.window import Window, opening_size
 from livemaze.maze import Maze
@@ -28,9 +28,11 @@ CLICK_MARK_PX = 20
 class Viewer:
     """Whatever it paints goes on `film` too, if there is one."""
 
-    def __init__(self, window: Window, scene: Scene, controls: Controls, film: Film | None) -> None:
-        self._window, self._scene, self._controls, self._film = window, scene, controls, film
-        self._placement = Placement((1, 1), (1, 1))
+    def __init__(
+        self, window: Window, presentation: Presentation, controls: Controls, film: Film | None
+    ) -> None:
+        self._window, self._presentation, self._controls, self._film = window, presentation, controls, film
+        self._letterbox = Letterbox((1, 1), (1, 1))
         self._played: tuple[float, float] | None = None  # the last frame's time, and when it was due
         self._shown_at: float | None = None
         self._touched_at = monotonic()
@@ -69,17 +71,17 @@ class Viewer:
         return not self._controls.closed
 
     def _paint(self, status: Status | None = None) -> None:
-        controls, scene = self._controls, self._scene
+        controls, presentation = self._controls, self._presentation
         controls.advance_search()
         width, height = opening_size(controls.frame)
         self._window.resize((width, height + footer_height(width)))
         width, height = self._window.size_wh
         size_wh, status = (width, height - footer_height(width)), status or controls.status()
-        self._placement = scene.placement(controls.frame, size_wh)
-        picture = scene.picture(controls.frame, controls.mazes, size_wh)
+        self._letterbox = presentation.letterbox(controls.frame, size_wh)
+        picture = presentation.picture(controls.frame, controls.mazes, size_wh)
         if not any(len(maze.route) for maze in controls.mazes):
             for end, point in controls.clicked.items():
-                centre = complex(*self._placement.points(np.array(point)))
+                centre = complex(*self._letterbox.points(np.array(point)))
                 (draw_start if end == "start" else draw_goal)(picture, centre, CLICK_MARK_PX)
         self._window.show(cv2.vconcat([picture, footer(width, status, controls.hints())]))
         if self._film and controls.frame is not NO_FRAME_YET:
@@ -92,7 +94,7 @@ class Viewer:
             if isinstance(event, str):
                 self._controls.press(event)
             else:
-                self._controls.click(self._placement.in_picture(event))
+                self._controls.click(self._letterbox.in_picture(event))
         return bool(events)
 
     def _keep_pace(self, time: float) -> None:
@@ -107,7 +109,7 @@ class Viewer:
         controls, painted = self._controls, None
         while controls.paused and not controls.closed:
             wanted = controls.status(), self._window.size_wh
-            if painted != wanted or self._scene.search_progress is not None or self._film:
+            if painted != wanted or self._presentation.search_progress is not None or self._film:
                 painted = wanted
                 self._paint()
             if self._take_events(TICK_S):
@@ -115,9 +117,9 @@ class Viewer:
             self._shown_at = None
 
     def _count_frame(self) -> None:
-        now, scene = monotonic(), self._scene
+        now, presentation = monotonic(), self._presentation
         if self._shown_at:
             interval = now - self._shown_at
-            usual = scene.frame_interval or interval
-            scene.frame_interval = usual + RATE_SMOOTHING * (interval - usual)
+            usual = presentation.frame_interval or interval
+            presentation.frame_interval = usual + RATE_SMOOTHING * (interval - usual)
         self._shown_at = now

@@ -8,8 +8,8 @@ from contextlib import suppress
 import cv2
 import numpy as np
 
-from livemaze.display.placement import Placement, size_of
-from livemaze.display.text import printable
+from livemaze.display.letterbox import Letterbox, size_of
+from livemaze.display.text import encodable
 from livemaze.maze import Point
 
 ESCAPE = "\x1b"
@@ -27,7 +27,7 @@ class Window:
         self.size_wh = OPENING_WH
         self._asked_wh: tuple[int, int] | None = None
         cv2.namedWindow(self._name, cv2.WINDOW_NORMAL | cv2.WINDOW_FREERATIO | cv2.WINDOW_GUI_NORMAL)
-        cv2.setWindowTitle(self._name, f"{printable(title)} - livemaze")
+        cv2.setWindowTitle(self._name, f"{encodable(title)} - livemaze")
         cv2.setMouseCallback(self._name, self._on_mouse)
 
     def resize(self, size_wh: tuple[int, int]) -> None:
@@ -41,7 +41,7 @@ class Window:
         if not self._asked_wh:
             self.resize(opening_size(picture))
         if size_of(picture) != self.size_wh:
-            picture = Placement(size_of(picture), self.size_wh).picture(picture)
+            picture = Letterbox(size_of(picture), self.size_wh).picture(picture)
         cv2.imshow(self._name, picture)
 
     def events(self, wait_s: float = 0) -> list[str | Point]:
@@ -79,5 +79,5 @@ class Window:
 
 def opening_size(picture: np.ndarray) -> tuple[int, int]:
     """A size of about the picture's shape that fits a laptop's screen, and a line of text."""
-    width, height = Placement(size_of(picture), OPENING_WH).shown_wh
+    width, height = Letterbox(size_of(picture), OPENING_WH).shown_wh
     return round(max(width, NARROWEST * height)), round(max(height, width / WIDEST))

@@ -6,7 +6,7 @@ import pytest
 
 from livemaze.display import pen
 from livemaze.display.footer import footer_height
-from livemaze.display.placement import Placement, size_of
+from livemaze.display.letterbox import Letterbox, size_of
 from livemaze.display.thinking import DEAD_END, VISITED
 from livemaze.media.video_reader import VideoReader
 from livemaze.media.video_writer import VideoWriter
@@ -49,7 +49,7 @@ class Watched:
         """Where the mark of this colour lies in the frame."""
         view = self.view()
         mask = coloured(view, colour)
-        return mask.any() and Placement(FRAME_WH, size_of(view), self.mirrored).in_picture(middle_of(mask))
+        return mask.any() and Letterbox(FRAME_WH, size_of(view), self.mirrored).in_picture(middle_of(mask))
 
     def has_ends(self, start, goal):
         marks = self.mark(pen.GREEN), self.mark(pen.RED)
@@ -60,7 +60,7 @@ class Watched:
         return self.has_ends(*ends) or self.has_ends(*ends[::-1])
 
     def click(self, point):
-        self.window.click(*Placement(FRAME_WH, size_of(self.view()), self.mirrored).points(point))
+        self.window.click(*Letterbox(FRAME_WH, size_of(self.view()), self.mirrored).points(point))
 
     def click_ends(self):
         self.click(START)

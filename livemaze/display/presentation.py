@@ -8,14 +8,14 @@ import numpy as np
 
 from livemaze.choices import Search, Style
 from livemaze.display.explain import CAPTION_PX, captioned, stage_panels
+from livemaze.display.letterbox import Letterbox, size_of
 from livemaze.display.overlay import draw, draw_ends, draw_outline
-from livemaze.display.placement import Placement, size_of
 from livemaze.display.thinking import draw_search, has_search
 from livemaze.maze import Maze, Trail
 
 
 @dataclass
-class Scene:
+class Presentation:
     style: Style = "line"
     search: Search = "bfs"
     mirrored: bool = False
@@ -24,30 +24,30 @@ class Scene:
     search_progress: float | None = None  # of the animated search: 1 when it has ended
     frame_interval: float | None = None  # seconds
 
-    def placement(self, frame: np.ndarray, size_wh: tuple[int, int]) -> Placement:
+    def letterbox(self, frame: np.ndarray, size_wh: tuple[int, int]) -> Letterbox:
         """Where the frame lies in a picture of this size."""
         if self.stages_shown:
             size_wh = size_wh[0] // 2, max(size_wh[1] // 2 - CAPTION_PX, 1)
-        return Placement(size_of(frame), size_wh, self.mirrored)
+        return Letterbox(size_of(frame), size_wh, self.mirrored)
 
     def picture(self, frame: np.ndarray, mazes: list[Maze], size_wh: tuple[int, int]) -> np.ndarray:
         """A new BGR picture. The frame is mirrored first and drawn on after, so text stays readable."""
-        placement = self.placement(frame, size_wh)
-        picture = placement.picture(frame)
+        letterbox = self.letterbox(frame, size_wh)
+        picture = letterbox.picture(frame)
         for maze in mazes:
-            self._draw_maze(picture, maze, placement)
+            self._draw_maze(picture, maze, letterbox)
         if not self.stages_shown:
             return picture
         rate = f", at {1 / self.frame_interval:.0f} frames a second" if self.frame_interval else ""
-        panels = [captioned(picture, f"1  As seen{rate}"), *stage_panels(mazes, placement.box_wh)]
+        panels = [captioned(picture, f"1  As seen{rate}"), *stage_panels(mazes, letterbox.box_wh)]
         grid = np.vstack([np.hstack(panels[:2]), np.hstack(panels[2:])])
-        return Placement(size_of(grid), size_wh).picture(grid)
+        return Letterbox(size_of(grid), size_wh).picture(grid)
 
-    def _draw_maze(self, picture: np.ndarray, maze: Maze, placement: Placement) -> None:
-        shown, progress = placement.maze(maze), self.search_progress
+    def _draw_maze(self, picture: np.ndarray, maze: Maze, letterbox: Letterbox) -> None:
+        shown, progress = letterbox.maze(maze), self.search_progress
         if progress is not None and maze.workings and has_search(maze):
             steps_xy, retreats = maze.workings.trail(self.search)
-            trail = Trail(placement.points(steps_xy), retreats)
+            trail = Trail(letterbox.points(steps_xy), retreats)
             draw_search(picture, trail, self.search, progress, shown.corridor_width)
         if maze.status != "solved":
             draw_outline(picture, shown)

@@ -13,8 +13,8 @@ from livemaze.display.controls import Controls
 from livemaze.display.explain import EXPLAIN_PANEL_WH, explain
 from livemaze.display.film import Film
 from livemaze.display.footer import footer
-from livemaze.display.placement import Placement, size_of
-from livemaze.display.scene import Scene
+from livemaze.display.letterbox import Letterbox, size_of
+from livemaze.display.presentation import Presentation
 from livemaze.display.status import Status, draw_status, status_of
 from livemaze.display.thinking import DEAD_END, VISITED
 from livemaze.errors import InputError
@@ -26,7 +26,7 @@ UNREADABLE = replace(KNOWN.maze, status="unreadable", route=np.empty((0, 2)), re
 
 
 def picture_of(**settings):
-    return Scene(**settings).picture(KNOWN.picture, [KNOWN.maze], size_of(KNOWN.picture))
+    return Presentation(**settings).picture(KNOWN.picture, [KNOWN.maze], size_of(KNOWN.picture))
 
 
 def cells_in(mask):
@@ -35,9 +35,9 @@ def cells_in(mask):
     }
 
 
-def controls_for(scene, save=save_snapshot):
+def controls_for(presentation, save=save_snapshot):
     solver = Mock(**{"update.return_value": [UNREADABLE]})
-    controls = Controls(solver, scene, save)
+    controls = Controls(solver, presentation, save)
     controls.next_frame(KNOWN.picture, [KNOWN.maze])
     return controls, solver
 
@@ -47,29 +47,29 @@ def controls_for(scene, save=save_snapshot):
 def test_points_and_clicks_land_where_the_picture_does(box_wh, mirrored):
     picture = np.zeros((100, 200), np.uint8)
     picture[20:41, 30:51] = 255
-    placement = Placement((200, 100), box_wh, mirrored)
-    shown = placement.picture(picture)
-    point = placement.points(np.array([40.0, 30.0]))
+    letterbox = Letterbox((200, 100), box_wh, mirrored)
+    shown = letterbox.picture(picture)
+    point = letterbox.points(np.array([40.0, 30.0]))
     assert size_of(shown) == box_wh
     assert middle_of(shown[..., 0] > 127) == pytest.approx(point, abs=0.6)
-    assert placement.in_picture(point) == pytest.approx((40, 30))
+    assert letterbox.in_picture(point) == pytest.approx((40, 30))
 
 
 def test_a_click_beside_the_picture_is_no_point_of_it():
-    assert Placement((100, 100), (300, 100)).in_picture((50, 50)) is None
+    assert Letterbox((100, 100), (300, 100)).in_picture((50, 50)) is None
 
 
 def test_shrinking_a_large_picture_keeps_every_hairline():
     picture = np.full((3000, 4000), 255, np.uint8)
     picture[:, 50::100] = 0
-    row = Placement((4000, 3000), (840, 630)).picture(picture)[300, :, 0]
+    row = Letterbox((4000, 3000), (840, 630)).picture(picture)[300, :, 0]
     assert (np.diff((row < 250).astype(int)) == 1).sum() == 40
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (1, 5000), (5000, 2), (721, 1281, 3)])
 def test_any_shape_of_frame_can_be_shown(shape):
-    for scene in Scene(), Scene(stages_shown=True):
-        assert scene.picture(np.zeros(shape, np.uint8), [], (321, 181)).shape == (181, 321, 3)
+    for presentation in Presentation(), Presentation(stages_shown=True):
+        assert presentation.picture(np.zeros(shape, np.uint8), [], (321, 181)).shape == (181, 321, 3)
 
 
 @pytest.mark.parametrize(
@@ -88,7 +88,7 @@ def test_the_status_line_says_what_was_found_or_what_to_do(mazes, words):
 
 def test_long_or_broken_text_stays_inside_the_picture():
     status = Status("Cannot write caf\udce9.png " * 5)
-    hints = controls_for(Scene())[0].hints()
+    hints = controls_for(Presentation())[0].hints()
     for picture in draw_status(np.zeros((480, 640, 3), np.uint8), status), footer(640, status, hints):
         assert 500 < np.flatnonzero((picture.min(axis=2) > 100).any(axis=0))[-1] < 638
 
@@ -103,7 +103,7 @@ def test_hiding_the_route_leaves_its_ends():
 def test_a_mirrored_film_turns_the_maze_round_but_not_the_text():
     pictures = []
     for mirrored in False, True:
-        film = Film(Scene(mirrored=mirrored), lambda picture, _: pictures.append(picture))
+        film = Film(Presentation(mirrored=mirrored), lambda picture, _: pictures.append(picture))
         film.add(KNOWN.picture, [KNOWN.maze], Status("Solved"), 0)
     plain, mirror = np.array(pictures, int)
     assert np.abs(plain[:350, ::-1] - mirror[:350]).mean() < 1
@@ -153,7 +153,7 @@ def test_explain_still_shows_the_picture_when_there_are_no_stages(mazes):
 
 
 def test_clicks_set_the_start_then_the_goal_and_one_key_forgets_them():
-    controls, solver = controls_for(Scene())
+    controls, solver = controls_for(Presentation())
     for point in (100, 100), (-500, 0), None, (200, 200), (150, 150):
         controls.click(point)
     controls.press("f")
@@ -165,7 +165,7 @@ def test_clicks_set_the_start_then_the_goal_and_one_key_forgets_them():
 
 
 def test_a_paused_frame_is_solved_again_after_a_change():
-    controls, solver = controls_for(Scene())
+    controls, solver = controls_for(Presentation())
     controls.press(" ")
     assert controls.status().text.startswith("Paused")
     controls.press("b")
@@ -176,7 +176,7 @@ def test_a_paused_frame_is_solved_again_after_a_change():
 def test_snapshots_never_replace_a_file(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("livemaze-002.png").write_text("mine")
-    controls, _ = controls_for(Scene())
+    controls, _ = controls_for(Presentation())
     for key in "shs":
         controls.press(key)
     assert controls.status().text == "Saved livemaze-003.png"
@@ -186,7 +186,9 @@ def test_snapshots_never_replace_a_file(tmp_path, monkeypatch):
 
 
 def test_a_snapshot_that_cannot_be_saved_is_reported_and_the_window_stays():
-    controls, _ = controls_for(Scene(), Mock(side_effect=InputError("livemaze-001.png: the disk is full")))
+    controls, _ = controls_for(
+        Presentation(), Mock(side_effect=InputError("livemaze-001.png: the disk is full"))
+    )
     controls.press("s")
     assert controls.status() == ("livemaze-001.png: the disk is full", pen.RED)
     assert not controls.closed

@@ -15,7 +15,7 @@ BLOCKY_SCALE = 3  # a picture enlarged this much has a pixel or two to a wall, w
 
 
 @dataclass(frozen=True)
-class Placement:
+class Letterbox:
     picture_wh: tuple[int, int]
     box_wh: tuple[int, int]
     mirrored: bool = False
