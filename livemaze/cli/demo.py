@@ -33,7 +33,7 @@ def demo(
       livemaze demo
       livemaze demo --json
     """
-    ends = {"start": options.parse_point(start, "--start"), "goal": options.parse_point(goal, "--goal")}
+    start_xy, goal_xy = options.parse_point(start, "--start"), options.parse_point(goal, "--goal")
 
     from livemaze.api import LiveSolver
     from livemaze.cli.loop import check_film_output, run_loop
@@ -45,7 +45,7 @@ def demo(
     from livemaze.media.outputs import safe_write
     from livemaze.media.video_writer import VideoWriter
 
-    solver, film, viewer = LiveSolver(**ends, search=search), None, None
+    solver, film, viewer = LiveSolver(start=start_xy, goal=goal_xy, search=search), None, None
     no_screen = None if output or as_json else why_no_screen()
     output = USUAL_OUTPUT if no_screen else output
     with ExitStack() as stack:

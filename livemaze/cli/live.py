@@ -45,7 +45,7 @@ def live(
     """
     if cameras and len(cameras) > 1:  # typer's own refusal would quote the URL, password and all
         raise InputError("live takes one camera; put a name with spaces in quotes, and options after 'live'")
-    ends = {"start": options.parse_point(start, "--start"), "goal": options.parse_point(goal, "--goal")}
+    start_xy, goal_xy = options.parse_point(start, "--start"), options.parse_point(goal, "--goal")
 
     from livemaze.api import LiveSolver
     from livemaze.cli.loop import check_film_output, run_loop
@@ -63,7 +63,7 @@ def live(
         )
     if output:
         check_film_output(output, force=force, inputs=[lens] if lens else [])
-    solver = LiveSolver(**ends, search=search, lens=lens)
+    solver = LiveSolver(start=start_xy, goal=goal_xy, search=search, lens=lens)
     feed, film, viewer = CameraFeed(camera, report.say), None, None
 
     with _quick_ctrl_c(feed), feed, ExitStack() as stack:
