@@ -46,7 +46,7 @@ def stage_panels(mazes: list[Maze], size_wh: tuple[int, int]) -> list[np.ndarray
     return [
         captioned(letterbox.picture(stages.flat), "2  The maze, warped flat"),
         captioned(letterbox.picture(_on_white(stages.ink, 1)), "3  Its ink, with the lighting taken out"),
-        captioned(_reading(stages, letterbox), f"4  {kind}: ways in blue, walls in black, {doubt}"),
+        captioned(_reading(stages, letterbox, maze), f"4  {kind}: ways in blue, walls in black, {doubt}"),
     ]
 
 
@@ -62,14 +62,16 @@ def _on_white(ink: np.ndarray, strength: float) -> np.ndarray:
     return 255 - cv2.convertScaleAbs(ink, alpha=strength)
 
 
-def _reading(stages: Stages, letterbox: Letterbox) -> np.ndarray:
-    panel = letterbox.picture(_on_white(stages.ink, FADED_INK))
+def _reading(stages: Stages, letterbox: Letterbox, maze: Maze) -> np.ndarray:
+    """A lattice's walls are drawn as they were read. Without one, the ink itself is the wall."""
+    panel = letterbox.picture(_on_white(stages.ink, FADED_INK if maze.grid else 1))
     ways, walls, doubtful = (
         pen.as_complex(letterbox.points(segments))
         for segments in (stages.corridors, stages.walls, stages.doubtful)
     )
     width = WALL_WIDTH * np.abs(np.diff(ways)).mean() if len(ways) else 1
-    pen.stroke(panel, ways, pen.BLUE, width / 2)
-    pen.stroke(panel, walls, pen.NIGHT, width - 1)
+    if maze.grid:
+        pen.stroke(panel, walls, pen.NIGHT, width - 1)
+    pen.stroke(panel, ways, pen.BLUE, width / 2 if maze.grid else max(width, 2))
     pen.stroke(panel, doubtful, pen.RED, max(1.5 * width, 3))
     return panel

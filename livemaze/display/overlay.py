@@ -19,10 +19,12 @@ LINE_WIDTH = 0.3
 SHADE_WIDTH = 0.82  # leaves a seam, so that cells can be counted
 BAND_WIDTH = 0.7  # the shading of a maze with no cells
 MARK_RADIUS = 0.44
+LATTICE_ROUNDING = 0.9  # moves a right angle inwards by 0.16, where the wall's corner is 0.7 away
+FREE_ROUNDING = 0.55  # less, because a drawn corridor may pinch
 
 SMOOTH_EDGE_PX = 1.2  # what anti-aliasing adds to a shape's width
 SINGLE_PIXEL_CORRIDOR_PX = 1.5  # up to here, anything smooth would cover the walls
-HAIRLINE_CORRIDOR_PX = 7.0  # up to here, the thinnest smooth line is wide enough
+HAIRLINE_CORRIDOR_PX = 4.5  # up to here, the thinnest smooth line is wide enough
 LEAST_MARK_RADIUS_PX = 4.5
 OUTLINE_WIDTH = 1 / 600  # of the frame's longer side
 SHADE_OPACITY = 0.6
@@ -67,6 +69,10 @@ def draw_goal(frame: np.ndarray, centre: complex, corridor_width: float) -> None
     _draw_rings(frame, centre, corridor_width, [(1, pen.WHITE), (0.8, pen.RED), (0.26, pen.WHITE)])
 
 
+def _rounding(maze: Maze) -> float:
+    return LATTICE_ROUNDING if maze.cells else FREE_ROUNDING
+
+
 def _narrowest_corridor(maze: Maze) -> float:
     """The width, in pixels, that a line has to fit."""
     if maze.cells is None or len(maze.route) < 4:
@@ -89,10 +95,10 @@ def _draw_route(frame: np.ndarray, maze: Maze, style: Style) -> None:
 def _draw_line(frame: np.ndarray, maze: Maze, route: np.ndarray) -> None:
     corridor = _narrowest_corridor(maze)
     if corridor <= HAIRLINE_CORRIDOR_PX:
-        pen.stroke(frame, route, pen.BLUE)
+        pen.stroke(frame, route, pen.DEEP_BLUE)
         return
     # A filled outline costs a third of what OpenCV's thick anti-aliased line does.
-    ribbon, width = round_corners(route, corridor), LINE_WIDTH * corridor - SMOOTH_EDGE_PX
+    ribbon, width = round_corners(route, _rounding(maze) * corridor), LINE_WIDTH * corridor - SMOOTH_EDGE_PX
     edge = ribbon.edge(width)
     if width > 2 * SMOOTH_EDGE_PX:
         pen.fill(frame, edge, pen.BLUE, rim=pen.DEEP_BLUE)
@@ -115,7 +121,7 @@ def _shade(frame: np.ndarray, maze: Maze, route: np.ndarray) -> None:
     else:
         pen.stroke(
             shaded,
-            round_corners(route, maze.corridor_width).middle,
+            round_corners(route, _rounding(maze) * maze.corridor_width).middle,
             pen.BLUE,
             BAND_WIDTH * maze.corridor_width - 2 * SMOOTH_EDGE_PX,
         )

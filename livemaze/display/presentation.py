@@ -44,8 +44,8 @@ class Presentation:
         return Letterbox(size_of(grid), size_wh).picture(grid)
 
     def _draw_maze(self, picture: np.ndarray, maze: Maze, letterbox: Letterbox) -> None:
-        shown, progress = letterbox.maze(maze), self.search_progress
-        if progress is not None and maze.workings and has_search(maze):
+        shown, progress = letterbox.maze(maze), self.search_progress if has_search(maze) else None
+        if progress is not None and maze.workings:
             steps_xy, retreats = maze.workings.trail(self.search)
             trail = Trail(letterbox.points(steps_xy), retreats)
             draw_search(picture, trail, self.search, progress, shown.corridor_width)

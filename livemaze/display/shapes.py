@@ -9,9 +9,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-# Each point of the ribbon is the mean of this much route, in corridor widths. That moves a right-angled
-# corner inwards by 0.16 of a corridor, where the corner of the wall is 0.7 away.
-ROUNDING = 0.9
 PIECE_PX = 6.0  # a bend made of straight pieces this long looks round
 MOST_PIECES_A_STEP = 8
 TINY_PX = 1e-6
@@ -27,8 +24,8 @@ class Ribbon(NamedTuple):
         return np.concatenate([self.middle + half, (self.middle - half)[::-1]])
 
 
-def round_corners(route: np.ndarray, corridor_width: float) -> Ribbon:
-    """A route of two or more points as a smooth curve. It stops just short of either end."""
+def round_corners(route: np.ndarray, over_px: float) -> Ribbon:
+    """A smooth curve, each point of which is the mean of `over_px` of a route of two or more points."""
     lengths = np.abs(route[1:] - route[:-1]) + TINY_PX
     along = np.concatenate([[0], np.cumsum(lengths)])
     integral = np.concatenate([[0], np.cumsum(lengths * (route[1:] + route[:-1]) / 2)])
@@ -37,7 +34,7 @@ def round_corners(route: np.ndarray, corridor_width: float) -> Ribbon:
     # Samples are tied to the route's own points. Evenly spaced ones would crawl round the corners.
     pieces = min(round(along[-1] / len(lengths) / PIECE_PX) or 1, MOST_PIECES_A_STEP)
     samples = np.interp(np.arange(len(lengths) * pieces + 1) / pieces, numbers, along)
-    reach = ROUNDING * corridor_width / 2
+    reach = over_px / 2
     limits = np.stack([np.maximum(samples - reach, 0), np.minimum(samples + reach, along[-1])])
 
     points = np.interp(limits, along, route)

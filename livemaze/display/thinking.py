@@ -11,8 +11,9 @@ from livemaze.display import pen
 from livemaze.maze import Maze, Trail
 
 TRAIL_WIDTH, FRONT_RADIUS = 0.24, 0.3  # in corridor widths
-VISITED: pen.Colour = (226, 178, 96)
-DEAD_END: pen.Colour = (140, 140, 236)
+LEAST_FRONT_RADIUS_PX = 3
+VISITED: pen.Colour = (224, 108, 160)
+DEAD_END: pen.Colour = (120, 120, 244)
 
 STEPS_A_SECOND = 40
 SHORTEST_S, LONGEST_S = 3.0, 12.0
@@ -50,7 +51,7 @@ def draw_search(
     taken = min(int(progress * len(trail.retreats)) + 1, len(trail.retreats))
     if not taken:
         return
-    steps, width = pen.as_complex(trail.steps_xy[:taken]), TRAIL_WIDTH * corridor_width - 1
+    steps, width = pen.as_complex(trail.steps_xy[:taken]), TRAIL_WIDTH * corridor_width
     if search == "bfs":
         pen.stroke(picture, steps, VISITED, width)
         front = _front(steps)
@@ -61,7 +62,7 @@ def draw_search(
         front = steps[-1:, 1]
     if progress < 1:
         for point in front:
-            pen.disc(picture, point, max(FRONT_RADIUS * corridor_width, 2), pen.AMBER)
+            pen.disc(picture, point, max(FRONT_RADIUS * corridor_width, LEAST_FRONT_RADIUS_PX), pen.AMBER)
 
 
 def _front(steps: np.ndarray) -> np.ndarray:

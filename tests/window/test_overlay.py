@@ -6,6 +6,7 @@ import pytest
 
 from livemaze import InputError, Maze, draw
 from livemaze.display import pen
+from livemaze.display.overlay import FREE_ROUNDING, LATTICE_ROUNDING
 from livemaze.display.shapes import round_corners
 from tests.simulation.judge import resample
 from tests.window.known import KnownMaze, coloured, middle_of
@@ -56,7 +57,9 @@ def test_the_line_has_no_holes(pitch, lattice):
     maze = known.maze if lattice else without_lattice(known.maze)
     paper = np.full_like(known.picture, 255)
     pale = (draw(paper, [maze])[..., 2] > 128) & away_from_the_marks(np.ones(paper.shape[:2]), maze)
-    middle = round_corners(pen.as_complex(maze.route), maze.corridor_width).middle
+    middle = round_corners(
+        pen.as_complex(maze.route), (LATTICE_ROUNDING if lattice else FREE_ROUNDING) * maze.corridor_width
+    ).middle
     assert not at(pale, np.c_[middle.real, middle.imag]).any()
 
 
