@@ -75,6 +75,13 @@ def test_a_matrix_drawn_as_it_is_runs_from_corner_to_corner():
     assert read_pixel_maze(picture(walls)).cells == solve_matrix(walls).cells
 
 
+def test_one_corridor_that_winds_to_and_fro_is_a_maze():
+    walls = np.zeros((41, 41), bool)
+    walls[1::4, :-1] = walls[3::4, 1:] = True
+    assert read_pixel_maze(picture(walls)).cells == solve_matrix(walls).cells
+    assert len(read_pixel_maze(picture(np.pad(walls, 1, constant_values=True))).cells) == (~walls).sum()
+
+
 @pytest.mark.parametrize("margin", [0, 3])
 def test_a_blocked_maze_has_no_route_round_the_outside(margin):
     walls = block_walls(0, 8, 8)
@@ -127,6 +134,7 @@ NOT_PIXEL_MAZES = {
     "table": lambda: (np.indices((21, 21)) % 2 == 0).any(0),
     "thin walls": lambda: thin_walls(2),
     "hairlines": lambda: thin_walls(12),
+    "stripes": lambda: np.indices((21, 21))[0] % 2 == 1,
     "blank": lambda: np.zeros((20, 20), bool),
     "one pixel": lambda: np.zeros((1, 1), bool),
 }

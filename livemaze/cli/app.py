@@ -1,5 +1,6 @@
 """The `livemaze` program: picks the command, and turns the ways that it can end into exit statuses."""
 
+import gc
 import os
 import signal
 import sys
@@ -21,8 +22,12 @@ def main() -> NoReturn:
     # Our matrices are small, and OpenBLAS's threads only cost time to start and memory to keep.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Leave by an exception, as Ctrl-C does, so that unfinished files are cleared away.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    sys.exit(run(sys.argv[1:]))
+    for ending in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
+        if signal.getsignal(ending) == signal.SIG_DFL:  # and not ignored, as under nohup
+            signal.signal(ending, lambda number, _: sys.exit(128 + number))
+    status = run(sys.argv[1:])
+    gc.freeze()  # or Python spends a tenth of a photo's time collecting garbage on its way out
+    sys.exit(status)
 
 
 def run(words: list[str]) -> int:

@@ -105,7 +105,8 @@ class _Report:
             self._fail(error)
         deque(told, 0)
         pages = f"{self._solved_pages:,} of {report.counted(job.document.pages, 'page')}"
-        self._say(f"{self._source}: a route on {pages}.{f' Wrote {job.output}' if written else ''}")
+        if not self._failed:
+            self._say(f"{self._source}: a route on {pages}.{f' Wrote {job.output}' if written else ''}")
 
     def _tell_pages(self, job: Job, answers: Iterator[Answer]) -> Iterator[Answer]:
         for place, answer in enumerate(answers):

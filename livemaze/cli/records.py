@@ -15,15 +15,13 @@ LOOK_UP_BELOW = 10_000  # so that a number's text, with ".0, ", fits in eight by
 
 
 def record_pieces(source: str, mazes: Sequence[Maze], fields: dict[str, object]) -> Iterator[str]:
-    """The text that `json.dumps` would give, in pieces, and a line end."""
-    yield json.dumps({"source": source, **fields})[:-1] + ', "mazes": ['
-    for number, maze in enumerate(mazes):
-        yield ", " if number else ""
-        if maze.edges is None or maze.edges.size < FEWEST_FOR_LOOK_UP:
-            yield json.dumps(maze.record())
-        else:
-            yield from _large_maze(maze, maze.edges)
-    yield "]}\n"
+    """The text that `json.dumps` would give, and a line end. Only a very long line comes in pieces."""
+    if len(mazes) == 1 and mazes[0].edges is not None and mazes[0].edges.size >= FEWEST_FOR_LOOK_UP:
+        yield json.dumps({"source": source, **fields})[:-1] + ', "mazes": ['
+        yield from _large_maze(mazes[0], mazes[0].edges)
+        yield "]}\n"
+    else:
+        yield json.dumps({"source": source, **fields, "mazes": [maze.record() for maze in mazes]}) + "\n"
 
 
 def _large_maze(maze: Maze, edges: np.ndarray) -> Iterator[str]:

@@ -100,7 +100,7 @@ def _has_few_colours(image: np.ndarray) -> bool:
         seen.update(_colour_numbers(image[y : y + 1])[0].tolist())
         if len(seen) > MOST_COLOURS:
             return False
-    return len(seen) > 1
+    return True
 
 
 def _find_blocks(image: np.ndarray) -> Blocks | None:
@@ -108,13 +108,15 @@ def _find_blocks(image: np.ndarray) -> Blocks | None:
     ys = _run_starts((rows[1:] != rows[:-1]).any(axis=1))
     colours = _colour_numbers(image if len(ys) > len(image) else image[ys[:-1]])
     xs = _run_starts((colours[:, 1:] != colours[:, :-1]).any(axis=0))
-    if min(len(ys), len(xs)) <= FEWEST_BLOCKS:
-        return None
     lengths = np.concatenate([np.diff(starts)[1:-1] for starts in (ys, xs)])
+    if min(len(ys), len(xs)) < 3 or len(lengths) < FEWEST_BLOCKS:  # blank, or stripes
+        return None
     side = int(np.gcd.reduce(lengths))
     if (lengths == side).mean() < LEAST_SINGLE_RUNS:
         return None
     ys, xs = (np.r_[0, np.arange(starts[1], starts[-2] + 1, side), starts[-1]] for starts in (ys, xs))
+    if min(len(ys), len(xs)) <= FEWEST_BLOCKS:
+        return None
     if not colours.shape == image.shape[:2] == (len(ys) - 1, len(xs) - 1):
         colours = _colour_numbers(image.take(ys[:-1], 0).take(xs[:-1], 1))
     return Blocks(colours, ys, xs, side)

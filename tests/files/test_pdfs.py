@@ -50,9 +50,10 @@ def test_the_route_lies_where_the_record_says_on_a_turned_and_cropped_page(rotat
         page.set_rotation(rotation)
         document.save("turned.pdf")
     maze = livemaze("solve", "--json", "turned.pdf", "-o", "out.pdf", "--style", style).maze
-    x, y = np.array(maze["route"]).round().astype(int).T
+    route = np.array(maze["route"])
+    x, y = ((route[1:] + route[:-1]) / 2).round().astype(int).T  # the corners are drawn rounded
     coloured = drawn_on("out.pdf", 0)
-    assert is_the_route(maze) and coloured[y, x].mean() > 0.6 and coloured.mean() < 0.35
+    assert is_the_route(maze) and coloured[y, x].mean() > 0.95 and coloured.mean() < 0.35
 
 
 def test_a_pdf_under_another_name_comes_back_as_a_pdf(livemaze):

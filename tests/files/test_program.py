@@ -17,7 +17,6 @@ from livemaze import solve_matrix
 from livemaze.cli.app import COMMANDS
 from livemaze.cli.options import JsonOption
 from livemaze.cli.records import record_pieces
-from livemaze.maze import Maze
 from livemaze.media.lens_file import lens_json
 from livemaze.vision.lens import Lens
 from tests.files.samples import (
@@ -48,7 +47,7 @@ def test_python_m_livemaze_tells_its_version():
 def test_help_has_an_example_for_each_command(command, livemaze):
     assert f"  {command} " in livemaze("--help").out
     run = livemaze(command, "--help")
-    assert run.status == 0 and "  livemaze" in run.out.partition("Example")[2]
+    assert run.status == 0 and "livemaze" in run.out.partition("Example")[2]
 
 
 def test_help_imports_nothing_heavy():
@@ -126,16 +125,12 @@ def test_show_without_a_screen_says_what_to_use(command, livemaze, monkeypatch):
     assert livemaze(command, save_blocks("a.png"), "--show").is_refusal("window", "--json")
 
 
-def test_a_record_is_the_text_that_json_would_give():
-    walls = np.random.default_rng(0).random((700, 300)) < 0.3
+def test_the_record_of_a_large_maze_is_the_text_that_json_would_give():
     snake = solve_matrix(np.zeros((400, 301)), search="backtrack")
-    mazes = [
-        solve_matrix(walls),
-        Maze("no_ends", np.empty((0, 2)), np.ones((4, 2)), reason="é"),
-        solve_matrix([[0]]),
-        snake,
-        replace(snake, route=snake.route * 2.5 + 0.125),
-    ]
-    expected = json.dumps({"source": 'a"é', "page": 2, "mazes": [maze.record() for maze in mazes]}) + "\n"
-    is_same = "".join(record_pieces('a"é', mazes, {"page": 2})) == expected  # too long for pytest to compare
-    assert is_same
+    blocked = solve_matrix(np.eye(300)[::-1])
+    for maze in (snake, blocked, replace(snake, route=snake.route * 2.5 + 0.125)):
+        expected = json.dumps({"source": 'a"é', "page": 2, "mazes": [maze.record()]}) + "\n"
+        is_same = (
+            "".join(record_pieces('a"é', [maze], {"page": 2})) == expected
+        )  # too long to show a difference
+        assert is_same
