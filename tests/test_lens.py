@@ -5,9 +5,12 @@ import cv2
 import numpy as np
 import pytest
 
+import livemaze
+from livemaze.cli.app import run
 from livemaze.errors import InputError
 from livemaze.media.lens_file import lens_json, read_lens
 from livemaze.vision.lens import Lens
+from tests.simulation.wide_angle import wide_stills
 
 VERSION_1 = Path(__file__).parent / "data" / "lens-version-1.json"  # never remade: users keep such files
 MATRIX = np.array([[640.0, 0, 650], [0, 642, 355], [0, 0, 1]])
@@ -93,3 +96,19 @@ def test_a_dot_is_painted_once_and_where_its_point_goes(distortion):
     count, _, _, centres = cv2.connectedComponentsWithStats(straightener.straighten(image) // 128)
     assert count == 2
     assert centres[1] == pytest.approx(straightener.to_straight(np.array([1020, 200])), abs=0.7)
+
+
+def test_a_profile_rescues_mazes_and_routes_stay_in_the_pictures_pixels():
+    def read_in_full(still, photo, lens):
+        mazes = livemaze.solve(photo, lens=lens)
+        return still.verdict(mazes) == "right" and mazes[0].grid == (still.maze.rows, still.maze.cols)
+
+    photos = [(still, still.shoot()) for still in wide_stills(1, 3)]
+    assert all(read_in_full(*photo, VERSION_1) for photo in photos)
+    assert not all(read_in_full(*photo, None) for photo in photos)
+
+
+def test_a_command_refuses_a_profile_of_another_shape_by_name(tmp_path, capsys):
+    cv2.imwrite(photo := str(tmp_path / "photo.png"), np.full((480, 640), 200, np.uint8))
+    assert run(["solve", photo, "--lens", str(VERSION_1)]) == 2
+    assert VERSION_1.name in capsys.readouterr().err

@@ -82,6 +82,7 @@ def test_the_chessboard_is_the_one_that_calibrate_looks_for():
     [
         ("--size 3x9", "from 4 to 100"),
         ("--size 101", "from 4 to 100"),
+        ("--size 4x41", "at most 10 times"),
         ("--size big", "not 'big'"),
         ("-o maze.doc", "must end in .pdf or .png"),
         ("--pages 2 -o maze.png", "holds one page"),

@@ -13,6 +13,7 @@ from livemaze.errors import InputError
 
 USUAL_SIZE = "15x15"
 MAZE_SIDES = range(4, 101)  # cells: what the reader is made for
+MOST_OBLONG = 10  # one side over the other; a thinner strip does not look like a maze
 MOST_PAGES = 500  # what `livemaze solve` takes
 FRESH_SEEDS = 1_000_000  # short enough to copy from a page's foot
 
@@ -57,6 +58,8 @@ def print_(
         artworks = (chessboard_artwork(*board) for _ in range(pages))
     else:
         rows, columns = parse_size(size or USUAL_SIZE, "--size", MAZE_SIDES)
+        if max(rows, columns) > MOST_OBLONG * min(rows, columns):
+            raise InputError(f"--size {size}: one side may be at most {MOST_OBLONG} times the other")
         first = random.randrange(FRESH_SEEDS) if seed is None else seed
         artworks = (maze_artwork(rows, columns, first + n, round_=shape == "round") for n in range(pages))
     check_output(output, force=force)

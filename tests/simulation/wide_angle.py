@@ -48,12 +48,13 @@ def board_photos(seed: int, count: int, size=HD) -> Iterator[np.ndarray]:
 
 
 def wide_stills(seed: int, count: int) -> Iterator[Still]:
-    """Wide, fine mazes held so close that they reach into the part of the picture that the lens bends."""
+    """Fine mazes in poor light, held so close that they reach the rim, which the lens bends and squeezes."""
     for i in range(count):
-        rng, rows = default_rng([seed, i, 88]), 24
-        maze = GridMaze.random(rng, rows, int(rows * rng.uniform(1.6, 2)), rng.uniform(0.14, 0.2))
+        rng = default_rng([seed, i, 88])
+        rows = int(rng.integers(34, 49))
+        maze = GridMaze.random(rng, rows, int(rows * rng.uniform(1.6, 2)), rng.uniform(0.11, 0.16))
         sheet = on_paper(maze.sheet(), rng)
         pose = View(HD, sheet.box, 1, tilt=tuple(rng.normal(0, 6, 2)), roll=rng.normal(0, 3), **WIDE_LENS)
         view = next(v for fill in np.arange(2.6, 0, -0.05) if (v := replace(pose, fill=fill)).shows_all())
         view = replace(view, fill=0.96 * view.fill)  # the sides bulge between the points that were tried
-        yield Still(f"{i:03}-wide", sheet, view, Room(rng, HD, 0.2), maze)
+        yield Still(f"{i:03}-wide", sheet, view, Room(rng, HD, 0.7), maze)
