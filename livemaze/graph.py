@@ -22,3 +22,14 @@ class Graph(NamedTuple):
         order = np.argsort(4 * origins + heading, kind="stable")
         first = np.concatenate([[0], np.cumsum(np.bincount(origins, minlength=len(nodes_xy)))])
         return Graph(first, targets[order])
+
+
+def components(count: int, links: np.ndarray) -> np.ndarray:
+    """For each of `count` nodes, the lowest-numbered node that it is connected to."""
+    roots = np.arange(count)
+    while len(links := links[links[:, 0] != links[:, 1]]):
+        roots[np.maximum(*links.T)] = np.minimum(*links.T)
+        while ((higher := roots[roots]) != roots).any():
+            roots = higher
+        links = roots[links]
+    return roots

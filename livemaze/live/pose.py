@@ -1,0 +1,62 @@
+"""Where a sheet lies in a frame: a homography for the flat part, and a smooth bend for the rest."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from livemaze.vision.raster import project
+
+_X_POWERS, _Y_POWERS = np.array([(i, total - i) for total in range(4) for i in range(total + 1)]).T
+# How much each term of the bend is held back, by its degree, against one tracked point.
+_STIFFNESS = np.diag(np.array([0.001, 0.001, 0.02, 0.08])[_X_POWERS + _Y_POWERS])
+
+
+class Pose(NamedTuple):
+    """Takes points from the view in which a maze was read to a frame."""
+
+    to_frame: np.ndarray
+    bend: np.ndarray  # (terms, 2): a cubic shift, in the view's pixels, applied first
+    middle: np.ndarray  # of the maze in the view
+    radius: float
+
+    @staticmethod
+    def flat(to_frame: np.ndarray, outline: np.ndarray) -> Pose:
+        low, high = outline.min(axis=0), outline.max(axis=0)
+        return Pose(to_frame, np.zeros((len(_X_POWERS), 2)), (low + high) / 2, float((high - low).max() / 2))
+
+    def terms(self, points: np.ndarray) -> np.ndarray:
+        """(n, terms). They depend on the points alone, so callers may keep them."""
+        x, y = ((points - self.middle) / self.radius).T
+        xs, ys = (np.array([np.ones_like(axis), axis, axis * axis, axis * axis * axis]) for axis in (x, y))
+        return (xs[_X_POWERS] * ys[_Y_POWERS]).T
+
+    def bent(self, points: np.ndarray, terms: np.ndarray | None = None) -> np.ndarray:
+        return points + (self.terms(points) if terms is None else terms) @ self.bend
+
+    def place(self, points: np.ndarray, terms: np.ndarray | None = None) -> np.ndarray:
+        return project(self.bent(points, terms), self.to_frame)
+
+    def unplace(self, points: np.ndarray) -> np.ndarray:
+        """From the frame to the view."""
+        bent = guess = project(points, np.linalg.inv(self.to_frame))
+        for _ in range(3):
+            guess = (
+                bent
+                - self.terms(guess.clip(self.middle - self.radius, self.middle + self.radius)) @ self.bend
+            )
+        return guess
+
+    def fitted(self, points: np.ndarray, terms: np.ndarray, in_frame: np.ndarray) -> Pose | None:
+        """The pose that takes these points of the view to those of the frame."""
+        to_frame = cv2.findHomography(points, in_frame)[0]
+        if to_frame is None or not np.isfinite(to_frame).all() or np.linalg.det(to_frame) <= 0:
+            return None
+        shifts = project(in_frame, np.linalg.inv(to_frame)) - points
+        return self._replace(to_frame=to_frame, bend=smooth_fit(terms, shifts))
+
+
+def smooth_fit(terms: np.ndarray, shifts: np.ndarray) -> np.ndarray:
+    return np.linalg.solve(terms.T @ terms + _STIFFNESS, terms.T @ shifts)

@@ -1,0 +1,75 @@
+"""One maze through time: its reading, where it lies, and what is known of its walls."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+from numpy.typing import ArrayLike
+
+from livemaze.choices import Search
+from livemaze.live.evidence import WallMemory
+from livemaze.live.pose import Pose
+from livemaze.live.tracker import Tracker
+from livemaze.vision.raster import UNIT_SQUARE
+from livemaze.vision.reading import Reading
+
+
+class Track:
+    def __init__(self, reading: Reading, frame: np.ndarray) -> None:
+        self.reading = reading
+        self.tracker = Tracker(reading, frame)
+        self.frames_lost = 0
+        self._memory = WallMemory(reading, frame, self.tracker.first_crop, self.pose)
+
+    @property
+    def pose(self) -> Pose:
+        return self.tracker.pose
+
+    @property
+    def outline(self) -> np.ndarray:
+        return self.pose.place(self.reading.plan.outline)
+
+    @property
+    def is_solved(self) -> bool:
+        return self.reading.outcome.status == "solved"
+
+    def update(self, frame: np.ndarray, search: Search) -> None:
+        """Follows the sheet into this frame and reads its walls. The search runs again only on a change."""
+        fix = self.tracker.follow(frame)
+        if fix is None or not self._memory.observe(frame, fix.crop, fix.pose):
+            self.frames_lost += 1
+            return
+        self.frames_lost = 0
+        if self._memory.darkness is not self.reading.plan.darkness:
+            self.reading = self.reading.with_walls(self._memory.darkness)
+        if search != self.reading.search:
+            self.reading = replace(self.reading, search=search)
+
+    def give_ends(self, start_xy: ArrayLike | None, goal_xy: ArrayLike | None, pose: Pose) -> bool:
+        """Ends in the pixels of a frame in which the sheet had this pose. False if neither is on this maze."""
+        before = self.reading
+        points = (
+            None if xy is None else pose.unplace(np.array([xy], float))[0] for xy in (start_xy, goal_xy)
+        )
+        self.reading = before.with_given(*points)
+        return self.reading.given is not before.given
+
+    def inherit_ends(self, old: Track, frame: np.ndarray) -> bool:
+        """Takes over the ends given for an earlier track, if this is the same sheet, turned any way."""
+        there, here = (_box_corners(track.reading.plan.outline) for track in (old, self))
+        here = self.pose.place(here).astype(np.float32)
+        for quarter_turns in range(4):
+            guess = cv2.getPerspectiveTransform(
+                there.astype(np.float32), np.roll(here, quarter_turns, axis=0)
+            )
+            fix = old.tracker.find(frame, Pose.flat(guess, old.reading.plan.outline))
+            if fix and old._memory.observe(frame, fix.crop, fix.pose):
+                start, goal = (end and fix.pose.place(end.xy[None])[0] for end in old.reading.given)
+                return self.give_ends(start, goal, self.pose)
+        return False
+
+
+def _box_corners(outline: np.ndarray) -> np.ndarray:
+    return outline.min(axis=0) + UNIT_SQUARE * np.ptp(outline, axis=0)

@@ -1,0 +1,145 @@
+"""Follow a sheet by optical flow against the view in which it was read, so that nothing drifts."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from livemaze.live.crop import Crop
+from livemaze.live.pose import Pose, smooth_fit
+from livemaze.vision.raster import UNIT_SQUARE, as_dark_ink, distances, filled, odd, project, sample
+from livemaze.vision.reading import Reading
+
+TEMPLATE_SIDE_PX = 160  # the least; it grows until a pitch has:
+TEMPLATE_PITCH_PX = 5.0
+MOST_TEMPLATE_SIDE_PX = 640
+MARGIN = 0.08  # of the maze's side
+ANCHORS_ACROSS = 7
+WINDOW_PX = 21
+ALIKE = 0.55  # the least correlation of a patch with its reference
+STRAY = 0.007  # of the maze's side: how far an anchor may lie from the bend that the others agree on
+LEAST_ANCHORS = 0.2  # share of all anchors
+SURE_ANCHORS = 0.6  # share of those in the frame; with fewer, a wider search is worth its cost
+STILL_PX = 0.6  # movement below this is mostly noise, and is followed slowly
+_FLOW_ENDS = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 8, 0.03)
+_PATCH = (np.mgrid[-4:5, -4:5].reshape(2, -1).T * (WINDOW_PX // 2 / 4)).astype(np.float32)
+
+
+class Fix(NamedTuple):
+    """A sheet, found in a frame."""
+
+    pose: Pose
+    crop: Crop
+    held: float  # share of the anchors in the frame that were found
+
+
+class Tracker:
+    def __init__(self, reading: Reading, frame: np.ndarray) -> None:
+        plan, self._light_ink = reading.plan, reading.view.light_ink
+        self.pose = Pose.flat(reading.view.to_picture, plan.outline)
+        side, low, high = 2 * self.pose.radius, plan.outline.min(axis=0), plan.outline.max(axis=0)
+        scale = min(
+            max(TEMPLATE_SIDE_PX / side, TEMPLATE_PITCH_PX / plan.pitch), MOST_TEMPLATE_SIDE_PX / side
+        )
+        origin, extent = low - MARGIN * side, high - low + 2 * MARGIN * side
+        self._size = tuple((extent * scale).astype(int).tolist())
+        self._to_view = np.array([[1 / scale, 0, origin[0]], [0, 1 / scale, origin[1]], [0, 0, 1]])
+        self._from_view = np.linalg.inv(self._to_view)
+        self._corners = origin + UNIT_SQUARE * extent
+        self._lighting_px = odd(max(WINDOW_PX, 2.5 * plan.pitch * scale))
+        self.first_crop = Crop(frame, self.pose.place(self._corners))
+        self._template = self._flattened(self.first_crop, self.pose)
+        self._spots = _anchor_spots(self._template, project(plan.outline, self._from_view))
+        self._patches = _unit_patches(self._template, self._spots)
+        self._anchors = project(self._spots, self._to_view)
+        self._terms = self.pose.terms(self._anchors)
+        self._before = self.pose
+
+    def follow(self, frame: np.ndarray) -> Fix | None:
+        """Finds the sheet where its motion leads, or failing that nearby."""
+        now, before = (project(self._corners, pose.to_frame) for pose in (self.pose, self._before))
+        onward = cv2.getPerspectiveTransform(
+            self._corners.astype(np.float32), (2 * now - before).astype(np.float32)
+        )
+        fix = self.find(frame, self.pose._replace(to_frame=onward))
+        self._before = self.pose
+        if fix:
+            self.pose = fix.pose
+        return fix
+
+    def find(self, frame: np.ndarray, guess: Pose) -> Fix | None:
+        fix = self._refined(frame, guess, search_widely=False)
+        if fix is None or fix.held < SURE_ANCHORS:
+            wider = self._refined(frame, guess, search_widely=True)
+            fix = max(filter(None, (fix, wider)), key=lambda each: each.held, default=None)
+        return fix
+
+    def _refined(self, frame: np.ndarray, guess: Pose, search_widely: bool) -> Fix | None:
+        corners = project(self._corners, guess.to_frame)
+        if not cv2.isContourConvex(corners.astype(np.float32)) or (crop := Crop(frame, corners)).is_empty:
+            return None
+        seen = self._flattened(crop, guess)
+        if search_widely:
+            shift = cv2.phaseCorrelate(*(each.astype(np.float32) for each in (self._template, seen)))[0]
+            moved = self._to_view @ [[1, 0, shift[0]], [0, 1, shift[1]], [0, 0, 1]] @ self._from_view
+            if np.hypot(*shift) < 1:
+                return None
+            return self._refined(frame, guess._replace(to_frame=guess.to_frame @ moved), search_widely=False)
+
+        expected = guess.bent(self._anchors, self._terms)
+        spots = project(expected, self._from_view).astype(np.float32)
+        cv2.calcOpticalFlowPyrLK(
+            self._template, seen, self._spots, spots, None, None, (WINDOW_PX, WINDOW_PX), 1, _FLOW_ENDS,
+            cv2.OPTFLOW_USE_INITIAL_FLOW,
+        )  # fmt: skip
+        found = project(spots, self._to_view)
+        in_frame = project(found, guess.to_frame)
+        visible = ((in_frame > 0) & (in_frame < frame.shape[1::-1])).all(axis=1)
+        alike = visible & ((_unit_patches(seen, spots) * self._patches).sum(axis=1) > ALIKE)
+        held = self._agreeing(found - expected, alike)
+        if held.sum() < max(6, LEAST_ANCHORS * len(held)):
+            return None
+        last = self.pose.place(self._anchors[held], self._terms[held])
+        trust = np.clip((distances(in_frame[held], last).mean() / STILL_PX) ** 2, 0.1, 1)
+        pose = guess.fitted(self._anchors[held], self._terms[held], last + trust * (in_frame[held] - last))
+        return pose and Fix(pose, crop, held.sum() / visible.sum())
+
+    def _agreeing(self, shifts: np.ndarray, alike: np.ndarray) -> np.ndarray:
+        """The anchors that moved together. A maze repeats itself, so some lock on a cell away."""
+        if alike.sum() < 6:
+            return alike
+        limit = STRAY * 2 * self.pose.radius
+        held, misses = alike, distances(shifts, np.median(shifts[alike], axis=0))
+        for slack in (3, 1.5, 1):
+            if misses[alike].max() < limit:
+                return alike
+            held = alike & (misses < slack * limit)
+            misses = distances(shifts, self._terms @ smooth_fit(self._terms[held], shifts[held]))
+        return alike & (misses < limit)
+
+    def _flattened(self, crop: Crop, pose: Pose) -> np.ndarray:
+        """The frame as the template would show it, with the lighting divided out."""
+        to_frame = pose.to_frame @ self._to_view
+        area = cv2.contourArea(project(self._corners, pose.to_frame).astype(np.float32))
+        grey, from_frame = crop.shrunk(1.15 * np.sqrt(area / (self._size[0] * self._size[1])))
+        flags = cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR
+        flat = cv2.warpPerspective(grey, from_frame @ to_frame, self._size, None, flags, cv2.BORDER_REPLICATE)
+        flat = cv2.GaussianBlur(as_dark_ink(flat, self._light_ink), (3, 3), 0)
+        return cv2.divide(flat, cv2.blur(flat, (self._lighting_px, self._lighting_px)), scale=128)
+
+
+def _anchor_spots(template: np.ndarray, outline: np.ndarray) -> np.ndarray:
+    """Corners of walls, spread over the maze and nowhere else: the ground moves on its own."""
+    within = filled(template.shape, outline, -2)
+    spacing = 0.8 * np.sqrt(cv2.countNonZero(within)) / ANCHORS_ACROSS
+    spots = cv2.goodFeaturesToTrack(template, 2 * ANCHORS_ACROSS**2, 0.01, spacing, mask=within, blockSize=7)
+    return (outline if spots is None else spots).reshape(-1, 2).astype(np.float32)
+
+
+def _unit_patches(image: np.ndarray, spots: np.ndarray) -> np.ndarray:
+    """The picture round each spot, scaled so that the product of two is their correlation."""
+    patches = sample(image, spots[:, None] + _PATCH).astype(np.float32)
+    patches -= patches.mean(axis=1, keepdims=True)
+    return patches / np.sqrt((patches * patches).sum(axis=1, keepdims=True) + 1)

@@ -1,0 +1,92 @@
+"""Arrows outside a maze that point in through its outer wall, or out."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from livemaze.vision.drawing import FIRM, Drawing
+from livemaze.vision.raster import as_mask, distances, filled, quantile, sample, square
+
+# In pitches:
+ARROW_GAP = 3.0  # the most between an arrow and the wall
+ARROW_LENGTH = (0.45, 6.0)
+STROKE_GAP = 0.3  # the most between the strokes of one arrow
+SYMMETRY = 0.6  # the least share of an arrow that its mirror image covers
+THICKEST_SHAFT = 0.5  # of the head's width
+SAME_PAPER = 0.8  # the least ratio of brightness
+MISFIT = 0.14  # of the head's width, on average
+
+
+class Arrow(NamedTuple):
+    wall_xy: np.ndarray  # where it meets the outer wall
+    points_in: bool
+
+
+def find_arrows(drawing: Drawing, outline: np.ndarray, pitch: float) -> list[Arrow]:
+    loose, ink = drawing.loose, drawing.ink
+    outside = as_mask(loose > filled(loose.shape, outline))
+    gathered = cv2.dilate(outside, square(STROKE_GAP * pitch + 1))
+    shapes = cv2.findContours(gathered, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+    if not shapes:
+        return []
+    wall = cv2.findNonZero(filled(loose.shape, outline) - filled(loose.shape, outline, -1)).reshape(-1, 2)
+    arrows = []
+    for shape in shapes:
+        x, y, width, height = cv2.boundingRect(shape)
+        if not ARROW_LENGTH[0] < max(width, height) / pitch - STROKE_GAP < ARROW_LENGTH[1]:
+            continue
+        own = filled((height, width), shape.reshape(-1, 2) - (x, y)) & outside[y : y + height, x : x + width]
+        points = np.argwhere(own)[:, ::-1] + (x, y)
+        gaps = distances(wall, points.mean(axis=0))
+        wall_xy = wall[gaps <= gaps.min() + 0.5].mean(axis=0)
+        is_bold = quantile(ink.strength[points[:, 1], points[:, 0]], 0.8) > FIRM
+        # Clutter beyond the sheet's edge has another ground than the maze has.
+        ground = sample(ink.paper, np.linspace(wall_xy, shape.reshape(-1, 2), 4))
+        on_sheet = ground.min() > SAME_PAPER * ground.max()
+        if is_bold and on_sheet and distances(points, wall_xy).min() < ARROW_GAP * pitch:
+            points_in = _points_towards(points, wall_xy)
+            if points_in is not None:
+                arrows.append(Arrow(wall_xy, points_in))
+    return arrows
+
+
+def _points_towards(points: np.ndarray, target: np.ndarray) -> bool | None:
+    """Whether the shape is an arrow towards the target or away from it. None if it is no arrow."""
+    offsets = points - points.mean(axis=0)
+    bearing = np.arctan2(*(target - points.mean(axis=0))[::-1])
+    views = [_turned(offsets, bearing + turn) for turn in np.radians([0, -12, 12, -24, 24])]
+    shape = max(views, key=_symmetry)
+    if _symmetry(shape) < SYMMETRY or len(shape) < 6 or not 0.25 < shape.shape[1] / len(shape) < 1.6:
+        return None
+    widths = (shape * (np.abs(np.arange(shape.shape[1]) - shape.shape[1] // 2) + 0.5)).max(axis=1)
+    towards, away = _misfit(widths), _misfit(widths[::-1])
+    return bool(towards < away) if min(towards, away) < MISFIT else None
+
+
+def _misfit(widths: np.ndarray) -> float:
+    """How far widths from tail to tip are from an even shaft, or none, and then a head that tapers."""
+    widths, errors = widths / widths.max(), []
+    for barbs in {0, *(len(widths) * np.arange(0.25, 0.86, 0.05)).astype(int)}:
+        shaft = min(THICKEST_SHAFT, quantile(widths[:barbs], 0.5))
+        for tip in (0.1, 0.4) if barbs else (0.1,):  # a pen rounds the tip
+            model = np.concatenate([np.full(barbs, shaft), np.linspace(1, tip, len(widths) - barbs)])
+            errors.append(np.abs(widths - model).mean() * (1 if barbs else 1.6))
+    return min(errors)
+
+
+def _turned(offsets: np.ndarray, bearing: float) -> np.ndarray:
+    """The shape as a mask whose rows run along the bearing, with its axis in the middle column."""
+    cos, sin = np.cos(bearing), np.sin(bearing)
+    along, across = (offsets @ [[cos, -sin], [sin, cos]]).round().astype(int).T
+    half = np.abs(across).max()
+    shape = np.zeros((np.ptp(along) + 1, 2 * half + 1), np.uint8)
+    shape[along - along.min(), across + half] = 1
+    return cv2.morphologyEx(shape, cv2.MORPH_CLOSE, np.ones((2, 2), np.uint8))
+
+
+def _symmetry(shape: np.ndarray) -> float:
+    mirrored = cv2.dilate(shape[:, ::-1], square(max(3, 0.15 * shape.shape[1])))
+    return float((shape & mirrored).sum() / max(1, shape.sum()))

@@ -1,0 +1,58 @@
+"""Colour that neither the paper nor the walls have: marks, crayon, fingers."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from livemaze.vision.raster import as_mask, filled, halve, quantile
+from livemaze.vision.view import View
+
+LEAST_TINT = 0.085  # chroma as a share of the paper's brightness
+TINT_OVER_NOISE = 5.0  # times the median tint in the maze
+MANY_COLOURED = 0.3  # share of the walls that is tinted, past which tints are the walls' own
+SURROUND = 0.25  # share of the band round a maze that has one tint, if that is a background
+SAME_HUE = 0.93  # cosine
+_TO_CHROMA = np.array([[-0.081, -0.419, 0.5], [0.5, -0.331, -0.169]], np.float32)  # BGR to Cr and Cb
+
+
+class Tints(NamedTuple):
+    chroma: np.ndarray  # (h / 2, w / 2, 2): redness and blueness beyond any mix of paper and wall
+    tinted: np.ndarray  # (h / 2, w / 2) 0/1
+    of_walls: np.ndarray | None  # (h, w) darkness that stands in for colour, if walls have many
+
+
+def find_tints(view: View, paper: np.ndarray, dark: np.ndarray, inside: np.ndarray) -> Tints:
+    if view.light_ink:  # it is the ink that shows how bright the light is
+        paper = np.full_like(paper, quantile(view.image[::4, ::4].max(axis=2)[inside[::4, ::4] > 0], 0.98))
+    # Dark places are left dim, or their noise would pass for colour.
+    brightness = np.maximum(halve(paper), 1 + 0.6 * cv2.mean(paper, inside)[0], dtype=np.float32)
+    chroma = cv2.transform(halve(view.image).astype(np.float32), _TO_CHROMA)
+    chroma = cv2.divide(chroma, cv2.merge([brightness, brightness]))
+    darkness, within = halve(dark).astype(np.float32), inside[::2, ::2] > 0
+    picked = np.flatnonzero(within)[:: 1 + within.size // 6000]
+    some_chroma, some_darkness = chroma.reshape(-1, 2)[picked], darkness.ravel()[picked]
+    on_paper = some_darkness <= quantile(some_darkness, 0.3)
+    on_walls = some_darkness >= 0.6 * quantile(some_darkness, 0.97)
+    of_paper, of_wall = (_median(some_chroma[where]) for where in (on_paper, on_walls))
+    per_darkness = (of_wall - of_paper) / max(1.0, quantile(some_darkness[on_walls], 0.5))
+    mixed = cv2.merge([darkness * slope + base for slope, base in zip(per_darkness, of_paper, strict=True)])
+    beyond = cv2.GaussianBlur(chroma - mixed, (3, 3), 0)
+    amount = cv2.magnitude(*cv2.split(beyond))
+    least = max(LEAST_TINT, TINT_OVER_NOISE * quantile(amount.ravel()[picked][on_paper], 0.3))
+    tinted = amount > least
+    if tinted.ravel()[picked][on_walls].mean() > MANY_COLOURED:
+        vividness = cv2.magnitude(*cv2.split(chroma - of_paper))
+        of_walls = cv2.resize(cv2.convertScaleAbs(vividness, alpha=2 * 255), dark.shape[::-1])
+        return Tints(beyond, np.zeros(tinted.shape, np.uint8), of_walls)
+    band = (filled(tinted.shape, view.hull / 2, view.pitch / 4) > 0) & ~within
+    if (around := beyond[band & tinted]).size > 2 * SURROUND * band.sum():
+        hue = _median(around)
+        tinted &= cv2.transform(beyond, hue[None]) < SAME_HUE * np.hypot(*hue) * amount
+    return Tints(beyond, as_mask(tinted), None)
+
+
+def _median(chroma: np.ndarray) -> np.ndarray:
+    return np.array([quantile(channel, 0.5) for channel in chroma.T], np.float32)

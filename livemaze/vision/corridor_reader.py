@@ -1,0 +1,206 @@
+"""Read a maze of any shape by the middle lines of its corridors."""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+
+from livemaze.vision import reasons
+from livemaze.vision.drawing import FIRM, PRESENT, Drawing
+from livemaze.vision.ink import WALL
+from livemaze.vision.plan import Plan
+from livemaze.vision.probes import Probes
+from livemaze.vision.raster import as_mask, clearance, disc, distances, filled, sample, square
+from livemaze.vision.view import View
+
+SAMPLES_ACROSS = 6  # a corridor, on the coarse grid that is thinned
+# In corridor widths:
+PEN_GAP = 0.22  # a gap this wide is always a wall
+TIGHT = 0.45  # and one this wide is, unless there is no other way
+WIDEST_DOOR = 2.2
+WIDEST_PORCH = 6.0  # a door too wide to keep the outside out, in a convex outline
+CENTRE_ROOM = 1.3  # the least width of a room that is a goal
+LEAST_SHARE = 0.05  # of the corridors, that a door leads to; the rest are bays in the outline
+ROUND = 0.95  # the least share of its ellipse that a round maze fills
+
+
+def read_corridors(view: View, drawing: Drawing) -> Plan | None:
+    width = drawing.ink.corridor
+    step = max(1, int(width / SAMPLES_ACROSS))
+    inked = as_mask(drawing.walls > PRESENT)
+    room = clearance(inked)[::step, ::step]
+    structure = cv2.dilate(drawing.structure, square(step + 1))[::step, ::step]
+    if not structure.any():
+        return None
+    inside = _enclosed(structure, WIDEST_DOOR / 2 * width / step)
+    # Neighbours on the coarse grid must both be so far from ink that no wall fits between them.
+    roomy = as_mask(room > max(PEN_GAP / 2 * width, 0.75 * step + 0.4))
+    if view.is_convex:
+        inside |= _porches(structure, inside, roomy, WIDEST_PORCH * width / step)
+    passable = roomy & inside
+    count, parts = cv2.connectedComponents(passable)
+    areas = np.bincount(parts.ravel(), minlength=count) * (np.arange(count) > 0)
+    passable &= as_mask(areas > 0.5 * (width / step) ** 2).take(parts)
+    middle = cv2.ximgproc.thinning(passable * 255) > 0
+    if middle.sum() < 4 * SAMPLES_ACROSS:
+        return None
+
+    nodes = np.argwhere(middle)[:, ::-1] * float(step)
+    numbers = np.full(middle.shape, -1)
+    numbers[middle] = np.arange(len(nodes))
+    steps = _neighbours(numbers)
+    crossings = _crossings(middle, room <= step, nodes, width)
+    # A crossing is as dark as the palest way through for something the width of a pen gap.
+    thickened = cv2.dilate(drawing.walls, disc(TIGHT * width))
+    crossed = sample(thickened, np.linspace(*nodes[crossings.T], 2 * SAMPLES_ACROSS + 1)).max(axis=0)
+    crossings, crossed = crossings[crossed > PRESENT], crossed[crossed > PRESENT]
+    spacious = as_mask(areas > LEAST_SHARE * areas.sum()).take(parts)
+    doors = _doors(spacious & cv2.dilate(as_mask(roomy > inside), square(3)), room, step, width)
+    door_steps = [(nearest_in_sight(nodes, door, inked), len(nodes) + i) for i, door in enumerate(doors)]
+    shade = sample(cv2.dilate(drawing.walls, square(step)), nodes)
+    tight = 2 * room[middle] < TIGHT * width
+    nodes = np.concatenate([nodes, doors])
+    links = np.concatenate([steps, crossings, np.reshape(door_steps, (-1, 2))]).astype(int)
+
+    darkness = np.concatenate([shade[steps].max(axis=1), crossed, np.zeros(len(doors))]) / np.float32(WALL)
+    centres = nodes[links].mean(axis=1)
+    darkness[sample(drawing.covered, centres) > 0] = np.nan
+    outline = _outline(inside) * float(step)
+    return Plan(
+        nodes=nodes,
+        links=links,
+        darkness=darkness,
+        probes=_probes(nodes[links], width),
+        narrow=np.concatenate([tight[steps].any(axis=1), np.zeros(len(links) - len(steps), bool)]),
+        doorways=np.arange(len(links) - len(doors), len(links)),
+        outline=outline,
+        pitch=drawing.ink.pitch,
+        corridor=width,
+        centre=_centre(outline, room * inside, step, width),
+        corners=_corners(outline, drawing.ink.pitch) if view.four_sided else None,
+        compartments=_compartments(drawing.walls, outline, nodes),
+        flaw=reasons.OUT_OF_VIEW if _is_cropped(view, doors, width) else None,
+    )
+
+
+def nearest_in_sight(nodes: np.ndarray, point: np.ndarray, inked: np.ndarray) -> int:
+    """The nearest node that the least ink separates from the point."""
+    gaps = distances(nodes, point)
+    near = np.argsort(gaps)[: 8 * SAMPLES_ACROSS]
+    lines = np.linspace(point, nodes[near], int(gaps[near[-1]]) + 2)
+    entered = (np.diff(sample(inked, lines).astype(np.int8), axis=0) > 0).sum(axis=0)
+    return int(near[entered.argmin()])
+
+
+def _enclosed(walls: np.ndarray, radius: float) -> np.ndarray:
+    """What a ball too large for any door cannot touch from outside."""
+    pad = int(1.1 * radius) + 2
+    far = as_mask(clearance(np.pad(walls, pad)) > radius)
+    cv2.floodFill(far, None, (0, 0), 2)
+    untouched = as_mask(clearance(as_mask(far == 2))[pad:-pad, pad:-pad] > radius + 0.7)
+    return filled(
+        walls.shape,
+        _outline(
+            cv2.dilate(untouched, square(3))
+            & filled(walls.shape, cv2.convexHull(cv2.findNonZero(walls)).reshape(-1, 2))
+            | walls
+        ),
+    )
+
+
+def _porches(walls: np.ndarray, inside: np.ndarray, roomy: np.ndarray, widest: float) -> np.ndarray:
+    """Bays from which two corridors lead off. Each is one wide door, not two."""
+    bays = as_mask(_enclosed(walls, widest / 2) & roomy > inside)
+    count, parts = cv2.connectedComponents(roomy & inside)
+    areas = np.bincount(parts.ravel()) * (np.arange(count) > 0)
+    mouths = as_mask(areas > LEAST_SHARE * areas.sum()).take(parts) & cv2.dilate(bays, square(3))
+    count, numbers, boxes, _ = cv2.connectedComponentsWithStats(cv2.dilate(bays, square(3)) & roomy)
+    outlines = cv2.findContours(mouths, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+    entered = np.bincount(
+        [numbers[mouth[0, 0, 1], mouth[0, 0, 0]] for mouth in outlines] or [0], minlength=count
+    )
+    return as_mask((entered > 1) & (boxes[:, 2:4].max(axis=1) < widest)).take(numbers)
+
+
+def _outline(mask: np.ndarray) -> np.ndarray:
+    outlines = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+    return max(outlines, key=cv2.contourArea).reshape(-1, 2)
+
+
+def _neighbours(numbers: np.ndarray) -> np.ndarray:
+    rows, columns = np.nonzero(numbers >= 0)
+    padded, own = np.pad(numbers, 1, constant_values=-1), numbers[rows, columns]
+    pairs = [(own, padded[rows + 1 + dy, columns + 1 + dx]) for dy, dx in ((0, 1), (1, -1), (1, 0), (1, 1))]
+    links = np.hstack(pairs).T
+    return links[links[:, 1] >= 0]
+
+
+def _crossings(middle: np.ndarray, at_wall: np.ndarray, nodes: np.ndarray, width: float) -> np.ndarray:
+    """Pairs of nodes that face each other across a wall."""
+    _, owners = cv2.distanceTransformWithLabels(
+        as_mask(~middle), cv2.DIST_L2, 3, labelType=cv2.DIST_LABEL_PIXEL
+    )
+    pairs = []
+    for own, wall in ((owners - 1, at_wall), (owners.T - 1, at_wall.T)):
+        meet = (own[1:] != own[:-1]) & wall[1:]
+        pairs.append(np.sort([own[1:][meet], own[:-1][meet]], axis=0).astype(np.int64))
+    first, second = np.hstack(pairs)
+    links = np.column_stack(np.divmod(np.unique(first * len(nodes) + second), len(nodes)))
+    lengths = distances(*nodes[links.T])
+    return links[(lengths > 0.5 * width) & (lengths < 3 * width)]
+
+
+def _compartments(walls: np.ndarray, outline: np.ndarray, nodes: np.ndarray) -> np.ndarray:
+    paper = as_mask(walls < FIRM) & filled(walls.shape, outline, 1)
+    x, y = nodes.astype(int).T
+    return cv2.connectedComponents(paper, connectivity=4)[1][y, x]
+
+
+def _doors(mouths: np.ndarray, room: np.ndarray, step: int, width: float) -> np.ndarray:
+    """Where corridors reach the outside, and are too wide there for a pen gap."""
+    doors = []
+    for mouth in cv2.findContours(mouths, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]:
+        x, y = mouth.reshape(-1, 2).T
+        widest = room[y, x].argmax()
+        if 2 * room[y, x][widest] + step > TIGHT * width:
+            doors.append((x[widest] * step, y[widest] * step))
+    return np.array(doors, float).reshape(-1, 2)
+
+
+def _probes(ends: np.ndarray, width: float) -> Probes:
+    along = (ends[:, 1] - ends[:, 0]) / 2
+    heading = along / np.maximum(1e-6, np.hypot(*along.T))[:, None]
+    reach = np.minimum(np.hypot(*along.T), 0.35 * width)[:, None]
+    return Probes(ends.mean(axis=1), heading * reach, heading[:, ::-1] * [-1, 1] * 0.25 * width)
+
+
+def _centre(outline: np.ndarray, room: np.ndarray, step: int, width: float) -> np.ndarray | None:
+    """The room near the middle, or the very middle of a round maze."""
+    shape = cv2.moments(outline.astype(np.float32))
+    middle = np.array([shape["m10"], shape["m01"]]) / max(shape["m00"], 1)
+    near = np.zeros(room.shape, np.uint8)
+    cv2.circle(
+        near, (middle / step).round().astype(int).tolist(), int(0.15 * shape["m00"] ** 0.5 / step), 1, -1
+    )
+    _, widest, _, place = cv2.minMaxLoc(room, near)
+    if 2 * widest > CENTRE_ROOM * width:
+        return np.array(place, float) * step
+    if len(outline) < 5:
+        return None
+    axes = cv2.fitEllipse(outline.astype(np.float32))[1]
+    hull = cv2.arcLength(outline.astype(np.float32), True)
+    is_round = abs(
+        1 - shape["m00"] / (np.pi / 4 * axes[0] * axes[1])
+    ) < 1 - ROUND and hull < 1.1 * np.pi * np.mean(axes)
+    return middle if is_round else None
+
+
+def _corners(outline: np.ndarray, pitch: float) -> np.ndarray:
+    diagonal = outline.sum(axis=1)
+    return outline[[diagonal.argmin(), diagonal.argmax()]] + [[0.4 * pitch], [-0.4 * pitch]]
+
+
+def _is_cropped(view: View, doors: np.ndarray, width: float) -> bool:
+    """A picture cut flush with the outer wall has two doors at most; one cut through the maze has more."""
+    scale = np.sqrt(abs(np.linalg.det(view.to_picture[:2, :2])))
+    return len(doors) > 2 and bool((view.room_in_picture(doors) < 0.7 * width * scale).any())

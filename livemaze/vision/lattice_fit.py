@@ -1,0 +1,119 @@
+"""Fit a square lattice that bends with the paper.
+
+Walls that run one way repeat at the pitch, so they form a wave. Its phase at each place says how far the
+lattice has shifted there, whichever of its walls happen to be drawn.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from livemaze.vision.raster import odd, sample
+
+PITCH_RANGE = (0.45, 2.2)  # times the pitch that corridor widths suggest
+FIRST_ECHO = 0.4  # of the strongest echo; multiples of the pitch echo as strongly as the pitch
+OBLONG = 1.55  # the ratio of a square cell's sides, seen aslant
+LEAST_ECHO = 0.07  # of the walls' own energy
+CELLS_PER_BEND = 6  # a lattice may bend one more time for each so many cells
+MOST_BENDS = 4
+SPARE_LINES = 1  # fitted beyond the hull
+
+
+class _Wave(NamedTuple):
+    """The lattice lines that cross one axis."""
+
+    pitch: float
+    shift: np.ndarray  # in cells, on a coarse mesh
+    mesh_px: int
+
+    def shift_at(self, along_across: np.ndarray) -> np.ndarray:
+        return sample(self.shift, along_across / self.mesh_px)
+
+    def half_steps(self, hull: np.ndarray) -> np.ndarray:
+        cells = hull[:, 0] / self.pitch + self.shift_at(hull)
+        return np.arange(round(cells.min()) - SPARE_LINES, round(cells.max()) + SPARE_LINES + 0.1, 0.5)
+
+
+def fit_lattice(walls: np.ndarray, hull: np.ndarray, pitch: float, thickness: float) -> np.ndarray | None:
+    """Positions at every half step, (2 rows + 1, 2 columns + 1, 2): posts are even and cells odd."""
+    mesh = max(2, round(0.6 * pitch))
+    uprights = [
+        _uprights(each, mesh, max(0.75 * pitch, 2 * thickness)) for each in (walls, cv2.transpose(walls))
+    ]
+    pitches = _pitches([_echoes(each, pitch) for each in uprights])
+    if pitches is None:
+        return None
+    cells = np.ptp(hull, axis=0).max() / max(pitches)
+    bends = int(np.clip(cells / CELLS_PER_BEND + 1, 1, MOST_BENDS))
+    across, down = (_fit_wave(each, own, mesh, bends) for each, own in zip(uprights, pitches, strict=True))
+    u, v = np.meshgrid(across.half_steps(hull), down.half_steps(hull[:, ::-1]))
+    xy = np.dstack([u * across.pitch, v * down.pitch]).astype(np.float32)
+    for _ in range(4):
+        x, y = (u - across.shift_at(xy)) * across.pitch, (v - down.shift_at(xy[..., ::-1])) * down.pitch
+        xy = np.dstack([x, y]).astype(np.float32)
+    return xy
+
+
+def _uprights(walls: np.ndarray, mesh: int, widest: float) -> np.ndarray:
+    """The walls that run down the picture, averaged in strips."""
+    strips = cv2.blur(walls, (1, odd(mesh)))[::mesh]
+    return cv2.morphologyEx(strips, cv2.MORPH_TOPHAT, np.ones((1, odd(widest)), np.uint8)).astype(np.float32)
+
+
+def _fit_wave(uprights: np.ndarray, pitch: float, mesh: int, bends: int) -> _Wave:
+    carrier = np.exp(-2j * np.pi * np.arange(uprights.shape[1]) / pitch).astype(np.complex64)
+    wave = _smooth(uprights * carrier, 0.6 * pitch, 0.01)[:, ::mesh]
+    phase = _smooth_phase(_smooth(wave, 0.8 * pitch / mesh, 0.8 * pitch / mesh), bends)
+    for reach in np.array([2.5, 1.3]) * pitch / mesh:  # creases and wobbles that no polynomial follows
+        phase += np.angle(_smooth(wave * np.exp(-1j * phase), reach, reach) + 1e-3)
+    return _Wave(pitch, (phase / (2 * np.pi)).astype(np.float32), mesh)
+
+
+def _smooth(wave: np.ndarray, sigma_x: float, sigma_y: float) -> np.ndarray:
+    parts = np.ascontiguousarray(wave, np.complex64).view(np.float32).reshape(*wave.shape, 2)
+    size = odd(5 * sigma_x), odd(5 * sigma_y)
+    smooth = cv2.GaussianBlur(parts, size, sigma_x, None, sigma_y, cv2.BORDER_CONSTANT)
+    return smooth.view(np.complex64)[..., 0]
+
+
+def _echoes(uprights: np.ndarray, guess: float) -> dict[float, float]:
+    """Shifts at which the walls' edges line up with themselves, and how well, as a share of the best."""
+    strips = cv2.blur(uprights, (1, 7))[::3]
+    edges = np.diff(cv2.GaussianBlur(strips, (odd(guess / 2), 1), guess / 9), axis=1)
+    length = cv2.getOptimalDFTSize(edges.shape[1] + int(3 * guess))
+    echo = np.fft.irfft((np.abs(np.fft.rfft(edges, length)) ** 2).sum(axis=0), length)
+    lags = np.arange(max(2, int(PITCH_RANGE[0] * guess)), min(int(PITCH_RANGE[1] * guess) + 2, length - 1))
+    peaks = lags[
+        (echo[lags] > np.maximum(echo[lags - 1], LEAST_ECHO * echo[0])) & (echo[lags] >= echo[lags + 1])
+    ]
+    before, at, after = echo[peaks - 1], echo[peaks], echo[peaks + 1]
+    return dict(
+        zip(peaks + 0.5 * (before - after) / (before - 2 * at + after), at / at.max(initial=0), strict=True)
+    )
+
+
+def _pitches(echoes: list[dict[float, float]]) -> tuple[float, float] | None:
+    """The least shift each way. In a sparse maze one way's may be faint, but cells are nearly square."""
+    pairs = [(x, y, echoes[0][x], echoes[1][y]) for x in echoes[0] for y in echoes[1]]
+    square = [(x, y) for x, y, *both in pairs if max(x / y, y / x) < OBLONG and max(both) > FIRST_ECHO]
+    return min(square or [(x, y) for x, y, *both in pairs if min(both) > FIRST_ECHO], key=sum, default=None)
+
+
+def _smooth_phase(wave: np.ndarray, degree: int) -> np.ndarray:
+    """A polynomial through the phase. It is fitted to the steps between neighbours, which never wrap."""
+    y, x = np.indices(wave.shape, np.float32) / max(wave.shape) * 2 - 1
+    xs, ys = ([axis**power for power in range(degree + 1)] for axis in (x, y))
+    terms = np.array([xs[i] * ys[j] for i in range(degree + 1) for j in range(degree + 1 - i) if i + j])
+    steps = np.concatenate(
+        [(wave[1:] * wave[:-1].conj()).ravel(), (wave[:, 1:] * wave[:, :-1].conj()).ravel()]
+    )
+    slopes = np.hstack([np.diff(terms, axis=axis).reshape(len(terms), -1) for axis in (1, 2)])
+    weighted = slopes * np.abs(steps)
+    normal = np.einsum("in,jn->ij", weighted, slopes).astype(float)
+    normal += 1e-5 * (np.trace(normal) + 1e-9) * np.eye(len(terms))
+    factors = np.linalg.solve(normal, np.einsum("in,n->i", weighted, np.angle(steps)))
+    phase = np.einsum("i,iyx->yx", factors, terms)
+    return phase + np.angle((wave * np.exp(-1j * phase)).sum())

@@ -1,0 +1,102 @@
+"""Small operations on pictures and points that every stage shares."""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+
+UNIT_SQUARE = np.array([[0, 0], [1, 0], [1, 1], [0, 1]])
+REMAP_ROW = 16_384  # OpenCV's remap refuses a side of 32,767 or more, so long lists of points are folded
+_KNEE = 70  # grey level below which the reciprocal flattens, or it would magnify noise
+_RECIPROCAL = (255 * _KNEE / (np.arange(256) + _KNEE)).astype(np.uint8)
+
+
+def odd(size: float) -> int:
+    return max(1, int(size) | 1)
+
+
+def square(side: float) -> np.ndarray:
+    return np.ones((odd(side), odd(side)), np.uint8)
+
+
+def disc(diameter: float) -> np.ndarray:
+    return cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (odd(diameter), odd(diameter)))
+
+
+def as_mask(truth: np.ndarray) -> np.ndarray:
+    """A boolean array as the 0 and 1 bytes that OpenCV takes."""
+    return truth.view(np.uint8)
+
+
+def to_grey(image: np.ndarray) -> np.ndarray:
+    return image if image.ndim == 2 else cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)
+
+
+def as_dark_ink(grey: np.ndarray, light_ink: bool) -> np.ndarray:
+    """Light ink is turned dark by its reciprocal, so that a shadow still dims ink and paper alike."""
+    return cv2.LUT(grey, _RECIPROCAL) if light_ink else grey
+
+
+def halve(image: np.ndarray, times: int = 1) -> np.ndarray:
+    """Shrink by exact halves: the one ratio at which averaging, which keeps thin walls, is fast."""
+    for _ in range(times):
+        height, width = image.shape[0] // 2, image.shape[1] // 2
+        image = cv2.resize(image[: 2 * height, : 2 * width], (width, height), interpolation=cv2.INTER_AREA)
+    return image
+
+
+def enlarging(factor: float, origin_xy: tuple[float, float] = (0, 0)) -> np.ndarray:
+    """The transform from a shrunken crop's pixels to those of the picture that it was cut from."""
+    x, y = np.add(origin_xy, (factor - 1) / 2)
+    return np.array([[factor, 0, x], [0, factor, y], [0, 0, 1]])
+
+
+def project(points: np.ndarray, homography: np.ndarray) -> np.ndarray:
+    """Points of any shape (..., 2) through a 3 x 3 transform."""
+    if not points.size:
+        return points.astype(float)
+    flat = points.reshape(-1, 1, 2).astype(float, copy=False)
+    return cv2.perspectiveTransform(flat, homography).reshape(points.shape)
+
+
+def sample(image: np.ndarray, points: np.ndarray) -> np.ndarray:
+    """The image's values at points of any shape (..., 2), interpolated."""
+    flat = points.reshape(1, -1, 2).astype(np.float32, copy=False)
+    rows = [
+        cv2.remap(image, flat[:, at : at + REMAP_ROW], None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)[0]
+        for at in range(0, flat.shape[1], REMAP_ROW)
+    ]
+    return np.concatenate(rows or [image[0, :0]]).reshape(points.shape[:-1] + image.shape[2:])
+
+
+def filled(shape: tuple[int, ...], polygon: np.ndarray, grow: float = 0) -> np.ndarray:
+    """A 0/1 mask of the polygon, grown outwards by `grow` pixels, or shrunk if that is negative."""
+    mask, corners = np.zeros(shape[:2], np.uint8), [polygon.round().astype(np.int32)]
+    cv2.fillPoly(mask, corners, 1)
+    if abs(grow) >= 0.5:
+        cv2.polylines(mask, corners, True, int(grow > 0), round(2 * abs(grow)))
+    return mask
+
+
+def clearance(obstacles: np.ndarray) -> np.ndarray:
+    """Each pixel's distance from the nearest obstacle."""
+    return cv2.distanceTransform(as_mask(obstacles == 0), cv2.DIST_L2, 3)
+
+
+def distances(points: np.ndarray, others: np.ndarray) -> np.ndarray:
+    offsets = points - others
+    return np.hypot(offsets[..., 0], offsets[..., 1])
+
+
+def overlap(first: np.ndarray, second: np.ndarray) -> bool:
+    """Whether two outlines share a good part of the smaller one."""
+    hulls = [cv2.convexHull(each.astype(np.float32)) for each in (first, second)]
+    return cv2.intersectConvexConvex(*hulls)[0] > 0.3 * min(map(cv2.contourArea, hulls))
+
+
+def quantile(values: np.ndarray, share: float, default: float = 0.0) -> float:
+    """Like numpy's, without interpolation, and many times quicker on short arrays."""
+    if not values.size:
+        return default
+    rank = min(int(share * values.size), values.size - 1)
+    return float(np.partition(values.ravel(), rank)[rank])

@@ -1,0 +1,80 @@
+"""Search a plan, and report a route only if no doubtful wall could change it."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from livemaze.choices import Search, Status
+from livemaze.graph import Graph, components
+from livemaze.search import find_route
+from livemaze.vision import reasons
+from livemaze.vision.plan import CLEAN, MAYBE_OPEN, SURELY_CLOSED, SURELY_OPEN, Plan
+from livemaze.vision.raster import distances
+
+SAME_WAY = 0.8  # pitches that a route may move without being another route
+CUT_IN_TWO = 0.93  # share of the corridors in the two largest parts, if it is one wall that blocks the way
+NO_NODES = np.empty(0, np.intp)
+
+
+class Outcome(NamedTuple):
+    status: Status
+    is_open: np.ndarray  # for each link
+    route: np.ndarray = NO_NODES
+    reason: str | None = None
+
+
+def graph_of(plan: Plan, is_open: np.ndarray) -> Graph:
+    return Graph.from_links(plan.nodes, plan.links[is_open])
+
+
+def route_through(plan: Plan, start: int, goal: int, search: Search) -> Outcome:
+    """Tries the surest steps first, and admits worse ones until the ends connect."""
+
+    def shortest(is_open: np.ndarray) -> np.ndarray:
+        return find_route(graph_of(plan, is_open), start, goal)
+
+    darkness, tried = plan.darkness, None
+    for roomy in (~plan.narrow, True):
+        for level in (CLEAN, SURELY_OPEN):
+            is_open = roomy & (darkness <= level)
+            if np.array_equal(is_open, tried):  # type: ignore[arg-type]
+                continue
+            tried, route = is_open, shortest(is_open)
+            if not route.size:
+                continue
+            maybe_open = roomy & ~(darkness > max(MAYBE_OPEN, level + 0.12))
+            if (maybe_open != is_open).any() and not same_way(plan, route, other := shortest(maybe_open)):
+                return Outcome("unreadable", is_open, reason=_why_doubtful(plan, other))
+            if search != "bfs":
+                route = find_route(graph_of(plan, is_open), start, goal, search)
+            return Outcome("solved", is_open, route)
+    is_open = darkness <= SURELY_OPEN
+    if (doubtful := shortest(~(darkness >= SURELY_CLOSED))).size:
+        return Outcome("unreadable", is_open, reason=_why_doubtful(plan, doubtful))
+    parts = np.bincount(components(len(plan.nodes), plan.links[darkness < SURELY_CLOSED]))
+    if np.sort(parts)[-2:].sum() < CUT_IN_TWO * parts[parts > 1].sum():
+        return Outcome("unreadable", is_open, reason=reasons.IN_PIECES)
+    if plan.compartments is not None and plan.compartments[start] == plan.compartments[goal]:
+        return Outcome("unreadable", is_open, reason=plan.faint_because)
+    return Outcome("no_route", is_open, reason=reasons.NO_ROUTE)
+
+
+def same_way(plan: Plan, route: np.ndarray, shorter: np.ndarray) -> bool:
+    if plan.lattice:
+        return len(route) == len(shorter)
+    return (
+        farthest_stray(plan.nodes[np.setdiff1d(route, shorter)], plan.nodes[shorter]) < SAME_WAY * plan.pitch
+    )
+
+
+def farthest_stray(points: np.ndarray, line: np.ndarray) -> float:
+    """The greatest distance from any of the points to the nearest of the line's."""
+    batches = np.array_split(points, 1 + len(points) * len(line) // 1_000_000)
+    return max(float(distances(batch[:, None], line).min(axis=1).max(initial=0)) for batch in batches)
+
+
+def _why_doubtful(plan: Plan, route: np.ndarray) -> str:
+    on_route = np.isin(plan.links, route).all(axis=1)
+    return plan.hidden_by if np.isnan(plan.darkness[on_route]).any() else plan.faint_because
