@@ -101,8 +101,9 @@ def test_the_commands_run(text, home, monkeypatch):
 @pytest.mark.parametrize("text", [pytest.param(text, id=name) for name, text in blocks("python")])
 def test_the_python_examples_run(text, home, monkeypatch, capsys):
     provide_lens(text)
-    assert run(["video", "clip.mp4", "--json"]) == 0
-    monkeypatch.setattr("sys.stdin", io.StringIO(capsys.readouterr().out))
+    if "stdin" in text:
+        assert run(["video", "clip.mp4", "--json"]) == 0
+        monkeypatch.setattr("sys.stdin", io.StringIO(capsys.readouterr().out))
     exec(text, {})
     assert bool(capsys.readouterr().out) == ("print(" in text)
 
