@@ -18,7 +18,7 @@ class WrongKind(InputError):
 @contextmanager
 def blaming(path: Path, problem: str, *faults: type[Exception]) -> Iterator[None]:
     """Turn the system's errors, and a library's `faults`, into one line that names the file."""
-    caught = (OSError, *faults)
+    caught: tuple[type[Exception], ...] = (OSError, *faults)
     try:
         yield
     except InputError:
