@@ -10,18 +10,15 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from livemaze.cli import options, report
-from livemaze.errors import InputError
 
 if TYPE_CHECKING:
     from livemaze.media.camera_feed import CameraFeed
 
 
 def live(
-    cameras: Annotated[
+    words: Annotated[  # all of them, since typer's refusal of a stray URL would quote its password
         list[str] | None,
-        typer.Argument(
-            metavar="[CAMERA]", help="A number or name from `livemaze cameras`, or a stream's URL."
-        ),
+        typer.Argument(metavar="CAMERA", help="A number or name from `livemaze cameras`, or a stream's URL."),
     ] = None,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="FILE", help="Record what is shown, as an mp4.")
@@ -43,8 +40,6 @@ def live(
       livemaze live 1 -o lesson.mp4     the second camera, recorded
       livemaze live http://192.168.1.20:8080/video --json
     """
-    if cameras and len(cameras) > 1:  # typer's own refusal would quote the URL, password and all
-        raise InputError("live takes one camera; put a name with spaces in quotes, and options after 'live'")
     start_xy, goal_xy = options.parse_point(start, "--start"), options.parse_point(goal, "--goal")
 
     from livemaze.api import LiveSolver
@@ -56,7 +51,7 @@ def live(
     from livemaze.media.camera import find_camera
     from livemaze.media.camera_feed import CameraFeed
 
-    camera = find_camera(cameras[0] if cameras else None)
+    camera = find_camera(" ".join(words) if words else None)
     if show or not (as_json or output):
         need_screen(
             "leave out --show" if show else f"use --json or -o FILE to read {camera.name} without one"

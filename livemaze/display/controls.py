@@ -75,7 +75,8 @@ class Controls:
     def click(self, point: Point | None) -> None:
         """Set the start, or after that the goal. A click off the maze may just be raising the window."""
         end = self._next_end
-        if not (point and any(_is_near(maze, point) for maze in self.mazes)):
+        vouched = self.paused and not self.mazes  # given ends can reveal a maze that was passed over
+        if not (point and (vouched or any(_is_near(maze, point) for maze in self.mazes))):
             self._tell(f"To set the {end}, click inside a maze")
             return
         self._solver.set_ends(**{end: point})
@@ -100,6 +101,8 @@ class Controls:
         if self._replay and self._replay.progress() < 1:
             return Status(SEARCH_CAPTIONS[self._presentation.search])
         status = status_of(self.mazes)
+        if [maze.status for maze in self.mazes] == ["no_ends"]:
+            status = status._replace(text=f"This maze does not show its ends. Click the {self._next_end}.")
         if self._presentation.route_hidden and status.colour == pen.GREEN:
             status = Status("Your turn: find the way from green to red", pen.GREEN)
         return status._replace(text=f"Paused. {status.text}") if self.paused and not self.is_still else status

@@ -46,8 +46,8 @@ def test_a_camera_is_found_by_number_name_or_path(attached, wanted, number):
         (["usb"], "camera usb could be any of 2 (USB Camera Pro), 4 (USB Camera): give its number"),
         (["me:hunter2@cam.local/video"], "camera cam.local/video was not found"),
         ([__file__], "is a file, not a camera: use 'livemaze solve' or 'livemaze video'"),
-        (["0", "--json"], "no picture from camera 0 (Integrated Camera)"),
-        (["--json", "live", "rtsp://me:hunter2@127.0.0.1/"], "live takes one camera"),
+        (["integrated", "camera", "--json"], "no picture from camera 0 (Integrated Camera)"),
+        (["--json", "live", "rtsp://me:hunter2@127.0.0.1/"], "camera 127.0.0.1/ was not found"),
     ],
 )
 def test_a_camera_that_cannot_be_used_gets_one_line_and_status_2(attached, capsys, words, line):

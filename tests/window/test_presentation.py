@@ -164,6 +164,21 @@ def test_clicks_set_the_start_then_the_goal_and_one_key_forgets_them():
     solver.update.assert_not_called()
 
 
+def test_with_no_maze_found_only_a_paused_frame_takes_a_click():
+    controls, solver = controls_for(Presentation())
+    controls.next_frame(KNOWN.picture, [])
+    controls.click((100, 100))
+    controls.press(" ")
+    controls.click((200, 200))
+    solver.set_ends.assert_called_once_with(start=(200, 200))
+
+
+def test_a_maze_with_no_ends_asks_for_a_click():
+    controls, _ = controls_for(Presentation())
+    controls.next_frame(KNOWN.picture, [replace(UNREADABLE, status="no_ends")])
+    assert controls.status().text.endswith("Click the start.")
+
+
 def test_a_paused_frame_is_solved_again_after_a_change():
     controls, solver = controls_for(Presentation())
     controls.press(" ")
