@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-PIECE_PX = 6.0  # a bend made of straight pieces this long looks round
+PIECE_PX = 9.0  # a bend made of straight pieces no longer than this looks round
 MOST_PIECES_A_STEP = 8
 TINY_PX = 1e-6
 
@@ -32,7 +32,7 @@ def round_corners(route: np.ndarray, over_px: float) -> Ribbon:
     numbers = np.arange(len(route))
 
     # Samples are tied to the route's own points. Evenly spaced ones would crawl round the corners.
-    pieces = min(round(along[-1] / len(lengths) / PIECE_PX) or 1, MOST_PIECES_A_STEP)
+    pieces = min(int(along[-1] / len(lengths) / PIECE_PX) + 1, MOST_PIECES_A_STEP)
     samples = np.interp(np.arange(len(lengths) * pieces + 1) / pieces, numbers, along)
     reach = over_px / 2
     limits = np.stack([np.maximum(samples - reach, 0), np.minimum(samples + reach, along[-1])])
