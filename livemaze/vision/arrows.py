@@ -73,7 +73,7 @@ def _misfit(widths: np.ndarray) -> float:
         shaft = min(THICKEST_SHAFT, quantile(widths[:barbs], 0.5))
         for tip in (0.1, 0.4) if barbs else (0.1,):  # a pen rounds the tip
             model = np.concatenate([np.full(barbs, shaft), np.linspace(1, tip, len(widths) - barbs)])
-            errors.append(np.abs(widths - model).mean() * (1 if barbs else 1.6))
+            errors.append(np.abs(widths - model).mean() * (1 if barbs else 2.2))
     return min(errors)
 
 

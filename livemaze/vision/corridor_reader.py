@@ -63,8 +63,6 @@ def read_corridors(view: View, drawing: Drawing) -> Plan | None:
     links = np.concatenate([steps, crossings, np.reshape(door_steps, (-1, 2))]).astype(int)
 
     darkness = np.concatenate([shade[steps].max(axis=1), crossed, np.zeros(len(doors))]) / np.float32(WALL)
-    centres = nodes[links].mean(axis=1)
-    darkness[sample(drawing.covered, centres) > 0] = np.nan
     outline = _outline(inside) * float(step)
     return Plan(
         nodes=nodes,

@@ -9,7 +9,8 @@ import cv2
 import numpy as np
 
 from livemaze.vision.ink import WALL, Ink, corridor_width
-from livemaze.vision.raster import as_mask, clearance, disc, filled, quantile, square
+from livemaze.vision.marks import Mark, lift_marks
+from livemaze.vision.raster import as_mask, clearance, cut_out, filled, quantile, square
 from livemaze.vision.view import View
 
 PRESENT = int(0.33 * WALL)  # ink that may be a wall
@@ -17,21 +18,11 @@ FIRM = int(0.65 * WALL)  # ink that is no pencil line
 
 # In pitches:
 BEYOND_HULL = 0.5  # how far the outer wall may reach past the hull
-MARK_LENGTH = (0.2, 2.6)
 LEAST_LINE = 2.5  # the length of a child's line that cannot be taken for a loose piece of wall
 LEAST_DARK_LINE = 6.0  # the same, if it has the walls' colour too
-FINGER_WIDTH = 0.7
-DOT_ON_LINE = 1.7  # times the width of a crayon line
 # In corridor widths:
 SYMBOL_SIZE = (0.25, 1.15)
 MID_CORRIDOR = (0.62, 0.9)  # the most that half, and nine tenths, of a line in a corridor lie from a wall
-
-
-class Mark(NamedTuple):
-    xy: np.ndarray
-    radius: float
-    chroma: np.ndarray | None = None  # redness and blueness; None for a symbol in the walls' ink
-    is_bar: bool = False
 
 
 class Drawing(NamedTuple):
@@ -46,7 +37,7 @@ class Drawing(NamedTuple):
 
 def sort_ink(view: View, ink: Ink) -> Drawing:
     strength = ink.strength.copy()
-    marks, covered, crayon = _lift_colours(strength, view.hull, ink)
+    marks, covered, crayon = lift_marks(strength, view.hull, ink)
     present, inside = as_mask(strength > PRESENT), filled(strength.shape, view.hull)
     count, labels, boxes, _ = cv2.connectedComponentsWithStats(present)
     within = inside & present
@@ -69,67 +60,6 @@ def sort_ink(view: View, ink: Ink) -> Drawing:
     return Drawing(walls, long & as_mask(walls > PRESENT), covered, loose, overflow, marks, ink)
 
 
-def _lift_colours(
-    strength: np.ndarray, hull: np.ndarray, ink: Ink
-) -> tuple[list[Mark], np.ndarray, np.ndarray]:
-    """Takes coloured marks out of `strength`. Also gives masks of what is covered, and of crayon."""
-    chroma, tinted, _ = ink.tints
-    tinted = tinted & filled(tinted.shape, hull / 2, MARK_LENGTH[1] * ink.pitch / 2)
-    marks, covered, crayon = [], np.zeros_like(tinted), tinted.copy()
-    pitch = ink.pitch / 2  # tints are at half size
-    for outline in cv2.findContours(tinted, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
-        sides = cv2.minAreaRect(outline)[1]
-        length, width = max(sides) + 1, min(sides) + 1
-        if length < MARK_LENGTH[0] * pitch or width < 2:
-            continue
-        window, patch = _cut_out(outline, tinted, spare=2)
-        thickness = 2 * float(clearance(1 - patch).max())
-        if (
-            length > MARK_LENGTH[1] * pitch
-            and thickness > FINGER_WIDTH * pitch + 2
-            and cv2.countNonZero(patch) > pitch**2 * 2.5
-            and cv2.countNonZero(cv2.erode(patch, disc(0.5 * pitch))) > pitch**2 / 2
-        ):
-            covered[window] |= patch
-            continue
-        is_bar = 1.8 * width < length < MARK_LENGTH[1] * pitch and 0.6 * width < thickness < 0.45 * pitch + 1
-        if not is_bar and thickness < 0.55 * length:  # a crayon line, which may end in a dot
-            patch = cv2.morphologyEx(
-                patch, cv2.MORPH_OPEN, disc(DOT_ON_LINE * patch.sum() / cv2.arcLength(outline, True) * 2 + 1)
-            )
-        for spot in cv2.findContours(patch, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
-            centre, radius = cv2.minEnclosingCircle(spot)
-            if 2 * radius < MARK_LENGTH[1] * pitch:
-                own = filled(patch.shape, spot.reshape(-1, 2))
-                tint = chroma[window][own > 0]
-                tint = tint[np.argsort(np.hypot(*tint.T))[len(tint) * 9 // 10]]
-                xy = 2 * np.add(centre, (window[1].start, window[0].start)) + 0.5
-                marks.append(Mark(xy, 2 * radius + 1, tint, is_bar))
-                _unmix(strength, window, own, chroma[window] @ tint / (tint @ tint))
-    size = strength.shape[::-1]
-    covered, crayon = (cv2.resize(mask, size, interpolation=cv2.INTER_NEAREST) for mask in (covered, crayon))
-    return marks, covered, crayon
-
-
-def _cut_out(outline: np.ndarray, mask: np.ndarray, spare: int) -> tuple[tuple[slice, slice], np.ndarray]:
-    """A window round one piece of a mask, and that piece alone within it."""
-    x, y, width, height = cv2.boundingRect(outline)
-    left, top = max(0, x - spare), max(0, y - spare)
-    window = np.s_[top : y + height + spare, left : x + width + spare]
-    patch = np.zeros_like(mask[window])
-    cv2.drawContours(patch, [outline], 0, 1, cv2.FILLED, offset=(-left, -top))
-    return window, patch & mask[window]
-
-
-def _unmix(strength: np.ndarray, window: tuple[slice, slice], patch: np.ndarray, share: np.ndarray) -> None:
-    """Subtract a mark in proportion to its colour, which spares a wall that it touches."""
-    rows, columns = window
-    under = strength[2 * rows.start : 2 * rows.stop, 2 * columns.start : 2 * columns.stop]
-    share = cv2.resize(share * cv2.dilate(patch, square(3)), under.shape[::-1]).clip(0, 1)
-    own = quantile(under[share > 0.8], 0.6)
-    under[:] = np.where(share > 0.75, 0, (under - 1.5 * share * own).clip(0))
-
-
 def _lift_strays(
     walls: np.ndarray, firm: np.ndarray, joined: np.ndarray, crayon: np.ndarray, inside: np.ndarray, ink: Ink
 ) -> tuple[list[Mark], Ink]:
@@ -144,7 +74,7 @@ def _lift_strays(
     unsplit = cache(lambda: min(corridor_width(room, inside), 2.3 * ink.corridor))
     was_split = False
     for outline in outlines:
-        window, patch = _cut_out(outline, strays, spare=2)
+        window, patch = cut_out(outline, strays, spare=2)
         on = patch > 0
         centre, sides, _ = cv2.minAreaRect(outline)
         size, length = (max(sides) + 1) / ink.corridor, cv2.arcLength(outline, True) / 2 / ink.pitch

@@ -10,7 +10,8 @@ import numpy as np
 from livemaze.graph import components
 from livemaze.vision.arrows import Arrow, find_arrows
 from livemaze.vision.corridor_reader import nearest_in_sight
-from livemaze.vision.drawing import PRESENT, Drawing, Mark
+from livemaze.vision.drawing import PRESENT, Drawing
+from livemaze.vision.marks import Mark
 from livemaze.vision.plan import SURELY_OPEN, Plan
 from livemaze.vision.raster import as_mask, disc, distances, odd, sample
 
@@ -103,7 +104,7 @@ def find_ends(plan: Plan, drawing: Drawing) -> list[End]:
     if len(ends) == 1 and plan.centre is not None and distances(ends[0].xy, plan.centre) > 2 * plan.pitch:
         ends.append(snap(plan, drawing, plan.centre, CENTRE))
     # A lone mark or arrow means that its fellow was missed, not that the corners are the ends.
-    if not (ends or arrows) and len(marks) != 1 and plan.corners is not None:
+    if not (ends or arrows or coloured) and len(marks) != 1 and plan.corners is not None:
         return [snap(plan, drawing, corner) for corner in plan.corners]
     return ordered(ends)
 

@@ -13,19 +13,17 @@ from livemaze.vision.ink import WALL
 from livemaze.vision.lattice_fit import fit_lattice
 from livemaze.vision.plan import SURELY_CLOSED, SURELY_OPEN, Lattice, Plan
 from livemaze.vision.probes import Probes, barred
-from livemaze.vision.raster import as_mask, distances, filled, quantile, sample
+from livemaze.vision.raster import as_mask, distances, filled, odd, quantile, sample
 from livemaze.vision.view import View
 
 LANE_LENGTH = 0.22  # pitches either side of a lattice line
 LANE_SPREAD = 0.3  # corridor widths either side of a corridor's middle
-BY_POST = 0.3  # pitches from a gate's middle
+BY_POST = (0.25, 0.33)  # pitches from a gate's middle
 SPECK = 0.5  # of a gate's darkness: ink this faint by both posts is a speck and no wall
 LEAST_CELLS = 3  # along a side
 OUTER_WALL = 0.55  # the least share of a line that is drawn, if it bounds the maze
 MOST_INKED_CELLS = 0.12  # share of cells with ink in the middle; with more, the lattice is not the maze's
-MOST_EMPTY_LINES = (
-    0.3  # share of lattice lines with no wall; with more, the pitch is a fraction of the true one
-)
+MOST_EMPTY_LINES = 0.25  # share of lattice lines with no wall
 MOST_UNCLEAR = 0.07  # share of walls that are neither there nor absent
 EXACT = 0.01  # share of walls and cells that may hold unexplained ink in a fit beyond question
 BLOCKS = 0.43  # solidity; walls as thick as corridors give a half
@@ -57,12 +55,11 @@ def read_grid(view: View, drawing: Drawing) -> GridReading | None:
     lanes = _levelled(lanes[:, *gates.places], gates.places[0] % 2 == 0)
     darkness = barred(lanes)
 
-    inked_cells = sample(drawing.walls, mesh[1::2, 1::2]) > SURELY_CLOSED * WALL
+    inked_cells = sample(cv2.blur(drawing.walls, (odd(spread * pitch),) * 2), mesh[1::2, 1::2]) > 0.4 * WALL
     partial = (darkness < SURELY_CLOSED) & (np.sort(lanes, axis=0)[-2] > 0.7)
     unclear = (darkness > SURELY_OPEN) & (darkness < SURELY_CLOSED)
     drawn = gates.spread_out(darkness) > SURELY_CLOSED
-    empty_lines = max((~each[2:-2:2].any(axis=1)).mean() for each in (drawn, drawn.T))
-    if inked_cells.mean() > MOST_INKED_CELLS or empty_lines > MOST_EMPTY_LINES:
+    if inked_cells.mean() > MOST_INKED_CELLS or _is_too_fine(drawn) or _is_too_fine(drawn.T):
         return None
     if (unclear | partial).mean() > MOST_UNCLEAR:
         return None
@@ -74,12 +71,13 @@ def read_grid(view: View, drawing: Drawing) -> GridReading | None:
         unmatted = barred(gates.lanes(drawing.walls * ~(cv2.dilate(as_mask(beyond), None) > 0), doorways))
         darkness[doorways] = np.minimum(darkness[doorways], unmatted)
     by_posts = gates.by_posts(drawing.walls)
-    narrow = (darkness > SURELY_OPEN) & (by_posts.max(axis=0) < SPECK * np.minimum(1.5, lanes.max(axis=0)))
+    faint = by_posts < SPECK * np.minimum(1.5, lanes.max(axis=0))
+    by_symbol = np.append(inked_cells, np.zeros(len(doorways), bool))[links].any(axis=1)
+    narrow = (darkness > SURELY_OPEN) & np.where(by_symbol, faint.any(axis=0), faint.all(axis=0))
     darkness[narrow] = SURELY_OPEN
     for mark in drawing.marks:  # a dot may hide most of a wall
         beside = distances(gates.probes.centres, mark.xy) < mark.radius + spread * pitch
         narrow |= beside & (np.sort(lanes, axis=0)[-2] > SURELY_CLOSED) & (darkness < SURELY_CLOSED)
-    darkness[sample(drawing.covered, gates.probes.centres) > 0] = np.nan
     lattice = Lattice(len(mesh) // 2, mesh.shape[1] // 2, ink.solidity > BLOCKS)
     plan = Plan(
         nodes=nodes,
@@ -116,8 +114,8 @@ class _Gates:
     def by_posts(self, walls: np.ndarray) -> np.ndarray:
         """The darkness where each gate's wall would meet its two posts, (2, n)."""
         centres, along, across = self.probes
-        points = Probes(centres, along, across * (BY_POST / self.spread)).points()[:, [0, -1]]
-        return sample(walls, points).max(axis=0) / np.float32(WALL)
+        lanes = [Probes(centres, along, across * (at / self.spread)).points()[:, [0, -1]] for at in BY_POST]
+        return sample(walls, np.array(lanes)).max(axis=1).min(axis=0) / np.float32(WALL)
 
     def spread_out(self, values: np.ndarray) -> np.ndarray:
         """Values for each gate, laid out on the mesh."""
@@ -150,6 +148,12 @@ def _outer_walls(drawn: np.ndarray) -> tuple[slice, slice] | None:
             return None
         bounds.append(slice(2 * full[0], 2 * full[-1] + 1))
     return bounds[0], bounds[1]
+
+
+def _is_too_fine(drawn: np.ndarray) -> bool:
+    """Whether the pitch is a fraction of the true one, so that only every so many lines have walls."""
+    used = drawn[::2].any(axis=1)
+    return bool((~used).sum() > 1 + MOST_EMPTY_LINES * len(used) or np.gcd.reduce(np.flatnonzero(used)) > 1)
 
 
 def _levelled(lanes: np.ndarray, is_level: np.ndarray) -> np.ndarray:

@@ -68,7 +68,7 @@ def measure_ink(view: View) -> Ink | None:
         return None
     edge = cv2.countNonZero(cv2.morphologyEx(inked, cv2.MORPH_GRADIENT, square(3)) & inside) / 2
     thickness = 2 * area / edge
-    mat = as_mask(paper < cv2.convertScaleAbs(brightest, alpha=MAT_BRIGHTNESS))
+    mat = as_mask(as_mask(paper < cv2.convertScaleAbs(brightest, alpha=MAT_BRIGHTNESS)) > inside)
     mat |= cv2.morphologyEx(as_mask(inked > inside), cv2.MORPH_OPEN, square(MAT_THICKNESS * thickness + 2))
     strength = cv2.max(strength, mat * np.uint8(WALL))
     if beyond is not None:

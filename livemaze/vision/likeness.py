@@ -43,12 +43,17 @@ def _common_tests(plan: Plan, drawing: Drawing, winding: float, ends_given: bool
     places = len(plan.nodes) - len(plan.doorways)
     # A wall across the route splits a maze in two. A user who gives the ends vouches for more.
     joined = np.sort(np.bincount(parts[:places]))[-2:].sum() / places
-    yield "share of the corridors in the two largest parts", joined, 0.45 if ends_given else 0.72, ANY
+    yield (
+        "share of the corridors in the two largest parts",
+        joined,
+        0.45 if ends_given else 0.72 if plan.lattice else 0.8,
+        ANY,
+    )
     if plan.flaw:
         yield "winding of the part in view", winding, RICHLY_WINDING, ANY
     else:
         yield "doors", len(find_doors(plan)), 0, 6 if plan.lattice else 4
-    outline, cells = plan.outline.astype(np.float32), _cells(plan)
+    outline, cells = plan.outline.astype(np.float32), plan.cell_count
     within = [cv2.pointPolygonTest(outline, mark.xy.tolist(), False) > 0 for mark in drawing.marks]
     symbols = sum(within)
     yield "marks and symbols", symbols, 0, 6 + 0.08 * cells
@@ -65,7 +70,7 @@ def _lattice_tests(plan: Plan, drawing: Drawing, winding: float) -> Iterator[Tes
 
 
 def _corridor_tests(plan: Plan, drawing: Drawing, winding: float) -> Iterator[Test]:
-    ink, outline, cells = drawing.ink, plan.outline.astype(np.float32), _cells(plan)
+    ink, outline, cells = drawing.ink, plan.outline.astype(np.float32), plan.cell_count
     yield "cells", cells, 16, 40 * winding**2
     yield "winding", winding, 1, ANY
     yield "share of the outline on a mat", _share_on_mat(plan, drawing), 0, 0.25
@@ -109,7 +114,3 @@ def _share_on_mat(plan: Plan, drawing: Drawing) -> float:
     return float(
         sample(drawing.ink.mat, np.linspace(outline, outline.mean(axis=0), 40)[:2]).max(axis=0).mean()
     )
-
-
-def _cells(plan: Plan) -> float:
-    return cv2.contourArea(plan.outline.astype(np.float32)) / plan.pitch**2

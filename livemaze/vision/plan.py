@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from livemaze.vision import reasons
@@ -45,6 +46,11 @@ class Plan:
     flaw: str | None = None  # why no route through this plan can be trusted
     hidden_by: str = reasons.COVERED  # why some links were not seen
     faint_because: str = reasons.BLURRED  # why some are doubtful
+
+    @property
+    def cell_count(self) -> float:
+        """About how many cells the maze has."""
+        return cv2.contourArea(self.outline.astype(np.float32)) / self.pitch**2
 
     def doors_are_sure(self) -> bool:
         outer = self.darkness[self.doorways]

@@ -78,6 +78,16 @@ def filled(shape: tuple[int, ...], polygon: np.ndarray, grow: float = 0) -> np.n
     return mask
 
 
+def cut_out(outline: np.ndarray, mask: np.ndarray, spare: int) -> tuple[tuple[slice, slice], np.ndarray]:
+    """A window round one piece of a mask, and that piece alone within it."""
+    x, y, width, height = cv2.boundingRect(outline)
+    left, top = max(0, x - spare), max(0, y - spare)
+    window = np.s_[top : y + height + spare, left : x + width + spare]
+    patch = np.zeros_like(mask[window])
+    cv2.drawContours(patch, [outline], 0, 1, cv2.FILLED, offset=(-left, -top))
+    return window, patch & mask[window]
+
+
 def clearance(obstacles: np.ndarray) -> np.ndarray:
     """Each pixel's distance from the nearest obstacle."""
     return cv2.distanceTransform(as_mask(obstacles == 0), cv2.DIST_L2, 3)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from livemaze.choices import Search
@@ -14,6 +15,7 @@ from livemaze.vision.corridor_reader import read_corridors
 from livemaze.vision.drawing import sort_ink
 from livemaze.vision.ends import find_ends, lies_in
 from livemaze.vision.grid_reader import read_grid
+from livemaze.vision.hidden import with_hidden_parts
 from livemaze.vision.ink import measure_ink
 from livemaze.vision.likeness import objection
 from livemaze.vision.locate import LOOKS, Region, propose
@@ -45,13 +47,22 @@ def read_picture(image: np.ndarray, request: Request) -> list[Reading]:
     for look in LOOKS:
         tries = 0
         for region in propose(small, halvings, look):
-            if any(overlap(region.hull, outline_of(each)) for each in readings):
+            rivals = [each for each in readings if overlap(region.hull, outline_of(each))]
+            if not all(_may_be_bettered(each, region) for each in rivals):
                 continue
-            if reading := read_region(image, region, request):
-                readings.append(reading)
+            reading = read_region(image, region, request)
+            if reading and (not rivals or reading.outcome.status == "solved"):
+                readings = [*(each for each in readings if each not in rivals), reading]
             elif (tries := tries + 1) == TRIES_PER_PASS:
                 break
     return readings
+
+
+def _may_be_bettered(reading: Reading, region: Region) -> bool:
+    """A reading with no answer may have missed part of its maze, so a larger region gets its turn."""
+    hull = project(reading.view.hull, reading.view.to_picture)
+    growth = cv2.contourArea(region.hull.astype(np.float32)) / cv2.contourArea(hull.astype(np.float32))
+    return reading.outcome.status in ("unreadable", "no_ends") and 1.01 < growth < 1.5
 
 
 def outline_of(reading: Reading) -> np.ndarray:
@@ -75,6 +86,7 @@ def read_region(image: np.ndarray, region: Region, request: Request) -> Reading 
     def solved(plan: Plan | None) -> Reading | None:
         if plan is None:
             return None
+        plan = with_hidden_parts(plan, view, drawing)
         vouched = request.vouched or all(xy is not None and lies_in(plan, xy) for xy in given)
         if objection(plan, drawing, region.winding, vouched):
             return None
