@@ -59,7 +59,7 @@ class Straightener:
 
     def straighten(self, image: np.ndarray) -> np.ndarray:
         """The picture as a perfect lens would have taken it. What the camera did not see is black."""
-        return cv2.remap(image, *self._maps, cv2.INTER_LINEAR)
+        return cv2.remap(image, self._sources_xy, None, cv2.INTER_LINEAR)
 
     def to_straight(self, points_xy: np.ndarray) -> np.ndarray:
         bent = (np.reshape(points_xy, (-1, 2)) - self._centre) / self._focal
@@ -71,21 +71,21 @@ class Straightener:
         return (self._bend(rays) * self._focal + self._centre).reshape(np.shape(points_xy))
 
     @cached_property
-    def _maps(self) -> tuple[np.ndarray, np.ndarray]:
-        whole, fractions = cv2.initUndistortRectifyMap(
+    def _sources_xy(self) -> np.ndarray:
+        sources, _ = cv2.initUndistortRectifyMap(
             _matrix(self._focal, self._centre),
             self._distortion,
             np.eye(3),
             _matrix(self._straight_focal, self._straight_centre),
             self._straight_wh,
-            cv2.CV_16SC2,
+            cv2.CV_32FC2,  # OpenCV 5 remaps by floats in 0.6 of the time that fixed point takes
         )
         # Past the fold the model would paint a mirrored second copy of the picture.
-        sound = np.zeros(whole.shape[:2], np.uint8)
+        sound = np.zeros(sources.shape[:2], np.uint8)
         axes = 2 * self._radii[-1] * self._straight_focal
         cv2.ellipse(sound, (self._straight_centre.tolist(), axes.tolist(), 0), (1,), cv2.FILLED)
-        whole[sound == 0] = -2
-        return whole, fractions
+        sources[sound == 0] = -2
+        return sources
 
     def _bend(self, rays: np.ndarray) -> np.ndarray:
         """Where rays land. Past the fold they go on in a straight line, as a route out of view must."""
@@ -104,7 +104,7 @@ class Straightener:
         return rays
 
 
-_straightener = lru_cache(maxsize=2)(Straightener)  # a batch of photos shares one pair of maps
+_straightener = lru_cache(maxsize=2)(Straightener)  # a batch of photos shares one map
 
 
 def _matrix(focal: np.ndarray, centre: np.ndarray) -> np.ndarray:

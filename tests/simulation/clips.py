@@ -33,7 +33,7 @@ GRID_CLIPS = [
     "decoy",
 ]
 SHAPE_CLIPS = ["round", "hexagonal", "triangular", "drawn"]
-IDLE_CLIPS = ["room", "unreadable"]  # clutter alone; a maze too fine for the camera
+IDLE_CLIPS = ["room", "unreadable"]  # clutter alone; a maze that is never wholly in view
 
 
 @dataclass(frozen=True)
@@ -90,7 +90,7 @@ def handheld(rng: Generator, rest: View, sway: float = 1, flex: float = 0) -> Ca
 def clip(seed: int, name: str) -> Clip:
     rng = default_rng([seed, *name.encode()])
     size = {"dim": VGA, "dense": FULL_HD, "full-hd": FULL_HD, "4k": (3840, 2160)}.get(name, HD)
-    cells = {"dim": 14, "dense": 60, "unreadable": 130}.get(name, int(rng.integers(15, 26)))
+    cells = {"dim": 14, "dense": 60}.get(name, int(rng.integers(15, 26)))
     maze = GridMaze.random(rng, cells, cells, rng.uniform(0.12, 0.2))
 
     def printed(drawing: Sheet) -> Sheet:
@@ -116,10 +116,8 @@ def clip(seed: int, name: str) -> Clip:
         def view(t: float) -> View:
             return replace(held(t), fill=np.interp(t, [1, 2.5, 3.5, 5], [0.68, 1.5, 1.5, 0.68]))
 
-    elif name == "room":
-
-        def view(t: float) -> View:
-            return replace(rest, shift=(0, 2.2))
+    elif name in IDLE_CLIPS:
+        view = handheld(rng, replace(rest, shift=(0, 2.2 if name == "room" else 0.45)))
 
     elif name == "return":
 
@@ -131,8 +129,6 @@ def clip(seed: int, name: str) -> Clip:
         return (np.interp(t, [1, 4.5], [0.15, 0.85]), 0.62) if name == "hand" and t > 1 else None
 
     room = Room(rng, size, harsh=1.0 if name == "dim" else 0.3)
-    if name == "unreadable":
-        room.blur = 1.8
     if name == "room":
         room.backdrop = np.minimum(room.backdrop, Room(rng, size, 0.3).backdrop) * 1.4  # twice the clutter
     if name == "dim":
