@@ -60,7 +60,7 @@ class Clip:
 
         with av.open(str(file), "w", format="mp4") as video:
             stream = video.add_stream("libx264", FPS, {"crf": str(crf), "preset": preset})
-            stream.width, stream.height = self.room.size
+            stream.codec_context.width, stream.codec_context.height = self.room.size
             for index in range(self.frames):
                 video.mux(stream.encode(av.VideoFrame.from_ndarray(self.shoot(index), format="bgr24")))
             video.mux(stream.encode())
