@@ -21,6 +21,7 @@ WIDEST_DOOR = 2.2
 WIDEST_PORCH = 6.0  # a door too wide to keep the outside out, in a convex outline
 CENTRE_ROOM = 1.3  # the least width of a room that is a goal
 LEAST_SHARE = 0.05  # of the corridors, that a door leads to; the rest are bays in the outline
+CORNERLESS = 0.92  # and the most that it fills of a hexagon round it
 ROUND = 0.95  # the least share of its ellipse that a round maze fills
 
 
@@ -63,7 +64,7 @@ def read_corridors(view: View, drawing: Drawing) -> Plan | None:
     links = np.concatenate([steps, crossings, np.reshape(door_steps, (-1, 2))]).astype(int)
 
     darkness = np.concatenate([shade[steps].max(axis=1), crossed, np.zeros(len(doors))]) / np.float32(WALL)
-    outline = _outline(inside) * float(step)
+    outline = _outline(cv2.dilate(inside, disc(3))) * float(step)
     return Plan(
         nodes=nodes,
         links=links,
@@ -93,17 +94,11 @@ def nearest_in_sight(nodes: np.ndarray, point: np.ndarray, inked: np.ndarray) ->
 def _enclosed(walls: np.ndarray, radius: float) -> np.ndarray:
     """What a ball too large for any door cannot touch from outside."""
     pad = int(1.1 * radius) + 2
-    far = as_mask(clearance(np.pad(walls, pad)) > radius)
+    far = as_mask(clearance(np.pad(walls, pad), exact=True) > radius)
     cv2.floodFill(far, None, (0, 0), 2)
-    untouched = as_mask(clearance(as_mask(far == 2))[pad:-pad, pad:-pad] > radius + 0.7)
-    return filled(
-        walls.shape,
-        _outline(
-            cv2.dilate(untouched, square(3))
-            & filled(walls.shape, cv2.convexHull(cv2.findNonZero(walls)).reshape(-1, 2))
-            | walls
-        ),
-    )
+    untouched = as_mask(clearance(as_mask(far == 2), exact=True)[pad:-pad, pad:-pad] > radius)
+    # No sliver of paper outside the outer wall may be left in, or a route could go round by it.
+    return cv2.erode(filled(walls.shape, _outline(untouched | walls)), disc(3))
 
 
 def _porches(walls: np.ndarray, inside: np.ndarray, roomy: np.ndarray, widest: float) -> np.ndarray:
@@ -181,16 +176,21 @@ def _centre(outline: np.ndarray, room: np.ndarray, step: int, width: float) -> n
         near, (middle / step).round().astype(int).tolist(), int(0.15 * shape["m00"] ** 0.5 / step), 1, -1
     )
     _, widest, _, place = cv2.minMaxLoc(room, near)
-    if 2 * widest > CENTRE_ROOM * width:
+    elsewhere = cv2.minMaxLoc(room, 1 - near)[1]
+    is_round = _is_round(outline.astype(np.float32))
+    if 2 * widest > CENTRE_ROOM * width and (is_round or widest > 1.1 * elsewhere):
         return np.array(place, float) * step
-    if len(outline) < 5:
-        return None
-    axes = cv2.fitEllipse(outline.astype(np.float32))[1]
-    hull = cv2.arcLength(outline.astype(np.float32), True)
-    is_round = abs(
-        1 - shape["m00"] / (np.pi / 4 * axes[0] * axes[1])
-    ) < 1 - ROUND and hull < 1.1 * np.pi * np.mean(axes)
     return middle if is_round else None
+
+
+def _is_round(outline: np.ndarray) -> bool:
+    hull = cv2.convexHull(outline)
+    if len(hull) < 7:
+        return False
+    ellipse = np.pi / 4 * np.prod(cv2.fitEllipse(outline)[1])
+    hexagon = cv2.approxPolyN(hull, 6)
+    area = cv2.contourArea(outline)
+    return bool(abs(1 - area / ellipse) < 1 - ROUND and area < CORNERLESS * cv2.contourArea(hexagon))
 
 
 def _corners(outline: np.ndarray, pitch: float) -> np.ndarray:

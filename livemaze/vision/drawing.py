@@ -94,10 +94,15 @@ def _lift_strays(
                 is_solid or is_curly or size < (0.35 if max(sides) > 2.5 * min(sides) else 0.62)
             ) and not joined[window][on].any()
             is_stray &= gaps.min() < MID_CORRIDOR[0]
-            if is_stray and size > SYMBOL_SIZE[0] and walls[window][on].max() > FIRM:
+            if (
+                is_stray
+                and size > SYMBOL_SIZE[0]
+                and (walls[window][on].max() > FIRM or is_solid and crayon[window][on].any())
+            ):
                 symbols.append(Mark(np.array(centre), max(sides) / 2))
         if is_stray:
             walls[window][cv2.dilate(patch, square(5)) > beside_firm[window]] = 0
     if was_split:
         ink = ink._replace(corridor=corridor_width(clearance(as_mask(walls > WALL // 2)), inside))
+        symbols = [each for each in symbols if not crayon[*each.xy[::-1].astype(int)]]  # scraps of the line
     return symbols, ink

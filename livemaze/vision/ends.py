@@ -19,6 +19,7 @@ from livemaze.vision.raster import as_mask, disc, distances, odd, sample
 AT_DOOR = 1.5  # how far from a door a mark or arrow may be, to stand for it
 JUST_OUTSIDE = 3.0  # how far from a maze a given end still belongs to it
 IN_WALL = 0.5  # how far from the outline a bar across the outer wall may be
+LONE_SYMBOL = 0.5  # corridor widths; with no fellow to bear it out, anything smaller is a speck
 BLOB_THICKNESS = 3.2  # walls' thicknesses; a crossing of two walls has 1.4
 INKED_CELL_PERCENT = 35  # of the middle of a cell
 
@@ -99,7 +100,11 @@ def find_ends(plan: Plan, drawing: Drawing) -> list[End]:
     if len(doors) > 2:
         return []
 
-    only = coloured if len(coloured) == 1 else clear if len(clear) == 1 else []
+    only = (
+        coloured
+        if len(coloured) == 1
+        else [each for each in clear if len(clear) == 1 and each.radius > LONE_SYMBOL * plan.corridor / 2]
+    )
     ends = doors + [_end_at(plan, drawing, mark) for mark in only if _door_at(plan, mark.xy, doors) is None]
     if len(ends) == 1 and plan.centre is not None and distances(ends[0].xy, plan.centre) > 2 * plan.pitch:
         ends.append(snap(plan, drawing, plan.centre, CENTRE))
@@ -136,7 +141,7 @@ def _symbols_on_walls(plan: Plan, drawing: Drawing) -> list[Mark]:
 def _is_in_maze(plan: Plan, mark: Mark, doors: list[End]) -> bool:
     depth = depth_inside(plan, mark.xy)
     if mark.is_bar:
-        return abs(depth) < IN_WALL
+        return abs(depth) < 2 * IN_WALL
     if mark.chroma is None:
         in_cell = not plan.lattice or distances(plan.nodes, mark.xy).min() < 0.35 * plan.pitch
         return depth > 0.3 and bool(in_cell)

@@ -13,13 +13,19 @@ from livemaze.vision.ink import WALL
 from livemaze.vision.lattice_fit import fit_lattice
 from livemaze.vision.plan import SURELY_CLOSED, SURELY_OPEN, Lattice, Plan
 from livemaze.vision.probes import Probes, barred
-from livemaze.vision.raster import as_mask, distances, filled, odd, quantile, sample
+from livemaze.vision.raster import distances, filled, odd, quantile, sample, square
 from livemaze.vision.view import View
 
 LANE_LENGTH = 0.22  # pitches either side of a lattice line
 LANE_SPREAD = 0.3  # corridor widths either side of a corridor's middle
 BY_POST = (0.25, 0.33)  # pitches from a gate's middle
-SPECK = 0.5  # of a gate's darkness: ink this faint by both posts is a speck and no wall
+SPECK = (
+    (0, 1.2, 1.4),
+    (0, 0.4, 0.85),
+)  # ink as dark as the first, but below the second by the posts, is no wall
+UNSURE = 0.45  # the darkness of a wall that may be only part of a symbol
+LEVEL_CELLS = 7  # the side of the neighbourhood that sets a gate's scale
+PRIOR_GATES = 3  # how many neighbours the whole maze's scale counts for
 LEAST_CELLS = 3  # along a side
 OUTER_WALL = 0.55  # the least share of a line that is drawn, if it bounds the maze
 MOST_INKED_CELLS = 0.12  # share of cells with ink in the middle; with more, the lattice is not the maze's
@@ -43,7 +49,7 @@ def read_grid(view: View, drawing: Drawing) -> GridReading | None:
     pitch = float(np.ptp(mesh[:, mesh.shape[1] // 2, 1]) / (len(mesh) // 2))
     spread = LANE_SPREAD * max(0.3, 1 - (ink.thickness + 1) / pitch)
     gates = _Gates(mesh, spread)
-    lanes = gates.lanes(drawing.walls)
+    lanes = _levelled(gates.lanes(drawing.walls), gates, filled(drawing.walls.shape, view.hull))
     on_hull = sample(filled(drawing.walls.shape, view.hull, 0.5 * pitch), mesh) > 0
     drawn = (gates.spread_out(barred(lanes)) > SURELY_CLOSED) | (view.room_in_picture(mesh) < 0)
     bounds = _outer_walls(drawn & on_hull)
@@ -52,7 +58,7 @@ def read_grid(view: View, drawing: Drawing) -> GridReading | None:
     lanes = gates.spread_out(lanes)[:, *bounds]
     mesh = mesh[bounds]
     gates = _Gates(mesh, spread)
-    lanes = _levelled(lanes[:, *gates.places], gates.places[0] % 2 == 0)
+    lanes = lanes[:, *gates.places]
     darkness = barred(lanes)
 
     inked_cells = sample(cv2.blur(drawing.walls, (odd(spread * pitch),) * 2), mesh[1::2, 1::2]) > 0.4 * WALL
@@ -66,18 +72,20 @@ def read_grid(view: View, drawing: Drawing) -> GridReading | None:
 
     rim = np.concatenate([mesh[0, :-1], mesh[:-1, -1], mesh[-1, :0:-1], mesh[:0:-1, 0]])[::2]
     nodes, links, doorways = gates.graph()
-    if ink.mat.any():  # a mat just beyond a doorway does not close it
-        beyond = ink.mat > filled(ink.mat.shape, rim, 0.25 * ink.thickness)
-        unmatted = barred(gates.lanes(drawing.walls * ~(cv2.dilate(as_mask(beyond), None) > 0), doorways))
-        darkness[doorways] = np.minimum(darkness[doorways], unmatted)
+    if ink.mat.any():
+        darkness[doorways] = _without_mat(darkness[doorways], gates, doorways, rim, drawing)
     by_posts = gates.by_posts(drawing.walls)
-    faint = by_posts < SPECK * np.minimum(1.5, lanes.max(axis=0))
+    faint = by_posts < np.interp(lanes.max(axis=0), *SPECK)
     by_symbol = np.append(inked_cells, np.zeros(len(doorways), bool))[links].any(axis=1)
     narrow = (darkness > SURELY_OPEN) & np.where(by_symbol, faint.any(axis=0), faint.all(axis=0))
     darkness[narrow] = SURELY_OPEN
     for mark in drawing.marks:  # a dot may hide most of a wall
         beside = distances(gates.probes.centres, mark.xy) < mark.radius + spread * pitch
+        by_symbol |= beside
         narrow |= beside & (np.sort(lanes, axis=0)[-2] > SURELY_CLOSED) & (darkness < SURELY_CLOSED)
+    darkness[by_symbol & (by_posts.min(axis=0) < 0.9)] = np.minimum(darkness, UNSURE)[
+        by_symbol & (by_posts.min(axis=0) < 0.9)
+    ]
     lattice = Lattice(len(mesh) // 2, mesh.shape[1] // 2, ink.solidity > BLOCKS)
     plan = Plan(
         nodes=nodes,
@@ -150,21 +158,53 @@ def _outer_walls(drawn: np.ndarray) -> tuple[slice, slice] | None:
     return bounds[0], bounds[1]
 
 
+def _without_mat(
+    darkness: np.ndarray, gates: _Gates, doorways: np.ndarray, rim: np.ndarray, drawing: Drawing
+) -> np.ndarray:
+    """A mat just beyond a doorway does not close it. But where it hides a whole side, it is the wall."""
+    ink = drawing.ink
+    beyond = cv2.dilate(ink.mat, square(2 * ink.thickness + 3)) > filled(
+        ink.mat.shape, rim, 0.25 * ink.thickness
+    )
+    unmatted = np.minimum(darkness, barred(gates.lanes(drawing.walls * ~beyond, doorways)))
+    rows, columns = (each[doorways] for each in gates.places)
+    sides = np.where(rows % 2, 2 + (columns > 0), rows > 0)
+    open_share = np.bincount(sides, unmatted < SURELY_CLOSED) / np.bincount(sides)
+    return np.where(open_share[sides] > 1 - OUTER_WALL, darkness, unmatted)
+
+
 def _is_too_fine(drawn: np.ndarray) -> bool:
     """Whether the pitch is a fraction of the true one, so that only every so many lines have walls."""
     used = drawn[::2].any(axis=1)
     return bool((~used).sum() > 1 + MOST_EMPTY_LINES * len(used) or np.gcd.reduce(np.flatnonzero(used)) > 1)
 
 
-def _levelled(lanes: np.ndarray, is_level: np.ndarray) -> np.ndarray:
-    """Scale each direction by its own walls: a moving sheet smears those across its path only."""
-    darkness = barred(lanes)
-    for way in (is_level, ~is_level):
-        own = darkness[way]
-        wall = quantile(own[own > 0.5 * quantile(own, 0.85)], 0.5, default=1.0)
-        paper = min(0.3 * wall, quantile(own[own < 0.5 * wall], 0.3))
-        lanes[:, way] = (lanes[:, way] - paper) / max(0.4, wall - paper)
+def _levelled(lanes: np.ndarray, gates: _Gates, inside: np.ndarray) -> np.ndarray:
+    """Scale each gate by the walls and the openings near it that run the same way.
+
+    Noise lifts openings in shadow, and tilt or motion fades the walls of one direction only.
+    """
+    darkness, counted = barred(lanes), sample(inside, gates.probes.centres) > 0
+    for parity in (0, 1):
+        way = gates.places[0] % 2 == parity
+        shape = gates.mesh[parity::2, 1 - parity :: 2].shape[:2]
+        own, weight = darkness[way].reshape(shape), counted[way].reshape(shape)
+        wall = quantile(own[weight & (own > 0.5 * quantile(own[weight], 0.85))], 0.5, default=1.0)
+        papers, walls = np.zeros(shape, np.float32), np.full(shape, wall, np.float32)
+        for _ in range(2):
+            is_wall = own > papers + SURELY_CLOSED * (walls - papers)
+            papers = _nearby_mean(own, weight & ~is_wall, 0.0)
+            walls = _nearby_mean(np.minimum(own, 1.2 * wall), weight & is_wall, wall)
+        lanes[:, way] = (lanes[:, way] - papers.ravel()) / np.maximum(0.35, walls - papers).ravel()
     return lanes
+
+
+def _nearby_mean(values: np.ndarray, chosen: np.ndarray, prior: float) -> np.ndarray:
+    weights = chosen.astype(np.float32)
+    total, count = (
+        cv2.boxFilter(each, -1, (LEVEL_CELLS,) * 2, normalize=False) for each in (values * weights, weights)
+    )
+    return (total + PRIOR_GATES * prior) / (count + PRIOR_GATES)
 
 
 def _centre(mesh: np.ndarray, drawn: np.ndarray) -> np.ndarray | None:

@@ -25,6 +25,10 @@ from livemaze.vision.view import View
 WALL = 160  # the strength of a typical wall; paper is 0
 WIDEST_STROKE = 1.5  # pitches; anything dark and wider is shadow
 FAINTEST_WALL = 0.1  # darkness as a share of the paper's brightness
+LEAST_CONTRAST = 12  # levels of the best colour channel between walls and paper; less is noise
+GRAIN = (0.04, 0.14)  # steps of grey on paper as a share of those at walls, for each of:
+SMOOTHING_PX = (0.6, 1.1)
+LEAST_JOINED = 0.4  # share of the paper in its two largest parts; a table's or a QR code's is in small ones
 MOST_INK = 0.64  # share of a maze's area; with more, the walls are what is left
 MAT_THICKNESS = 2.5  # walls' thicknesses; ink outside the maze that is thicker is a mat
 LEVEL_REACH = 3.0  # pitches over which glare and blur change a wall's darkness
@@ -48,7 +52,8 @@ class Ink(NamedTuple):
 
 def measure_ink(view: View) -> Ink | None:
     """None if the view holds no strokes on paper."""
-    grey = as_dark_ink(cv2.GaussianBlur(to_grey(view.image), (3, 3), 0.6), view.light_ink)
+    grey = to_grey(view.image)
+    grey = as_dark_ink(cv2.GaussianBlur(grey, (5, 5), _smoothing(grey, view)), view.light_ink)
     stroke = square(WIDEST_STROKE * view.pitch)
     if (beyond := view.beyond_picture()) is not None:  # a scan is often cropped flush with the outer wall
         cv2.copyTo(cv2.dilate(grey, stroke), beyond, grey)
@@ -60,16 +65,23 @@ def measure_ink(view: View) -> Ink | None:
     if tints.of_walls is not None:
         dark = cv2.max(dark, tints.of_walls)
     strength = _relative_to_walls(dark, inside, view.pitch)
-    if strength is None:
+    if strength is None or _contrast(view.image, strength, inside) < LEAST_CONTRAST:
         return None
     inked = as_mask(strength > WALL // 2)
     area = cv2.countNonZero(inked & inside)
     if not 0 < area < MOST_INK * cv2.countNonZero(inside):
         return None
+    parts = cv2.connectedComponents(as_mask(inside > as_mask(strength > 0.7 * WALL)), connectivity=4)[1]
+    areas = np.sort(np.bincount(parts[::3, ::3].ravel())[1:])
+    if areas[-2:].sum() < LEAST_JOINED * areas.sum():
+        return None
     edge = cv2.countNonZero(cv2.morphologyEx(inked, cv2.MORPH_GRADIENT, square(3)) & inside) / 2
     thickness = 2 * area / edge
     mat = as_mask(as_mask(paper < cv2.convertScaleAbs(brightest, alpha=MAT_BRIGHTNESS)) > inside)
     mat |= cv2.morphologyEx(as_mask(inked > inside), cv2.MORPH_OPEN, square(MAT_THICKNESS * thickness + 2))
+    if mat.any():  # lettering on a mat breaks it up
+        bridged = cv2.morphologyEx(halve(mat, 2), cv2.MORPH_CLOSE, square(view.pitch))
+        mat |= as_mask(cv2.resize(bridged, mat.shape[::-1]) & inked > inside)
     strength = cv2.max(strength, mat * np.uint8(WALL))
     if beyond is not None:
         for layer in (strength, mat, tints.tinted):
@@ -78,6 +90,23 @@ def measure_ink(view: View) -> Ink | None:
     solidity = cv2.mean(dark, inside)[0] / _percentile(dark, inside & inked, 0.98)
     corridor = corridor_width(clearance(inked | mat), inside)
     return Ink(strength, paper, mat, tints, thickness, corridor, solidity)
+
+
+def _smoothing(grey: np.ndarray, view: View) -> float:
+    """Blur spreads thin walls, so there is only as much as the noise calls for."""
+    x, y, width, height = cv2.boundingRect(view.hull.astype(np.float32).clip(0))
+    rows = grey[y : y + height : 8, x : x + width]
+    if rows.shape[1] < 8 or not rows.size:
+        return SMOOTHING_PX[0]
+    steps = cv2.absdiff(rows[:, 3:], rows[:, :-3])
+    grain = quantile(steps, 0.35) / max(1.0, quantile(steps, 0.95))
+    return float(np.interp(grain, GRAIN, SMOOTHING_PX))
+
+
+def _contrast(image: np.ndarray, strength: np.ndarray, inside: np.ndarray) -> float:
+    image, is_wall, inside = image[::3, ::3], as_mask(strength[::3, ::3] > WALL // 2), inside[::3, ::3]
+    wall, paper = (cv2.mean(image, where & inside) for where in (is_wall, 1 - is_wall))
+    return float(np.abs(np.subtract(wall, paper)).max())
 
 
 def _percentile(image: np.ndarray, where: np.ndarray, share: float) -> float:

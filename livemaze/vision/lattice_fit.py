@@ -19,6 +19,8 @@ OBLONG = 1.55  # the ratio of a square cell's sides, seen aslant
 LEAST_ECHO = 0.07  # of the walls' own energy
 CELLS_PER_BEND = 6  # a lattice may bend one more time for each so many cells
 MOST_BENDS = 4
+FITTING_REACHES = (0.7, 1.2, 1.8)  # pitches over which the wave is averaged, as the fit closes in
+WOBBLE = 1.3  # the same, for creases and wobbles that no polynomial follows
 SPARE_LINES = 1  # fitted beyond the hull
 
 
@@ -66,9 +68,9 @@ def _uprights(walls: np.ndarray, mesh: int, widest: float) -> np.ndarray:
 def _fit_wave(uprights: np.ndarray, pitch: float, mesh: int, bends: int) -> _Wave:
     carrier = np.exp(-2j * np.pi * np.arange(uprights.shape[1]) / pitch).astype(np.complex64)
     wave = _smooth(uprights * carrier, 0.6 * pitch, 0.01)[:, ::mesh]
-    phase = _smooth_phase(_smooth(wave, 0.8 * pitch / mesh, 0.8 * pitch / mesh), bends)
-    for reach in np.array([2.5, 1.3]) * pitch / mesh:  # creases and wobbles that no polynomial follows
-        phase += np.angle(_smooth(wave * np.exp(-1j * phase), reach, reach) + 1e-3)
+    phase = _smooth_phase(wave, pitch / mesh, bends)
+    reach = WOBBLE * pitch / mesh
+    phase += np.angle(_smooth(wave * np.exp(-1j * phase), reach, reach) + 1e-3)
     return _Wave(pitch, (phase / (2 * np.pi)).astype(np.float32), mesh)
 
 
@@ -102,18 +104,27 @@ def _pitches(echoes: list[dict[float, float]]) -> tuple[float, float] | None:
     return min(square or [(x, y) for x, y, *both in pairs if min(both) > FIRST_ECHO], key=sum, default=None)
 
 
-def _smooth_phase(wave: np.ndarray, degree: int) -> np.ndarray:
+def _smooth_phase(wave: np.ndarray, pitch: float, degree: int) -> np.ndarray:
     """A polynomial through the phase. It is fitted to the steps between neighbours, which never wrap."""
-    y, x = np.indices(wave.shape, np.float32) / max(wave.shape) * 2 - 1
-    xs, ys = ([axis**power for power in range(degree + 1)] for axis in (x, y))
-    terms = np.array([xs[i] * ys[j] for i in range(degree + 1) for j in range(degree + 1 - i) if i + j])
-    steps = np.concatenate(
-        [(wave[1:] * wave[:-1].conj()).ravel(), (wave[:, 1:] * wave[:, :-1].conj()).ravel()]
-    )
-    slopes = np.hstack([np.diff(terms, axis=axis).reshape(len(terms), -1) for axis in (1, 2)])
-    weighted = slopes * np.abs(steps)
-    normal = np.einsum("in,jn->ij", weighted, slopes).astype(float)
-    normal += 1e-5 * (np.trace(normal) + 1e-9) * np.eye(len(terms))
-    factors = np.linalg.solve(normal, np.einsum("in,n->i", weighted, np.angle(steps)))
-    phase = np.einsum("i,iyx->yx", factors, terms)
+    ys, xs = (np.vander(np.linspace(-1, 1, size), degree + 1, increasing=True) for size in wave.shape)
+    stride = max(1, int(pitch + 0.5))
+    x_powers, y_powers = np.array(
+        [(i, j) for i in range(degree + 1) for j in range(degree + 1 - i) if i + j]
+    ).T
+    terms = ys[::stride, None, y_powers] * xs[None, ::stride, x_powers]
+    slopes = np.vstack([np.diff(terms, axis=axis).reshape(-1, len(x_powers)) for axis in (0, 1)])
+    factors, phase = np.zeros((degree + 1, degree + 1)), np.zeros(wave.shape, np.float32)
+    for reach in np.multiply(FITTING_REACHES, pitch):
+        left = _smooth(wave * np.exp(-1j * phase), reach, reach)[::stride, ::stride]
+        steps = np.concatenate(
+            [(left[1:] * left[:-1].conj()).ravel(), (left[:, 1:] * left[:, :-1].conj()).ravel()]
+        )
+        weights = np.abs(steps) ** 0.4  # so that faint parts of the maze still have their say
+        weighted = (
+            np.column_stack([slopes, np.angle(steps)]) * (weights * (weights > 0.25 * weights.max()))[:, None]
+        )
+        products = cv2.mulTransposed(weighted, True)
+        normal = products[:-1, :-1] + 1e-5 * (np.trace(products[:-1, :-1]) + 1e-9) * np.eye(len(x_powers))
+        factors[y_powers, x_powers] += np.linalg.solve(normal, products[:-1, -1])
+        phase = (ys @ factors @ xs.T).astype(np.float32)
     return phase + np.angle((wave * np.exp(-1j * phase)).sum())

@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from livemaze.graph import components
-from livemaze.vision.drawing import PRESENT, Drawing
+from livemaze.vision.drawing import FIRM, Drawing
 from livemaze.vision.ends import find_doors
 from livemaze.vision.ink import WALL
 from livemaze.vision.plan import SURELY_CLOSED, SURELY_OPEN, Plan
@@ -49,6 +49,7 @@ def _common_tests(plan: Plan, drawing: Drawing, winding: float, ends_given: bool
         0.45 if ends_given else 0.72 if plan.lattice else 0.8,
         ANY,
     )
+    yield "share unseen", np.isnan(plan.darkness).mean(), 0, 0.4
     if plan.flaw:
         yield "winding of the part in view", winding, RICHLY_WINDING, ANY
     else:
@@ -73,6 +74,7 @@ def _corridor_tests(plan: Plan, drawing: Drawing, winding: float) -> Iterator[Te
     ink, outline, cells = drawing.ink, plan.outline.astype(np.float32), plan.cell_count
     yield "cells", cells, 16, 40 * winding**2
     yield "winding", winding, 1, ANY
+    yield "nodes to a cell", len(plan.nodes) / cells, 3, ANY
     yield "share of the outline on a mat", _share_on_mat(plan, drawing), 0, 0.25
     yield "share of its walls that run on outside", drawing.overflow, 0, 0.15
     yield "wall thickness in pitches", ink.thickness / plan.pitch, 0, 0.58
@@ -87,19 +89,18 @@ def _corridor_tests(plan: Plan, drawing: Drawing, winding: float) -> Iterator[Te
     def grown(pitches: float) -> np.ndarray:
         return filled(drawing.walls.shape, outline, pitches * plan.pitch)
 
-    present = as_mask(ink.strength > PRESENT)
     yield (
         "ink that runs on outside",
-        cv2.mean(as_mask(present > ink.mat), grown(0.8) - grown(0.25))[0],
+        cv2.mean(as_mask(as_mask(ink.strength > FIRM) > ink.mat), grown(0.8) - grown(0.25))[0],
         0,
         0.1,
     )
     inside, core = grown(0), grown(-0.2 - 0.8 * ink.thickness / plan.pitch)
-    yield "pieces of ink", cv2.connectedComponents(present & inside)[0], 0, 15 + 0.3 * cells
     inked = as_mask(drawing.walls > WALL // 2) & inside
     inner_walls = cv2.countNonZero(inked & core) / ink.thickness / cv2.arcLength(outline, True)
     yield "length of the inner walls in perimeters", inner_walls, 0.55, ANY
-    bodies = cv2.connectedComponents(cv2.dilate(inked, square(0.3 * plan.corridor)))[1]
+    pieces, bodies = cv2.connectedComponents(cv2.dilate(inked, square(0.3 * plan.corridor)))
+    yield "pieces of wall", pieces, 0, 10 + 0.15 * cells
     attached = np.isin(bodies[inked & core > 0], np.unique(bodies[inked > core]))
     yield "share of the inner walls joined to the outer", attached.mean(), 0.3, ANY
     depth = clearance(1 - inked)

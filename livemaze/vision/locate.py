@@ -18,6 +18,7 @@ SMALLEST_MAZE = 0.07  # of the picture's short side
 SMALLEST_MAZE_PX = 24
 FAINTEST_INK = 0.12  # darkness as a share of the paper's brightness
 BESIDE_STRONGER_INK = 0.33  # share of the darkest ink nearby; ruled lines and show-through are fainter
+BESIDE_WHITE_MARGIN = 0.12  # the same for light ink, which the page round a dark panel far outshines
 BOLD_INK = 0.6  # the same, for a maze drawn over bold ruling
 PEN_GAP = 0.012  # of the picture's short side
 NOISE_LEVELS = 7  # grey levels
@@ -84,7 +85,7 @@ def _find_ink(grey: np.ndarray, look: Look) -> np.ndarray:
     paper = paper[unpadded, unpadded]
     darkest = cv2.erode(halve(cv2.erode(grey, square(3)), 2), reach)
     brightness = cv2.bitwise_not(paper) if look.light_ink else paper
-    share = BOLD_INK if look.by_hand else BESIDE_STRONGER_INK
+    share = BOLD_INK if look.by_hand else BESIDE_WHITE_MARGIN if look.light_ink else BESIDE_STRONGER_INK
     level = cv2.min(
         cv2.subtract(paper, cv2.convertScaleAbs(brightness, alpha=FAINTEST_INK, beta=NOISE_LEVELS)),
         cv2.addWeighted(paper, 1 - share, darkest, share, 0),

@@ -8,17 +8,18 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from livemaze.vision.colour import SAME_HUE
 from livemaze.vision.ink import Ink
 from livemaze.vision.raster import as_mask, clearance, cut_out, disc, filled, quantile, square
 
 # In pitches:
 LONGEST_MARK = 2.6
-THINNEST_DOT = (0.2, 0.45)  # among hairlines and among thick walls
 DOT_ON_LINE = 0.33
 FINGER_WIDTH = 0.7
 BAR_DEPTH = 0.4  # from the hull; a coloured stroke further in is a wall
-DOT_OVER_STROKE = 1.7  # a dot is this many times as thick as a wall, or as the line that it ends
-VIVID_BAR = 0.16  # chroma; the colour of a pen's own ink varies by less
+THINNEST_DOT = (0.2, 0.36)  # corridor widths, among hairlines and among thick walls
+DOT_OVER_STROKE = 1.5  # a dot is this many times as thick as a wall, or as the line that it ends
+VIVID_BAR = 0.135  # chroma; the colour of a pen's own ink varies by less
 
 
 class Mark(NamedTuple):
@@ -33,29 +34,40 @@ def lift_marks(strength: np.ndarray, hull: np.ndarray, ink: Ink) -> tuple[list[M
     chroma, tinted, _ = ink.tints
     hull, pitch = (hull / 2).astype(np.float32), ink.pitch / 2  # tints are at half size
     tinted = tinted & filled(tinted.shape, hull, LONGEST_MARK * pitch)
-    thinnest = np.clip(DOT_OVER_STROKE * ink.thickness / 2, *np.multiply(THINNEST_DOT, pitch))
-    marks, covered = [], np.zeros_like(tinted)
+    thinnest = np.clip(DOT_OVER_STROKE * ink.thickness / 2, *np.multiply(THINNEST_DOT, ink.corridor / 2))
+    marks, lines, covered = [], [], np.zeros_like(tinted)
     for outline in cv2.findContours(tinted, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
         centre, sides, _ = cv2.minAreaRect(outline)
-        if max(sides) + 1 < thinnest or min(sides) < 1:
+        if max(sides) + 1 < thinnest:
             continue
         window, patch = cut_out(outline, tinted, spare=2)
         length, width, depth = max(sides) + 1, min(sides) + 1, clearance(1 - patch)
         if length > LONGEST_MARK * pitch and (depth > FINGER_WIDTH / 2 * pitch).sum() > pitch**2 / 4:
             covered[window] |= patch
             continue
-        is_bar = 1.8 * width < length < LONGEST_MARK * pitch and 2 * depth.max() < 0.45 * pitch + 1
+        is_bar = (
+            max(1.8 * width, 0.45 * pitch) < length < LONGEST_MARK * pitch
+            and 2 * depth.max() < 0.45 * pitch + 1
+        )
         if is_bar:
             in_outer_wall = abs(cv2.pointPolygonTest(hull, centre, True)) < BAR_DEPTH * pitch + width / 2
             spots = [patch] if in_outer_wall and np.hypot(*_tint(chroma[window], patch)) > VIVID_BAR else []
         else:
             spots = list(_dots(patch, depth, length, thinnest, pitch))
+        if (
+            length > pitch
+            and not any(spot is patch for spot in spots)
+            and cv2.pointPolygonTest(hull, centre, False) > 0
+        ):
+            lines.append(np.median(chroma[window][patch > 0], axis=0))
         for spot in spots:
             (x, y), radius = cv2.minEnclosingCircle(cv2.findNonZero(spot))
             if 2 * radius < LONGEST_MARK * pitch:
                 tint, xy = _tint(chroma[window], spot), np.array([x + window[1].start, y + window[0].start])
                 marks.append(Mark(2 * xy + 0.5, 2 * radius + 1, tint, is_bar))
                 _unmix(strength, window, spot, chroma[window] @ tint / (tint @ tint))
+    # A crayon line comes apart into blots at its corners.
+    marks = [mark for mark in marks if not any(_is_same_hue(mark.chroma, line) for line in lines)]
     size = strength.shape[::-1]
     covered, tinted = (cv2.resize(mask, size, interpolation=cv2.INTER_NEAREST) for mask in (covered, tinted))
     return marks, covered, tinted
@@ -69,10 +81,16 @@ def _dots(
         yield patch
         return
     stroke = 2 * quantile(depth[(depth >= cv2.dilate(depth, square(3))) & (patch > 0)], 0.3)
-    least = max(thinnest, DOT_ON_LINE * pitch, DOT_OVER_STROKE * stroke)
+    least = max(thinnest, DOT_ON_LINE * pitch, DOT_OVER_STROKE * stroke, 1.7 * depth.max())
     count, labels = cv2.connectedComponents(as_mask(2 * depth >= least))
     for number in range(1, count):
-        yield cv2.dilate(as_mask(labels == number), disc(least + 1)) & patch
+        core = as_mask(labels == number)
+        if cv2.minEnclosingCircle(cv2.findNonZero(core))[1] < least / 2:
+            yield cv2.dilate(core, disc(least + 1)) & patch
+
+
+def _is_same_hue(first: np.ndarray, second: np.ndarray) -> bool:
+    return bool(first @ second > SAME_HUE * np.hypot(*first) * np.hypot(*second))
 
 
 def _tint(chroma: np.ndarray, where: np.ndarray) -> np.ndarray:

@@ -88,9 +88,9 @@ def cut_out(outline: np.ndarray, mask: np.ndarray, spare: int) -> tuple[tuple[sl
     return window, patch & mask[window]
 
 
-def clearance(obstacles: np.ndarray) -> np.ndarray:
-    """Each pixel's distance from the nearest obstacle."""
-    return cv2.distanceTransform(as_mask(obstacles == 0), cv2.DIST_L2, 3)
+def clearance(obstacles: np.ndarray, exact: bool = False) -> np.ndarray:
+    """Each pixel's distance from the nearest obstacle, to within 4%, or 2% if `exact`."""
+    return cv2.distanceTransform(as_mask(obstacles == 0), cv2.DIST_L2, 5 if exact else 3)
 
 
 def distances(points: np.ndarray, others: np.ndarray) -> np.ndarray:

@@ -13,11 +13,11 @@ from livemaze.maze import Maze, Point
 from livemaze.vision import reasons
 from livemaze.vision.corridor_reader import read_corridors
 from livemaze.vision.drawing import sort_ink
-from livemaze.vision.ends import find_ends, lies_in
+from livemaze.vision.ends import find_doors, find_ends, lies_in
 from livemaze.vision.grid_reader import read_grid
 from livemaze.vision.hidden import with_hidden_parts
 from livemaze.vision.ink import measure_ink
-from livemaze.vision.likeness import objection
+from livemaze.vision.likeness import RICHLY_WINDING, objection
 from livemaze.vision.locate import LOOKS, Region, propose
 from livemaze.vision.plan import Plan
 from livemaze.vision.raster import halve, overlap, project, to_grey
@@ -27,6 +27,7 @@ from livemaze.vision.view import flatten
 
 LOOK_SIDE_PX = 2048  # a longer picture is halved for the search; mazes are read at full size
 PITCH_MISJUDGED = 1.35  # the ratio of guessed to measured pitch past which a view is made again
+NARROWEST_CORRIDOR_PX = 4.5  # of a view; it is enlarged so that a maze's are wider
 TRIES_PER_PASS = 6  # regions that turn out to be no maze
 
 
@@ -44,17 +45,23 @@ def read_picture(image: np.ndarray, request: Request) -> list[Reading]:
     halvings = max(0, int(np.ceil(np.log2(max(grey.shape) / LOOK_SIDE_PX))))
     small = halve(grey, halvings)
     readings: list[Reading] = []
+    best_winding = 0.0
     for look in LOOKS:
         tries = 0
         for region in propose(small, halvings, look):
+            if readings and region.winding < min(RICHLY_WINDING, 0.3 * best_winding):
+                continue
             rivals = [each for each in readings if overlap(region.hull, outline_of(each))]
             if not all(_may_be_bettered(each, region) for each in rivals):
                 continue
             reading = read_region(image, region, request)
             if reading and (not rivals or reading.outcome.status == "solved"):
+                best_winding = max(best_winding, region.winding)
                 readings = [*(each for each in readings if each not in rivals), reading]
             elif (tries := tries + 1) == TRIES_PER_PASS:
                 break
+        if any(each.outcome.status in ("solved", "no_route") for each in readings):
+            break
     return readings
 
 
@@ -62,7 +69,9 @@ def _may_be_bettered(reading: Reading, region: Region) -> bool:
     """A reading with no answer may have missed part of its maze, so a larger region gets its turn."""
     hull = project(reading.view.hull, reading.view.to_picture)
     growth = cv2.contourArea(region.hull.astype(np.float32)) / cv2.contourArea(hull.astype(np.float32))
-    return reading.outcome.status in ("unreadable", "no_ends") and 1.01 < growth < 1.5
+    if reading.view.light_ink != region.light_ink:
+        return reading.outcome.status != "solved"
+    return reading.outcome.status != "solved" and len(find_doors(reading.plan)) > 2 and 1.01 < growth < 1.5
 
 
 def outline_of(reading: Reading) -> np.ndarray:
@@ -76,7 +85,7 @@ def read_region(image: np.ndarray, region: Region, request: Request) -> Reading 
     if ink and not 1 / PITCH_MISJUDGED < ink.pitch / view.pitch < PITCH_MISJUDGED:
         view = flatten(image, region._replace(pitch=region.pitch * ink.pitch / view.pitch))
         ink = measure_ink(view)
-    if ink is None:
+    if ink is None or ink.corridor < NARROWEST_CORRIDOR_PX:
         return None
     drawing, to_view = sort_ink(view, ink), np.linalg.inv(view.to_picture)
     given = [
@@ -93,9 +102,10 @@ def read_region(image: np.ndarray, region: Region, request: Request) -> Reading 
         return Reading(view, drawing, plan, request.search, find_ends(plan, drawing)).with_given(*given)
 
     on_grid = read_grid(view, drawing) if view.four_sided else None
-    if on_grid and on_grid.exact:
-        return solved(on_grid.plan)
-    return _agreed(solved(on_grid and on_grid.plan), solved(read_corridors(view, drawing)))
+    by_grid = solved(on_grid and on_grid.plan)
+    if on_grid and by_grid and on_grid.exact:
+        return by_grid
+    return _agreed(by_grid, solved(read_corridors(view, drawing)))
 
 
 def _agreed(on_grid: Reading | None, by_corridors: Reading | None) -> Reading | None:
@@ -106,8 +116,7 @@ def _agreed(on_grid: Reading | None, by_corridors: Reading | None) -> Reading | 
         return on_grid
     if on_grid.outcome.status in ("unreadable", "no_ends"):
         return by_corridors
-    plan, route = by_corridors.plan, by_corridors.outcome.route
-    if on_grid.outcome.status == "no_route" and not plan.narrow[np.isin(plan.links, route).all(axis=1)].any():
+    if not _squeezes(by_corridors) and (on_grid.outcome.status == "no_route" or _squeezes(on_grid)):
         return (
             by_corridors  # a corridor of full width leads through where the lattice, a poor fit, has a wall
         )
@@ -116,6 +125,11 @@ def _agreed(on_grid: Reading | None, by_corridors: Reading | None) -> Reading | 
         if max(farthest_stray(first, second), farthest_stray(second, first)) < 1.2 * on_grid.plan.pitch:
             return on_grid
     return replace(on_grid, plan=replace(on_grid.plan, flaw=reasons.UNCLEAR))
+
+
+def _squeezes(reading: Reading) -> bool:
+    """Whether the route takes a step that would be a wall if there were any other way."""
+    return bool(reading.plan.narrow[np.isin(reading.plan.links, reading.outcome.route).all(axis=1)].any())
 
 
 def in_reading_order(mazes: list[Maze]) -> list[Maze]:

@@ -19,7 +19,7 @@ FOUR_SIDED = 0.88  # the least share of its quadrilateral that a hull fills
 FORESHORTENED = 0.45  # the least length of a side, as a share of the opposite one
 SKEWED = 0.72  # the greatest cosine of a corner
 CONVEX = 0.75  # the least share of its hull that a convex maze's outer wall runs along
-STRAIGHT = 0.02  # of a side's length: how far its ink strays from a line, at the median
+STRAIGHT = 0.03  # of a side's length: how far its ink strays from a line, at the median
 SIDE_STRETCHES = 24  # places along a side at which its outermost ink is taken
 
 
@@ -70,11 +70,13 @@ def flatten(image: np.ndarray, region: Region) -> View:
     flat = _warp(image, to_picture, (width, height), halvings)
     if flat.ndim == 2:
         flat = cv2.cvtColor(flat, cv2.COLOR_GRAY2BGR)
-    to_view = np.linalg.inv(to_picture)
+    to_view, hull = np.linalg.inv(to_picture), region.hull
+    if four_sided:  # a corner in shadow or glare may have been missed
+        hull = cv2.convexHull(np.concatenate([hull, corners]).astype(np.float32)).reshape(-1, 2)
     return View(
         flat,
         to_picture,
-        project(region.hull, to_view),
+        project(hull, to_view),
         (image.shape[1], image.shape[0]),
         region.pitch * scale,
         four_sided,
@@ -97,7 +99,7 @@ def _warp(image: np.ndarray, to_picture: np.ndarray, size: tuple[int, int], halv
 
 def _quadrilateral(region: Region) -> np.ndarray | None:
     """The corners of a four-sided region, clockwise from the start of its top side."""
-    hull = region.hull.astype(np.float32)
+    hull = cv2.convexHull(region.hull.astype(np.float32))
     if len(hull) < 4:
         return None
     corners = cv2.approxPolyN(hull, 4).reshape(-1, 2).astype(float)
