@@ -17,7 +17,7 @@ PRESENT = int(0.33 * WALL)  # ink that may be a wall
 FIRM = int(0.65 * WALL)  # ink that is no pencil line
 
 # In pitches:
-BEYOND_HULL = 0.5  # how far the outer wall may reach past the hull
+BEYOND_HULL = 0.9  # how far the outer wall may reach past the hull
 LEAST_LINE = 2.5  # the length of a child's line that cannot be taken for a loose piece of wall
 LEAST_DARK_LINE = 6.0  # the same, if it has the walls' colour too
 # In corridor widths:

@@ -19,6 +19,7 @@ from livemaze.vision.raster import as_mask, clearance, filled, quantile, sample,
 
 Test = tuple[str, float, float, float]  # what is measured, its value, the least and the most
 ANY = np.inf
+SMALL_CELLS = 100
 RICHLY_WINDING = 3.5  # past this, a drawing is taken for a maze even if it is shaped, or partly out of view
 
 
@@ -55,6 +56,13 @@ def _common_tests(plan: Plan, drawing: Drawing, winding: float, ends_given: bool
     else:
         yield "doors", len(find_doors(plan)), 0, 6 if plan.lattice else 4
     outline, cells = plan.outline.astype(np.float32), plan.cell_count
+    if cells < SMALL_CELLS or not plan.lattice:  # such a thing turns up by chance within a larger drawing
+        band = filled(drawing.walls.shape, outline, 0.8 * plan.pitch) > filled(
+            drawing.walls.shape, outline, 0.25 * plan.pitch + drawing.ink.thickness / 2
+        )
+        beside = as_mask(as_mask(drawing.ink.strength > FIRM) > drawing.ink.mat)
+        yield "ink just outside", cv2.mean(beside, as_mask(band))[0], 0, 0.1
+        yield "share of its walls that run on outside", drawing.overflow, 0, 0.15
     within = [cv2.pointPolygonTest(outline, mark.xy.tolist(), False) > 0 for mark in drawing.marks]
     symbols = sum(within)
     yield "marks and symbols", symbols, 0, 6 + 0.08 * cells
@@ -76,7 +84,6 @@ def _corridor_tests(plan: Plan, drawing: Drawing, winding: float) -> Iterator[Te
     yield "winding", winding, 1, ANY
     yield "nodes to a cell", len(plan.nodes) / cells, 3, ANY
     yield "share of the outline on a mat", _share_on_mat(plan, drawing), 0, 0.25
-    yield "share of its walls that run on outside", drawing.overflow, 0, 0.15
     yield "wall thickness in pitches", ink.thickness / plan.pitch, 0, 0.58
     if winding < RICHLY_WINDING:
         yield (
@@ -89,14 +96,12 @@ def _corridor_tests(plan: Plan, drawing: Drawing, winding: float) -> Iterator[Te
     def grown(pitches: float) -> np.ndarray:
         return filled(drawing.walls.shape, outline, pitches * plan.pitch)
 
-    yield (
-        "ink that runs on outside",
-        cv2.mean(as_mask(as_mask(ink.strength > FIRM) > ink.mat), grown(0.8) - grown(0.25))[0],
-        0,
-        0.1,
-    )
     inside, core = grown(0), grown(-0.2 - 0.8 * ink.thickness / plan.pitch)
     inked = as_mask(drawing.walls > WALL // 2) & inside
+    rooms = np.sort(
+        np.bincount(cv2.connectedComponents(inside - inked, connectivity=4)[1][::2, ::2].ravel())[1:]
+    )
+    yield "share of the floor in the two largest parts", rooms[-2:].sum() / max(1, rooms.sum()), 0.7, ANY
     inner_walls = cv2.countNonZero(inked & core) / ink.thickness / cv2.arcLength(outline, True)
     yield "length of the inner walls in perimeters", inner_walls, 0.55, ANY
     pieces, bodies = cv2.connectedComponents(cv2.dilate(inked, square(0.3 * plan.corridor)))

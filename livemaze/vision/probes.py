@@ -20,12 +20,12 @@ class Probes(NamedTuple):
     def pick(self, which: np.ndarray | slice) -> Probes:
         return Probes(*(part[which] for part in self))
 
-    def points(self) -> np.ndarray:
+    def points(self, lanes: np.ndarray = LANES) -> np.ndarray:
         """(samples, lanes, n, 2)."""
         centres, along, across = (part.astype(np.float32) for part in self)
         count = 1 + 2 * int(np.ceil(np.abs(along).max(initial=1) / SAMPLE_SPACING_PX))
         steps = np.linspace(-1, 1, count, dtype=np.float32)
-        return steps[:, None, None, None] * along + (centres + LANES[:, None, None] * across)
+        return steps[:, None, None, None] * along + (centres + lanes[:, None, None] * across)
 
 
 def barred(lanes: np.ndarray) -> np.ndarray:
