@@ -7,7 +7,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from livemaze.vision.drawing import FIRM, Drawing
+from livemaze.vision.drawing import FIRM, PRESENT, Drawing
 from livemaze.vision.raster import as_mask, distances, filled, quantile, sample, square
 
 # In pitches:
@@ -17,22 +17,26 @@ STROKE_GAP = 0.3  # the most between the strokes of one arrow
 SYMMETRY = 0.6  # the least share of an arrow that its mirror image covers
 THICKEST_SHAFT = 0.5  # of the head's width
 SAME_PAPER = 0.8  # the least ratio of brightness
-MISFIT = 0.14  # of the head's width, on average
+MISFIT, ROUGH_MISFIT = 0.135, 0.19  # of the head's width, on average
 
 
 class Arrow(NamedTuple):
     wall_xy: np.ndarray  # where it meets the outer wall
     points_in: bool
+    misfit: float
 
 
 def find_arrows(drawing: Drawing, outline: np.ndarray, pitch: float) -> list[Arrow]:
-    loose, ink = drawing.loose, drawing.ink
-    outside = as_mask(loose > filled(loose.shape, outline))
+    ink = drawing.ink
+    within = filled(ink.mat.shape, outline)
+    outside = as_mask(
+        as_mask(ink.strength > PRESENT) > (cv2.dilate(within, square(ink.thickness + 3)) | ink.mat)
+    )
     gathered = cv2.dilate(outside, square(STROKE_GAP * pitch + 1))
     shapes = cv2.findContours(gathered, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
     if not shapes:
         return []
-    wall = cv2.findNonZero(filled(loose.shape, outline) - filled(loose.shape, outline, -1)).reshape(-1, 2)
+    wall = cv2.findContours(within, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0][0].reshape(-1, 2)
     arrows = []
     for shape in shapes:
         x, y, width, height = cv2.boundingRect(shape)
@@ -47,23 +51,24 @@ def find_arrows(drawing: Drawing, outline: np.ndarray, pitch: float) -> list[Arr
         ground = sample(ink.paper, np.linspace(wall_xy, shape.reshape(-1, 2), 4))
         on_sheet = ground.min() > SAME_PAPER * ground.max()
         if is_bold and on_sheet and distances(points, wall_xy).min() < ARROW_GAP * pitch:
-            points_in = _points_towards(points, wall_xy)
-            if points_in is not None:
-                arrows.append(Arrow(wall_xy, points_in))
-    return arrows
+            arrows.append(Arrow(wall_xy, *_as_arrow(points, wall_xy)))
+    # Arrows come in pairs, so one plain arrow speaks for a rough one.
+    arrows.sort(key=lambda arrow: arrow.misfit)
+    plain = [arrow for arrow in arrows if arrow.misfit < MISFIT]
+    return [arrow for arrow in arrows[:2] if arrow.misfit < ROUGH_MISFIT] if len(plain) == 1 else plain
 
 
-def _points_towards(points: np.ndarray, target: np.ndarray) -> bool | None:
-    """Whether the shape is an arrow towards the target or away from it. None if it is no arrow."""
+def _as_arrow(points: np.ndarray, target: np.ndarray) -> tuple[bool, float]:
+    """Whether the shape points towards the target rather than away, and how unlike an arrow it is."""
     offsets = points - points.mean(axis=0)
     bearing = np.arctan2(*(target - points.mean(axis=0))[::-1])
     views = [_turned(offsets, bearing + turn) for turn in np.radians([0, -12, 12, -24, 24])]
     shape = max(views, key=_symmetry)
     if _symmetry(shape) < SYMMETRY or len(shape) < 6 or not 0.25 < shape.shape[1] / len(shape) < 1.6:
-        return None
+        return False, np.inf
     widths = (shape * (np.abs(np.arange(shape.shape[1]) - shape.shape[1] // 2) + 0.5)).max(axis=1)
     towards, away = _misfit(widths), _misfit(widths[::-1])
-    return bool(towards < away) if min(towards, away) < MISFIT else None
+    return bool(towards < away), min(towards, away)
 
 
 def _misfit(widths: np.ndarray) -> float:

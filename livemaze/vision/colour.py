@@ -13,7 +13,7 @@ from livemaze.vision.view import View
 LEAST_TINT = 0.085  # chroma as a share of the paper's brightness
 TINT_OVER_NOISE = 5.0  # times the median tint in the maze
 MANY_COLOURED = 0.3  # share of the walls that is tinted, past which tints are the walls' own
-SURROUND = 0.25  # share of the band round a maze that has one tint, if that is a background
+SURROUND = 0.35  # share of the band round a maze that has one tint, if that is a background
 SAME_HUE = 0.93  # cosine
 _TO_CHROMA = np.array([[-0.081, -0.419, 0.5], [0.5, -0.331, -0.169]], np.float32)  # BGR to Cr and Cb
 

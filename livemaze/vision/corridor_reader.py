@@ -5,11 +5,10 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
-from livemaze.vision import reasons
 from livemaze.vision.drawing import FIRM, PRESENT, Drawing
 from livemaze.vision.ink import WALL
 from livemaze.vision.plan import Plan
-from livemaze.vision.probes import Probes
+from livemaze.vision.probes import SAMPLE_SPACING_PX, Probes
 from livemaze.vision.raster import as_mask, clearance, disc, distances, filled, sample, square
 from livemaze.vision.view import View
 
@@ -20,15 +19,18 @@ TIGHT = 0.45  # and one this wide is, unless there is no other way
 WIDEST_DOOR = 2.2
 WIDEST_PORCH = 6.0  # a door too wide to keep the outside out, in a convex outline
 CENTRE_ROOM = 1.3  # the least width of a room that is a goal
+SKIRT = 0.62  # share of a wall's darkness below which ink beside it is blur
 LEAST_SHARE = 0.05  # of the corridors, that a door leads to; the rest are bays in the outline
 CORNERLESS = 0.92  # and the most that it fills of a hexagon round it
 ROUND = 0.95  # the least share of its ellipse that a round maze fills
 
 
-def read_corridors(view: View, drawing: Drawing) -> Plan | None:
+def read_corridors(view: View, drawing: Drawing, finely: bool = False) -> Plan | None:
+    """With `finely`, no neck in a corridor is lost between two samples, at four times the cost."""
     width = drawing.ink.corridor
-    step = max(1, int(width / SAMPLES_ACROSS))
-    inked = as_mask(drawing.walls > PRESENT)
+    step = max(1, int(width / SAMPLES_ACROSS / (1 + finely)))
+    walls = _without_skirts(drawing.walls)
+    inked = as_mask(walls > PRESENT)
     room = clearance(inked)[::step, ::step]
     structure = cv2.dilate(drawing.structure, square(step + 1))[::step, ::step]
     if not structure.any():
@@ -52,13 +54,14 @@ def read_corridors(view: View, drawing: Drawing) -> Plan | None:
     steps = _neighbours(numbers)
     crossings = _crossings(middle, room <= step, nodes, width)
     # A crossing is as dark as the palest way through for something the width of a pen gap.
-    thickened = cv2.dilate(drawing.walls, disc(TIGHT * width))
-    crossed = sample(thickened, np.linspace(*nodes[crossings.T], 2 * SAMPLES_ACROSS + 1)).max(axis=0)
-    crossings, crossed = crossings[crossed > PRESENT], crossed[crossed > PRESENT]
+    over = np.linspace(*nodes[crossings.T], int(3 * width / SAMPLE_SPACING_PX))
+    meets_ink = sample(walls, over).max(axis=0) > PRESENT
+    thickened = cv2.dilate(walls, disc(TIGHT * width))
+    crossings, crossed = crossings[meets_ink], sample(thickened, over[::2, meets_ink]).max(axis=0)
     spacious = as_mask(areas > LEAST_SHARE * areas.sum()).take(parts)
     doors = _doors(spacious & cv2.dilate(as_mask(roomy > inside), square(3)), room, step, width)
     door_steps = [(nearest_in_sight(nodes, door, inked), len(nodes) + i) for i, door in enumerate(doors)]
-    shade = sample(cv2.dilate(drawing.walls, square(step)), nodes)
+    shade = sample(cv2.dilate(walls, square(step)), nodes)
     tight = 2 * room[middle] < TIGHT * width
     nodes = np.concatenate([nodes, doors])
     links = np.concatenate([steps, crossings, np.reshape(door_steps, (-1, 2))]).astype(int)
@@ -78,8 +81,13 @@ def read_corridors(view: View, drawing: Drawing) -> Plan | None:
         centre=_centre(outline, room * inside, step, width),
         corners=_corners(outline, drawing.ink.pitch) if view.four_sided else None,
         compartments=_compartments(drawing.walls, outline, nodes),
-        flaw=reasons.OUT_OF_VIEW if _is_cropped(view, doors, width) else None,
     )
+
+
+def _without_skirts(walls: np.ndarray) -> np.ndarray:
+    """Blur makes walls wider than they are, and would close the necks of a fine maze."""
+    crests = cv2.min(cv2.dilate(walls, square(5)), WALL)
+    return walls * (walls >= cv2.convertScaleAbs(crests, alpha=SKIRT))
 
 
 def nearest_in_sight(nodes: np.ndarray, point: np.ndarray, inked: np.ndarray) -> int:
@@ -196,9 +204,3 @@ def _is_round(outline: np.ndarray) -> bool:
 def _corners(outline: np.ndarray, pitch: float) -> np.ndarray:
     diagonal = outline.sum(axis=1)
     return outline[[diagonal.argmin(), diagonal.argmax()]] + [[0.4 * pitch], [-0.4 * pitch]]
-
-
-def _is_cropped(view: View, doors: np.ndarray, width: float) -> bool:
-    """A picture cut flush with the outer wall has two doors at most; one cut through the maze has more."""
-    scale = np.sqrt(abs(np.linalg.det(view.to_picture[:2, :2])))
-    return len(doors) > 2 and bool((view.room_in_picture(doors) < 0.7 * width * scale).any())

@@ -18,6 +18,7 @@ FIRM = int(0.65 * WALL)  # ink that is no pencil line
 
 # In pitches:
 BEYOND_HULL = 0.9  # how far the outer wall may reach past the hull
+FINGER_WIDTH = 0.55
 LEAST_LINE = 2.5  # the length of a child's line that cannot be taken for a loose piece of wall
 LEAST_DARK_LINE = 6.0  # the same, if it has the walls' colour too
 # In corridor widths:
@@ -29,7 +30,6 @@ class Drawing(NamedTuple):
     walls: np.ndarray  # uint8 strength, WALL on a typical wall
     structure: np.ndarray  # 0/1: the walls without their short loose pieces
     covered: np.ndarray  # 0/1: something lies over the sheet here
-    loose: np.ndarray  # 0/1: ink that is joined to no wall, such as arrows and titles
     overflow: float  # share of the walls that runs on beyond the region
     marks: list[Mark]
     ink: Ink
@@ -52,12 +52,27 @@ def sort_ink(view: View, ink: Ink) -> Drawing:
     outside, long, joined = as_mask(kind == 1), as_mask(kind >= 3), as_mask(kind == 4)
     zone = filled(inside.shape, view.hull, BEYOND_HULL * ink.pitch + ink.thickness)
     walls = strength * as_mask(zone > cv2.dilate(outside, square(3)))
+    covered |= _reaching_in(present, view, ink)
     firm = as_mask(joined & as_mask(walls > FIRM) > crayon)
     symbols, ink = _lift_strays(walls, firm, joined, crayon, inside, ink)
     marks += symbols
-    loose = as_mask(as_mask(ink.strength > PRESENT) > joined)
     overflow = cv2.countNonZero(as_mask(joined > (zone | ink.mat))) / max(1, cv2.countNonZero(joined))
-    return Drawing(walls, long & as_mask(walls > PRESENT), covered, loose, overflow, marks, ink)
+    return Drawing(walls, long & as_mask(walls > PRESENT), covered, overflow, marks, ink)
+
+
+def _reaching_in(present: np.ndarray, view: View, ink: Ink) -> np.ndarray:
+    """Things far thicker than a wall that reach into the maze from outside: a dark finger, a pen."""
+    found, width = np.zeros_like(present), max(FINGER_WIDTH * ink.pitch, 2.5 * ink.thickness)
+    thick = cv2.erode(present, square(0.75 * width))
+    for outline in cv2.findContours(thick, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        corners = cv2.convexHull(outline).reshape(-1, 2)
+        ends = [
+            cv2.pointPolygonTest(view.hull.astype(np.float32), xy, True)
+            for xy in corners[:: 1 + len(corners) // 8].tolist()
+        ]
+        if min(ends) < -0.5 * ink.pitch and max(ends) > 0.7 * ink.pitch:
+            found |= filled(found.shape, outline.reshape(-1, 2), width / 2) & cv2.dilate(thick, square(width))
+    return found
 
 
 def _lift_strays(

@@ -89,7 +89,7 @@ def find_ends(plan: Plan, drawing: Drawing) -> list[End]:
             return ordered([_end_at(plan, drawing, mark) for mark in chosen])
     if len(doors) == 2:
         return ordered(doors)
-    if not plan.doors_are_sure():
+    if not plan.shows_all_ends():
         return []
     if len(arrows) == 2 and len(doors) != 1:
         at_doors = [_door_at(plan, arrow.wall_xy, doors) for arrow in arrows]

@@ -14,20 +14,23 @@ from livemaze.vision.ink import WALL
 from livemaze.vision.lattice_fit import fit_lattice
 from livemaze.vision.plan import SURELY_CLOSED, SURELY_OPEN, Lattice, Plan
 from livemaze.vision.probes import barred
-from livemaze.vision.raster import distances, filled, odd, sample, square
+from livemaze.vision.raster import distances, filled, odd, quantile, sample, square
 from livemaze.vision.view import View
 
 LANE_SPREAD = 0.3  # corridor widths either side of a corridor's middle
 # In pitches from a gate's middle:
 ASTRAY = 0.4  # as far as a wall that misses its line is looked for
+ON_LINE = 0.08
 BY_POSTS = (-0.33, -0.25, 0.25, 0.33)
 # Darkness, as a share of a typical wall's:
 PLAIN_INK = 0.7
 INKED_CELL = 0.4
 SHORT_OF_POST = 0.55
+BLOT = (1.4, 0.85)  # ink darker than the first, yet paler than the second by a post, is in doubt
 SPECK = 0.48  # ink that falls to this share of its middle by both posts is no wall
+FAINT_TINT = 0.03  # chroma
 
-LEAST_CELLS = 3  # along a side
+LEAST_CELLS = 4  # along a side
 OUTER_WALL = 0.55  # the least share of a line that is drawn, if it bounds the maze
 MOST_INKED_CELLS = 0.12  # share of cells with ink in the middle; with more, the lattice is not the maze's
 MOST_EMPTY_LINES = 0.25  # share of lattice lines with no wall
@@ -72,11 +75,7 @@ def read_grid(view: View, drawing: Drawing) -> GridReading | None:
     if inked_cells.mean() > MOST_INKED_CELLS or (unclear | partial).mean() > MOST_UNCLEAR:
         return None
     darkness[astray & ~by_symbol] = 1
-    narrow = _maybe_not_walls(
-        gates, walls, np.where(by_symbol, np.sort(lanes, axis=0)[-2], darkness), by_symbol
-    )
-    narrow[doorways] = False
-    darkness[narrow] = np.minimum(darkness[narrow], SURELY_OPEN)
+    darkness, narrow = _with_blots_judged(gates, drawing, darkness, lanes.max(axis=0), by_symbol, doorways)
     rim = np.concatenate([mesh[0, :-1], mesh[:-1, -1], mesh[-1, :0:-1], mesh[:0:-1, 0]])[::2]
     if ink.mat.any():
         darkness[doorways] = _without_mat(darkness[doorways], gates, doorways, rim, drawing)
@@ -126,16 +125,36 @@ def _is_too_fine(drawn: np.ndarray) -> bool:
     return bool((~used).sum() > 1 + MOST_EMPTY_LINES * len(used) or np.gcd.reduce(np.flatnonzero(used)) > 1)
 
 
-def _maybe_not_walls(
-    gates: Gates, walls: np.ndarray, darkness: np.ndarray, by_symbol: np.ndarray
-) -> np.ndarray:
-    """Ink that stops short of its posts: a speck, the rim of a symbol, or what a dot leaves of a wall."""
-    inked = darkness > SURELY_OPEN
-    middle, *outer = gates.lanes(walls, inked, offsets=(0, *BY_POSTS))
+def _with_blots_judged(
+    gates: Gates,
+    drawing: Drawing,
+    darkness: np.ndarray,
+    darkest: np.ndarray,
+    by_symbol: np.ndarray,
+    doorways: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray]:
+    """Ink that stops short of its posts may be a speck, a symbol's rim, or what a dot leaves of a wall.
+
+    Gives each gate's darkness, and whether it is a wall only so long as there is another way.
+    """
+    inked = np.where(by_symbol, darkest > SURELY_CLOSED, darkness > SURELY_OPEN)
+    under_mark = by_symbol.copy()
+    under_mark[by_symbol] = (
+        barred(gates.lanes(drawing.ink.strength, by_symbol, length=ON_LINE)) > SURELY_CLOSED
+    )
+    inked[doorways] = under_mark[doorways] = False
+    middle, *outer = gates.lanes(drawing.walls, inked, offsets=(0, *BY_POSTS))
     by_posts = np.reshape(outer, (2, 2, -1)).min(axis=1)
+    narrow, is_blot = np.zeros_like(inked), np.zeros_like(inked)
     is_speck = by_posts.max(axis=0) < SPECK * middle
-    inked[inked] = np.where(by_symbol[inked], by_posts.min(axis=0) < SHORT_OF_POST, is_speck)
-    return inked
+    narrow[inked] = np.where(by_symbol[inked], by_posts.min(axis=0) < SHORT_OF_POST, is_speck)
+    narrow |= under_mark & (darkness < SURELY_CLOSED)
+    tints = np.hypot(*sample(drawing.ink.tints.chroma, gates.probes.centres[inked] / 2).T)
+    is_foreign = (middle > BLOT[0]) | (tints > max(FAINT_TINT, 3 * quantile(tints, 0.9)))
+    is_blot[inked] = is_foreign & (by_posts.min(axis=0) < BLOT[1])
+    return np.minimum(
+        darkness, np.select([narrow, is_blot], [SURELY_OPEN, SURELY_CLOSED - 0.01], np.inf)
+    ), narrow
 
 
 def _without_mat(

@@ -10,6 +10,8 @@ import numpy as np
 from livemaze.graph import components
 from livemaze.vision import reasons
 from livemaze.vision.drawing import PRESENT, Drawing
+from livemaze.vision.ends import find_doors
+from livemaze.vision.locate import NOISE_LEVELS
 from livemaze.vision.plan import SURELY_OPEN, Plan
 from livemaze.vision.raster import as_mask, clearance, filled, halve, quantile, sample, square, to_grey
 from livemaze.vision.view import View
@@ -19,21 +21,63 @@ LEAST_CELLS = 60  # a smaller maze may well be sparse
 MOST_BLANKS = 2  # with more, open floor is the maze's style
 MOST_ROOM_DOORS = 4
 OTHER_PAPER = 1.15  # the ratio of brightness between a blank and the paper round it
-GLINT = 1.25  # the same, for a reflection on the outer wall
+FRINGE = 0.25  # pitches round a cover
+FALSE_DOORS = 2.5  # pitches from a cover
+WHITE, BRIGHT = 250, 215  # grey levels of paper
+PALED = 0.3  # share of the way from a wall's grey to white
+EVEN_LIGHT = 3  # grey levels
+SMALL_PITCH_PX = 8  # in the picture
+GLINT = 1.16  # the same, for a reflection on the outer wall
 
 
 def with_hidden_parts(plan: Plan, view: View, drawing: Drawing) -> Plan:
     """The plan with every link that cannot be seen marked as such."""
-    covered = sample(drawing.covered, plan.probes.centres) > 0
+    centres = plan.probes.centres
+    papers, doors = (
+        sample(drawing.ink.paper, centres),
+        plan.doorways[plan.darkness[plan.doorways] <= SURELY_OPEN],
+    )
+    is_lit = not view.light_ink and quantile(papers, 0.5) < WHITE - 5
+    covered = _under(drawing.covered, plan, view, doors)
     washed_out = _in_blanks(plan, drawing)
-    if not view.light_ink:
-        for door in plan.doorways[plan.darkness[plan.doorways] <= SURELY_OPEN]:
-            washed_out[door] |= _glints(view, plan.probes.centres[door], plan.pitch)
+    if is_lit:
+        washed_out |= _under(_glare(view, drawing, plan.pitch, quantile(papers, 0.5)), plan, view, doors)
+        washed_out[doors] |= np.array([_glints(view, centres[door], plan.pitch) for door in doors], bool)
+    # A scan may be cut flush with the outer wall, doors and all. A photo cut so has lost part of its maze.
+    is_scan = quantile(papers, 0.8) - quantile(papers, 0.2) < EVEN_LIGHT
+    at_edge = (view.room_in_picture(centres[doors]) < 0.7 * plan.corridor * view.scale).any()
+    reaches_edge = (view.room_in_picture(view.hull) < 0.3 * plan.corridor * view.scale).any()
+    is_cropped = (at_edge and not is_scan) or (reaches_edge and len(find_doors(plan)) > 2)
+    is_small = plan.pitch * view.scale < SMALL_PITCH_PX
     return replace(
         plan,
         darkness=np.where(covered | washed_out, np.nan, plan.darkness),
+        flaw=plan.flaw or (reasons.COVERED if covered.any() else reasons.OUT_OF_VIEW)
+        if is_cropped
+        else plan.flaw,
         hidden_by=reasons.COVERED if covered.any() else reasons.GLARE,
+        faint_because=reasons.TOO_SMALL if is_small else reasons.BLURRED,
     )
+
+
+def _under(cover: np.ndarray, plan: Plan, view: View, doors: np.ndarray) -> np.ndarray:
+    """The links under a cover. Where it hides the outer wall, the corridors that it cuts look like doors."""
+    if not cover.any() or not (cover & filled(cover.shape, view.hull, -0.3 * plan.pitch)).any():
+        return np.zeros(len(plan.links), bool)
+    gaps = sample(clearance(cover), plan.probes.centres) / plan.pitch
+    under = gaps < FRINGE
+    under[doors] = gaps[doors] < (1 if plan.lattice else FALSE_DOORS)
+    return under
+
+
+def _glare(view: View, drawing: Drawing, pitch: float, paper: float) -> np.ndarray:
+    """Where the paper is as white as the camera can show. In bright light, only where walls have paled too."""
+    white = as_mask(drawing.ink.paper >= WHITE)
+    if paper < BRIGHT or not white.any():
+        return white
+    darkest = cv2.erode(to_grey(view.image), square(1.4 * pitch))
+    wall = quantile(darkest[filled(white.shape, view.hull) > 0], 0.3)
+    return white & as_mask(darkest > wall + PALED * (255 - wall))
 
 
 def _in_blanks(plan: Plan, drawing: Drawing) -> np.ndarray:
@@ -66,6 +110,6 @@ def _ways_out(plan: Plan, gaps: np.ndarray) -> int:
 
 def _glints(view: View, xy: np.ndarray, pitch: float) -> bool:
     near, around = (
-        to_grey(cv2.getRectSubPix(view.image, (int(side * pitch),) * 2, xy.tolist())) for side in (1.5, 5)
+        to_grey(cv2.getRectSubPix(view.image, (int(side * pitch),) * 2, xy.tolist())) for side in (2, 6)
     )
-    return quantile(near, 0.97) > GLINT * quantile(around, 0.8)
+    return quantile(cv2.blur(near, (3, 3)), 0.98) > GLINT * quantile(around, 0.85) + NOISE_LEVELS

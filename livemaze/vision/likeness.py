@@ -20,7 +20,7 @@ from livemaze.vision.raster import as_mask, clearance, filled, quantile, sample,
 Test = tuple[str, float, float, float]  # what is measured, its value, the least and the most
 ANY = np.inf
 SMALL_CELLS = 100
-RICHLY_WINDING = 3.5  # past this, a drawing is taken for a maze even if it is shaped, or partly out of view
+RICHLY_WINDING = 3.5  # past this, a drawing is taken for a maze even if it is shaped
 
 
 def objection(plan: Plan, drawing: Drawing, winding: float, ends_given: bool) -> str | None:
@@ -35,7 +35,7 @@ def objection(plan: Plan, drawing: Drawing, winding: float, ends_given: bool) ->
 
 def _outer_wall_contacts(plan: Plan) -> float:
     """The share of steps along the inside of the outer wall that a wall bars. A frame has none."""
-    along = np.isin(plan.links, plan.links[plan.doorways, 0]).all(axis=1)
+    along = plan.links_on(plan.links[plan.doorways, 0])
     return float((plan.darkness[along] >= SURELY_CLOSED).mean())
 
 
@@ -47,12 +47,12 @@ def _common_tests(plan: Plan, drawing: Drawing, winding: float, ends_given: bool
     yield (
         "share of the corridors in the two largest parts",
         joined,
-        0.45 if ends_given else 0.72 if plan.lattice else 0.8,
+        0.45 if ends_given or plan.flaw else 0.72 if plan.lattice else 0.8,
         ANY,
     )
     yield "share unseen", np.isnan(plan.darkness).mean(), 0, 0.4
     if plan.flaw:
-        yield "winding of the part in view", winding, RICHLY_WINDING, ANY
+        yield "winding of the part in view", winding, 2, ANY
     else:
         yield "doors", len(find_doors(plan)), 0, 6 if plan.lattice else 4
     outline, cells = plan.outline.astype(np.float32), plan.cell_count

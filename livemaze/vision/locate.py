@@ -11,7 +11,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from livemaze.vision.raster import as_mask, enlarging, filled, halve, project, square
+from livemaze.vision.raster import as_mask, enlarging, filled, halve, overlap, project, square
 
 THICKEST_WALL = 0.11  # of the picture's short side
 SMALLEST_MAZE = 0.07  # of the picture's short side
@@ -24,6 +24,7 @@ PEN_GAP = 0.012  # of the picture's short side
 NOISE_LEVELS = 7  # grey levels
 MAT_BRIGHTNESS = 0.6  # share of the paper's brightness below which a wide dark area is no shadow
 LEAST_CLOSURE = ((0.3, 1.0, 2.5, 4.5), (0.95, 0.8, 0.65, 0.1))  # at each of these windings
+DETAIL_WINDING, WHOLE_WINDING = 2.0, 2.8
 WELL_CLOSED = 0.85
 ON_HULL = 0.006  # of the hull's perimeter; curled paper bows a straight wall this far in
 SECTORS = 96
@@ -68,7 +69,18 @@ def propose(small: np.ndarray, halvings: int, look: Look) -> list[Region]:
         ink_xy = project(outlines.points[group.members[outlines.owners]], to_picture)
         hull, pitch = project(group.hull, to_picture), outlines.pitch(group.hull) * 2**halvings
         regions.append(Region(hull, ink_xy, pitch, look.light_ink, group.winding, group.closure))
-    return regions
+    wholes = [each for each in regions if each.winding > WHOLE_WINDING and each.closure > WELL_CLOSED]
+    return [each for each in regions if not any(_is_detail(each, whole) for whole in wholes)]
+
+
+def _is_detail(part: Region, whole: Region) -> bool:
+    """Whether a region is a small piece of a larger drawing, such as one loop of a circuit board."""
+    return (
+        part.winding < DETAIL_WINDING
+        and part.pitch < 2.5 * whole.pitch
+        and overlap(part.hull, whole.hull)
+        and part.hull.std(axis=0).max() < 0.7 * whole.hull.std(axis=0).max()
+    )
 
 
 def _find_ink(grey: np.ndarray, look: Look) -> np.ndarray:

@@ -52,6 +52,15 @@ class Plan:
         """About how many cells the maze has."""
         return cv2.contourArea(self.outline.astype(np.float32)) / self.pitch**2
 
-    def doors_are_sure(self) -> bool:
+    def links_on(self, nodes: np.ndarray) -> np.ndarray:
+        """A mask of the links between these nodes."""
+        chosen = np.zeros(len(self.nodes), bool)
+        chosen[nodes] = True
+        return chosen[self.links[:, 0]] & chosen[self.links[:, 1]]
+
+    def shows_all_ends(self) -> bool:
+        """False if a door may be unclear, or a mark hidden."""
         outer = self.darkness[self.doorways]
-        return bool(((outer <= SURELY_OPEN) | (outer > MAYBE_OPEN)).all())
+        return bool(
+            ((outer <= SURELY_OPEN) | (outer > MAYBE_OPEN)).all() and not np.isnan(self.darkness).any()
+        )

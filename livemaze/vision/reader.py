@@ -105,7 +105,10 @@ def read_region(image: np.ndarray, region: Region, request: Request) -> Reading 
     by_grid = solved(on_grid and on_grid.plan)
     if on_grid and by_grid and on_grid.exact:
         return by_grid
-    return _agreed(by_grid, solved(read_corridors(view, drawing)))
+    by_corridors = solved(read_corridors(view, drawing))
+    if by_corridors and not by_grid and by_corridors.outcome.reason == by_corridors.plan.faint_because:
+        return solved(read_corridors(view, drawing, finely=True)) or by_corridors
+    return _agreed(by_grid, by_corridors)
 
 
 def _agreed(on_grid: Reading | None, by_corridors: Reading | None) -> Reading | None:
@@ -129,7 +132,7 @@ def _agreed(on_grid: Reading | None, by_corridors: Reading | None) -> Reading | 
 
 def _squeezes(reading: Reading) -> bool:
     """Whether the route takes a step that would be a wall if there were any other way."""
-    return bool(reading.plan.narrow[np.isin(reading.plan.links, reading.outcome.route).all(axis=1)].any())
+    return bool(reading.plan.narrow[reading.plan.links_on(reading.outcome.route)].any())
 
 
 def in_reading_order(mazes: list[Maze]) -> list[Maze]:

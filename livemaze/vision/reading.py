@@ -64,8 +64,8 @@ class Reading:
             return Outcome("unreadable", is_open, reason=plan.flaw)
         if len(self.ends) == 2:
             return route_through(plan, self.ends[0].node, self.ends[1].node, self.search)
-        if not plan.doors_are_sure():
-            is_hidden = np.isnan(plan.darkness[plan.doorways]).any()
+        if not plan.shows_all_ends() or plan.faint_because == reasons.TOO_SMALL:
+            is_hidden = np.isnan(plan.darkness).any()
             return Outcome("unreadable", is_open, reason=plan.hidden_by if is_hidden else plan.faint_because)
         return Outcome("no_ends", is_open, reason=reasons.NO_ENDS)
 

@@ -47,6 +47,10 @@ def route_through(plan: Plan, start: int, goal: int, search: Search) -> Outcome:
             maybe_open = roomy & ~(darkness > max(MAYBE_OPEN, level + 0.12))
             if (maybe_open != is_open).any() and not same_way(plan, route, other := shortest(maybe_open)):
                 return Outcome("unreadable", is_open, reason=_why_doubtful(plan, other))
+            if plan.lattice:  # of two ways that each pass what may be a wall, neither can be trusted
+                for link in np.flatnonzero(plan.narrow & is_open & plan.links_on(route)):
+                    if shortest(is_open & (np.arange(len(is_open)) != link)).size > len(route):
+                        return Outcome("unreadable", is_open, reason=reasons.COVERED)
             if search != "bfs":
                 route = find_route(graph_of(plan, is_open), start, goal, search)
             return Outcome("solved", is_open, route)
@@ -76,5 +80,4 @@ def farthest_stray(points: np.ndarray, line: np.ndarray) -> float:
 
 
 def _why_doubtful(plan: Plan, route: np.ndarray) -> str:
-    on_route = np.isin(plan.links, route).all(axis=1)
-    return plan.hidden_by if np.isnan(plan.darkness[on_route]).any() else plan.faint_because
+    return plan.hidden_by if np.isnan(plan.darkness[plan.links_on(route)]).any() else plan.faint_because

@@ -33,6 +33,16 @@ class View(NamedTuple):
     is_convex: bool
     light_ink: bool
 
+    @property
+    def scale(self) -> float:
+        """The picture's pixels to one of the view's, on average."""
+        hull = self.hull.astype(np.float32)
+        return float(
+            np.sqrt(
+                cv2.contourArea(project(hull, self.to_picture).astype(np.float32)) / cv2.contourArea(hull)
+            )
+        )
+
     def room_in_picture(self, points: np.ndarray) -> np.ndarray:
         """How far inside the picture's edge each point lies, in the picture's pixels."""
         xy = project(points, self.to_picture) + 0.5
