@@ -1,26 +1,34 @@
-"""The part of a frame that a maze lies in, in grey, at whatever size a stage needs."""
+"""The part of a frame that a maze lies in, at whatever size a stage needs."""
 
 from __future__ import annotations
 
 import numpy as np
 
-from livemaze.vision.raster import enlarging, halve, to_grey
+from livemaze.vision.picture import Picture
+from livemaze.vision.raster import halve, sample, to_grey
 
 LEAST_SIDE_PX = 16
 
 
 class Crop:
-    def __init__(self, frame: np.ndarray, around_xy: np.ndarray) -> None:
-        size = np.array(frame.shape[1::-1])
+    def __init__(self, picture: Picture, around_xy: np.ndarray) -> None:
+        size = picture.size
         left, top = np.clip(around_xy.min(axis=0), 0, size).astype(int) // 8 * 8  # halves then stay in step
         right, bottom = np.clip(around_xy.max(axis=0) + 8, 0, size).astype(int)
         self.is_empty = min(right - left, bottom - top) < LEAST_SIDE_PX
-        self._origin = left, top
-        self._sizes = [] if self.is_empty else [to_grey(frame[top:bottom, left:right])]
+        self.picture_size, self._origin = size, (left, top)
+        self._colour = np.empty(0) if self.is_empty else picture.part(np.s_[top:bottom, left:right])
+        self._sizes = [] if self.is_empty else [to_grey(self._colour)]
+
+    def colours(self, points: np.ndarray) -> np.ndarray | None:
+        """BGR at points of the frame, or None if the frame is grey."""
+        return sample(self._colour, points - self._origin) if self._colour.ndim == 3 else None
 
     def shrunk(self, factor: float) -> tuple[np.ndarray, np.ndarray]:
         """The crop, halved as often as `factor` allows, and the transform to it from the frame."""
         halvings = max(0, int(np.log2(min(factor, min(self._sizes[0].shape) / 4))))
         while len(self._sizes) <= halvings:
             self._sizes.append(halve(self._sizes[-1]))
-        return self._sizes[halvings], np.linalg.inv(enlarging(2**halvings, self._origin))
+        zoom = 0.5**halvings
+        x, y = ((0.5 - at) * zoom - 0.5 for at in self._origin)
+        return self._sizes[halvings], np.array([[zoom, 0, x], [0, zoom, y], [0, 0, 1]])

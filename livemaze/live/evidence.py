@@ -46,7 +46,7 @@ class _Sight(NamedTuple):
 
 
 class WallMemory:
-    def __init__(self, reading: Reading, frame: np.ndarray, crop: Crop, pose: Pose) -> None:
+    def __init__(self, reading: Reading, crop: Crop, pose: Pose) -> None:
         plan, self._light_ink = reading.plan, reading.view.light_ink
         self.darkness = plan.darkness  # what is believed; replaced, never changed in place
         self._mean = np.nan_to_num(plan.darkness).clip(0, 1.2)
@@ -61,6 +61,8 @@ class WallMemory:
             self._beside[plan.doorways] = self._beside.max()
         self._points = np.stack([centres, centres + along, centres + across]).astype(float)
 
+        self._terms = pose.terms(centres)
+
         self._turns = int(np.clip(np.ceil(len(centres) / LINKS_PER_FRAME), 1, MOST_TURNS))
         self._turn = 0
         self._tiles = _tiles(centres, max(4, len(centres) // self._turns // LINKS_PER_TILE))
@@ -70,7 +72,7 @@ class WallMemory:
 
         # Links that this cheap look gets wrong on the very frame that was read, as under a dot, are left be.
         everything = np.arange(len(centres))
-        sight = self._look(everything, frame, crop, pose)
+        sight = self._look(everything, crop, pose)
         self._warmth = quantile(sight.warmth, 0.5)
         measured, _, on_paper = self._compare(everything, sight)
         is_wall = self._mean > SURELY_OPEN
@@ -78,14 +80,14 @@ class WallMemory:
             is_wall, measured > 0.6 * self._mean, measured < self._mean + 0.3
         )
 
-    def observe(self, frame: np.ndarray, crop: Crop, pose: Pose) -> bool:
+    def observe(self, crop: Crop, pose: Pose) -> bool:
         """Learns what it can from a frame. False if the frame shows another sheet."""
         self._turn = (self._turn + 1) % self._turns
         links = np.concatenate([self._shuffled[self._turn :: self._turns], self._suspects])
         links = links[self._watched[links]]
         if not links.size:
             return True
-        sight = self._look(links, frame, crop, pose)
+        sight = self._look(links, crop, pose)
         measured, likeness, on_paper = self._compare(links, sight)
         tiles = self._tiles[links]
         if (likeness[tiles[sight.in_frame]] > FAMILIAR).sum() <= SAME_SHEET * sight.in_frame.sum():
@@ -98,14 +100,14 @@ class WallMemory:
         self._learn(links[is_clear], measured[is_clear])
         return True
 
-    def _look(self, links: np.ndarray, frame: np.ndarray, crop: Crop, pose: Pose) -> _Sight:
+    def _look(self, links: np.ndarray, crop: Crop, pose: Pose) -> _Sight:
         points = self._points[:, links]
-        shifts = pose.bent(points[0]) - points[0]
+        shifts = self._terms[links] @ pose.bend
         centres, along, across = project(points + shifts, pose.to_frame)
         along, across = along - centres, across - centres
         beside = along * self._beside[links]
         sides = np.array([[centres + way * beside + lane * across for lane in (-1, 1)] for way in (-1, 1)])
-        in_frame = ((sides > 0) & (sides < frame.shape[1::-1])).all(axis=(0, 1, 3))
+        in_frame = ((sides > 0) & (sides < crop.picture_size)).all(axis=(0, 1, 3))
 
         scale = distances(*project(np.array([pose.middle, pose.middle + 0.707]), pose.to_frame))
         grey, from_frame = crop.shrunk(scale * self._pitch / SAMPLED_PITCH_PX)
@@ -117,8 +119,8 @@ class WallMemory:
         paper = as_dark_ink(sample(grey, sides * zoom + offset).reshape(4, -1), self._light_ink)
         paper = paper.reshape(2, 2, -1).max(axis=1) + np.float32(1)
         warmth = np.zeros(len(links), np.float32)
-        if frame.ndim == 3:
-            colours = sample(frame, sides).sum(axis=(0, 1), dtype=np.float32)
+        if (colours := crop.colours(sides)) is not None:
+            colours = colours.sum(axis=(0, 1), dtype=np.float32)
             warmth = (colours[:, 2] - colours[:, 0]) / (colours[:, 1] + 160)
         dimmer, brighter = paper.min(axis=0), paper.max(axis=0)
         return _Sight(barred(1 - lanes / dimmer), dimmer, brighter, warmth, in_frame)

@@ -9,9 +9,9 @@ import numpy as np
 from livemaze.choices import Search
 from livemaze.live.scout import Scout
 from livemaze.live.track import Track
-from livemaze.maze import Point
+from livemaze.vision.picture import Picture
 from livemaze.vision.raster import overlap
-from livemaze.vision.reader import Request
+from livemaze.vision.region_reader import Request
 
 FRAMES_MISSED = 8  # for which a lost sheet is sought where it was last
 
@@ -19,9 +19,9 @@ FRAMES_MISSED = 8  # for which a lost sheet is sought where it was last
 class _Waiting(NamedTuple):
     """Given ends whose maze has not been read yet, and the frame that they point into."""
 
-    start: Point | None
-    goal: Point | None
-    frame: np.ndarray | None
+    start: np.ndarray | None
+    goal: np.ndarray | None
+    picture: Picture | None  # None until the next frame comes
 
 
 class Scene:
@@ -31,28 +31,34 @@ class Scene:
         self._waiting: _Waiting | None = None
         self._departed: Track | None = None  # the last to leave with given ends, in case it comes back
 
-    def update(self, frame: np.ndarray, search: Search) -> list[Track]:
+    def update(self, picture: Picture, search: Search) -> list[Track]:
         """The tracks that this frame shows."""
-        if self._waiting and self._waiting.frame is None:
-            self._waiting = self._waiting._replace(frame=frame.copy())
+        if self._waiting and self._waiting.picture is None:
+            self._waiting = self._waiting._replace(picture=picture.copy())
         for track in self._tracks:
-            track.update(frame, search)
+            track.update(picture, search)
         self._drop([track for track in self._tracks if track.frames_lost > FRAMES_MISSED])
 
         solved = [track.outline for track in self._shown() if track.is_solved]
         is_urgent = not solved or len(solved) < len(self._tracks)
         request = Request(search=search, vouched=bool(self._waiting or self._departed))
-        if reading := self._scout.look(frame, solved, is_urgent, request):
-            self._admit(Track(reading, frame), frame)
+        if found := self._scout.look(picture, solved, is_urgent, request):
+            track = Track(*found)
+            if found.picture is not picture:
+                track.update(picture, search)
+            if not track.frames_lost:
+                self._admit(track, picture)
         return self._shown()
 
-    def set_ends(self, start: Point | None, goal: Point | None) -> None:
+    def set_ends(self, start: np.ndarray | None, goal: np.ndarray | None) -> None:
         """The points are in the last frame; they apply to the maze that they lie in."""
-        if (start or goal) and not [
-            track for track in self._shown() if track.give_ends(start, goal, track.pose)
-        ]:
-            earlier = self._waiting or _Waiting(None, None, None)
-            self._waiting = _Waiting(start or earlier.start, goal or earlier.goal, None)
+        if start is None and goal is None:
+            return
+        if not [track for track in self._shown() if track.give_ends(start, goal, track.pose)]:
+            before = self._waiting or _Waiting(None, None, None)
+            self._waiting = _Waiting(
+                before.start if start is None else start, before.goal if goal is None else goal, None
+            )
 
     def forget_ends(self) -> None:
         self._waiting = self._departed = None
@@ -68,24 +74,22 @@ class Scene:
             if any(track.reading.given):
                 self._departed = track
 
-    def _admit(self, new: Track, frame: np.ndarray) -> None:
+    def _admit(self, new: Track, picture: Picture) -> None:
         rivals = [track for track in self._tracks if overlap(track.outline, new.outline)]
-        if not new.is_solved and any(_is_no_worse(track, new) for track in rivals):
+        if any(_is_no_worse(track, new) for track in rivals):
             return
         self._drop(rivals)
         self._tracks.append(new)
-        if self._departed and new.inherit_ends(self._departed, frame):
+        if self._departed and new.inherit_ends(self._departed, picture):
             self._departed = None
-        if self._waiting and self._waiting.frame is not None:
-            then = new.tracker.find(self._waiting.frame, new.pose)
+        if self._waiting and self._waiting.picture is not None:
+            then = new.tracker.find(self._waiting.picture, new.pose)
             if then and new.give_ends(self._waiting.start, self._waiting.goal, then.pose):
                 self._waiting = None
 
 
 def _is_no_worse(old: Track, new: Track) -> bool:
-    """Whether to keep an unsolved track, with the evidence that it has gathered, over a fresh reading."""
-    status = old.reading.outcome.status
-    return not (old.frames_lost or old.reading.plan.flaw) and new.reading.outcome.status in (
-        status,
-        "unreadable",
-    )
+    """Whether to keep a track, with the evidence that it has gathered, over a fresh reading."""
+    if old.frames_lost or old.reading.plan.flaw:
+        return False
+    return old.is_solved or new.reading.outcome.status in (old.reading.outcome.status, "unreadable")

@@ -9,7 +9,8 @@ import numpy as np
 
 from livemaze.live.crop import Crop
 from livemaze.live.pose import Pose, smooth_fit
-from livemaze.vision.raster import UNIT_SQUARE, as_dark_ink, distances, filled, odd, project, sample
+from livemaze.vision.picture import Picture
+from livemaze.vision.raster import UNIT_SQUARE, area, as_dark_ink, distances, filled, odd, project, sample
 from livemaze.vision.reading import Reading
 
 TEMPLATE_SIDE_PX = 160  # the least; it grows until a pitch has:
@@ -36,7 +37,7 @@ class Fix(NamedTuple):
 
 
 class Tracker:
-    def __init__(self, reading: Reading, frame: np.ndarray) -> None:
+    def __init__(self, reading: Reading, picture: Picture) -> None:
         plan, self._light_ink = reading.plan, reading.view.light_ink
         self.pose = Pose.flat(reading.view.to_picture, plan.outline)
         side, low, high = 2 * self.pose.radius, plan.outline.min(axis=0), plan.outline.max(axis=0)
@@ -49,36 +50,38 @@ class Tracker:
         self._from_view = np.linalg.inv(self._to_view)
         self._corners = origin + UNIT_SQUARE * extent
         self._lighting_px = odd(max(WINDOW_PX, 2.5 * plan.pitch * scale))
-        self.first_crop = Crop(frame, self.pose.place(self._corners))
-        self._template = self._flattened(self.first_crop, self.pose)
+        self._template = self._flattened(self.crop(picture), self.pose)
         self._spots = _anchor_spots(self._template, project(plan.outline, self._from_view))
         self._patches = _unit_patches(self._template, self._spots)
         self._anchors = project(self._spots, self._to_view)
         self._terms = self.pose.terms(self._anchors)
         self._before = self.pose
 
-    def follow(self, frame: np.ndarray) -> Fix | None:
+    def crop(self, picture: Picture) -> Crop:
+        return Crop(picture, project(self._corners, self.pose.to_frame))
+
+    def follow(self, picture: Picture) -> Fix | None:
         """Finds the sheet where its motion leads, or failing that nearby."""
         now, before = (project(self._corners, pose.to_frame) for pose in (self.pose, self._before))
         onward = cv2.getPerspectiveTransform(
             self._corners.astype(np.float32), (2 * now - before).astype(np.float32)
         )
-        fix = self.find(frame, self.pose._replace(to_frame=onward))
+        fix = self.find(picture, self.pose._replace(to_frame=onward))
         self._before = self.pose
         if fix:
             self.pose = fix.pose
         return fix
 
-    def find(self, frame: np.ndarray, guess: Pose) -> Fix | None:
-        fix = self._refined(frame, guess, search_widely=False)
+    def find(self, picture: Picture, guess: Pose) -> Fix | None:
+        fix = self._refined(picture, guess, search_widely=False)
         if fix is None or fix.held < SURE_ANCHORS:
-            wider = self._refined(frame, guess, search_widely=True)
+            wider = self._refined(picture, guess, search_widely=True)
             fix = max(filter(None, (fix, wider)), key=lambda each: each.held, default=None)
         return fix
 
-    def _refined(self, frame: np.ndarray, guess: Pose, search_widely: bool) -> Fix | None:
+    def _refined(self, picture: Picture, guess: Pose, search_widely: bool) -> Fix | None:
         corners = project(self._corners, guess.to_frame)
-        if not cv2.isContourConvex(corners.astype(np.float32)) or (crop := Crop(frame, corners)).is_empty:
+        if not cv2.isContourConvex(corners.astype(np.float32)) or (crop := Crop(picture, corners)).is_empty:
             return None
         seen = self._flattened(crop, guess)
         if search_widely:
@@ -86,7 +89,9 @@ class Tracker:
             moved = self._to_view @ [[1, 0, shift[0]], [0, 1, shift[1]], [0, 0, 1]] @ self._from_view
             if np.hypot(*shift) < 1:
                 return None
-            return self._refined(frame, guess._replace(to_frame=guess.to_frame @ moved), search_widely=False)
+            return self._refined(
+                picture, guess._replace(to_frame=guess.to_frame @ moved), search_widely=False
+            )
 
         expected = guess.bent(self._anchors, self._terms)
         spots = project(expected, self._from_view).astype(np.float32)
@@ -96,7 +101,7 @@ class Tracker:
         )  # fmt: skip
         found = project(spots, self._to_view)
         in_frame = project(found, guess.to_frame)
-        visible = ((in_frame > 0) & (in_frame < frame.shape[1::-1])).all(axis=1)
+        visible = ((in_frame > 0) & (in_frame < picture.size)).all(axis=1)
         alike = visible & ((_unit_patches(seen, spots) * self._patches).sum(axis=1) > ALIKE)
         held = self._agreeing(found - expected, alike)
         if held.sum() < max(6, LEAST_ANCHORS * len(held)):
@@ -111,7 +116,7 @@ class Tracker:
         if alike.sum() < 6:
             return alike
         limit = STRAY * 2 * self.pose.radius
-        held, misses = alike, distances(shifts, np.median(shifts[alike], axis=0))
+        held, misses = alike, distances(shifts, np.sort(shifts[alike], axis=0)[alike.sum() // 2])
         for slack in (3, 1.5, 1):
             if misses[alike].max() < limit:
                 return alike
@@ -122,8 +127,8 @@ class Tracker:
     def _flattened(self, crop: Crop, pose: Pose) -> np.ndarray:
         """The frame as the template would show it, with the lighting divided out."""
         to_frame = pose.to_frame @ self._to_view
-        area = cv2.contourArea(project(self._corners, pose.to_frame).astype(np.float32))
-        grey, from_frame = crop.shrunk(1.15 * np.sqrt(area / (self._size[0] * self._size[1])))
+        covered = area(project(self._corners, pose.to_frame))
+        grey, from_frame = crop.shrunk(1.15 * np.sqrt(covered / (self._size[0] * self._size[1])))
         flags = cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR
         flat = cv2.warpPerspective(grey, from_frame @ to_frame, self._size, None, flags, cv2.BORDER_REPLICATE)
         flat = cv2.GaussianBlur(as_dark_ink(flat, self._light_ink), (3, 3), 0)

@@ -37,10 +37,13 @@ def find_arrows(drawing: Drawing, outline: np.ndarray, pitch: float) -> list[Arr
     if not shapes:
         return []
     wall = cv2.findContours(within, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0][0].reshape(-1, 2)
+    near = filled(within.shape, outline, ARROW_GAP * pitch)
     arrows = []
     for shape in shapes:
         x, y, width, height = cv2.boundingRect(shape)
         if not ARROW_LENGTH[0] < max(width, height) / pitch - STROKE_GAP < ARROW_LENGTH[1]:
+            continue
+        if not near[shape[:, 0, 1], shape[:, 0, 0]].any() or min(width, height) < (STROKE_GAP + 0.2) * pitch:
             continue
         own = filled((height, width), shape.reshape(-1, 2) - (x, y)) & outside[y : y + height, x : x + width]
         points = np.argwhere(own)[:, ::-1] + (x, y)

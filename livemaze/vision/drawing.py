@@ -18,7 +18,7 @@ FIRM = int(0.65 * WALL)  # ink that is no pencil line
 
 # In pitches:
 BEYOND_HULL = 0.9  # how far the outer wall may reach past the hull
-FINGER_WIDTH = 0.55
+FINGER_WIDTH = 0.4
 LEAST_LINE = 2.5  # the length of a child's line that cannot be taken for a loose piece of wall
 LEAST_DARK_LINE = 6.0  # the same, if it has the walls' colour too
 # In corridor widths:
@@ -62,7 +62,7 @@ def sort_ink(view: View, ink: Ink) -> Drawing:
 
 def _reaching_in(present: np.ndarray, view: View, ink: Ink) -> np.ndarray:
     """Things far thicker than a wall that reach into the maze from outside: a dark finger, a pen."""
-    found, width = np.zeros_like(present), max(FINGER_WIDTH * ink.pitch, 2.5 * ink.thickness)
+    found, width = np.zeros_like(present), max(FINGER_WIDTH * ink.pitch, 2.2 * ink.thickness)
     thick = cv2.erode(present, square(0.75 * width))
     for outline in cv2.findContours(thick, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
         corners = cv2.convexHull(outline).reshape(-1, 2)

@@ -12,7 +12,7 @@ from livemaze.vision.drawing import Drawing
 from livemaze.vision.gates import Gates
 from livemaze.vision.ink import WALL
 from livemaze.vision.lattice_fit import fit_lattice
-from livemaze.vision.plan import SURELY_CLOSED, SURELY_OPEN, Lattice, Plan
+from livemaze.vision.plan import CLEAN, SURELY_CLOSED, SURELY_OPEN, Lattice, Plan
 from livemaze.vision.probes import barred
 from livemaze.vision.raster import distances, filled, odd, quantile, sample, square
 from livemaze.vision.view import View
@@ -152,9 +152,7 @@ def _with_blots_judged(
     tints = np.hypot(*sample(drawing.ink.tints.chroma, gates.probes.centres[inked] / 2).T)
     is_foreign = (middle > BLOT[0]) | (tints > max(FAINT_TINT, 3 * quantile(tints, 0.9)))
     is_blot[inked] = is_foreign & (by_posts.min(axis=0) < BLOT[1])
-    return np.minimum(
-        darkness, np.select([narrow, is_blot], [SURELY_OPEN, SURELY_CLOSED - 0.01], np.inf)
-    ), narrow
+    return np.minimum(darkness, np.select([narrow, is_blot], [CLEAN, SURELY_CLOSED - 0.01], np.inf)), narrow
 
 
 def _without_mat(

@@ -22,11 +22,10 @@ MOST_BLANKS = 2  # with more, open floor is the maze's style
 MOST_ROOM_DOORS = 4
 OTHER_PAPER = 1.15  # the ratio of brightness between a blank and the paper round it
 FRINGE = 0.25  # pitches round a cover
-FALSE_DOORS = 2.5  # pitches from a cover
 WHITE, BRIGHT = 250, 215  # grey levels of paper
 PALED = 0.3  # share of the way from a wall's grey to white
 EVEN_LIGHT = 3  # grey levels
-SMALL_PITCH_PX = 8  # in the picture
+SMALL_PITCH_PX = 7  # in the picture
 GLINT = 1.16  # the same, for a reflection on the outer wall
 
 
@@ -62,11 +61,11 @@ def with_hidden_parts(plan: Plan, view: View, drawing: Drawing) -> Plan:
 
 def _under(cover: np.ndarray, plan: Plan, view: View, doors: np.ndarray) -> np.ndarray:
     """The links under a cover. Where it hides the outer wall, the corridors that it cuts look like doors."""
-    if not cover.any() or not (cover & filled(cover.shape, view.hull, -0.3 * plan.pitch)).any():
+    if not cover.any() or not (cover & filled(cover.shape, view.hull)).any():
         return np.zeros(len(plan.links), bool)
     gaps = sample(clearance(cover), plan.probes.centres) / plan.pitch
     under = gaps < FRINGE
-    under[doors] = gaps[doors] < (1 if plan.lattice else FALSE_DOORS)
+    under[doors] = gaps[doors] < 1 if plan.lattice else True
     return under
 
 

@@ -72,8 +72,7 @@ def measure_ink(view: View) -> Ink | None:
     if not 0 < area < MOST_INK * cv2.countNonZero(inside):
         return None
     parts = cv2.connectedComponents(as_mask(inside > as_mask(strength > 0.7 * WALL)), connectivity=4)[1]
-    areas = np.sort(np.bincount(parts[::3, ::3].ravel())[1:])
-    if areas[-2:].sum() < LEAST_JOINED * areas.sum():
+    if share_in_two(parts[::3, ::3][parts[::3, ::3] > 0]) < LEAST_JOINED:
         return None
     edge = cv2.countNonZero(cv2.morphologyEx(inked, cv2.MORPH_GRADIENT, square(3)) & inside) / 2
     thickness = 2 * area / edge
@@ -104,13 +103,13 @@ def _smoothing(grey: np.ndarray, view: View) -> float:
 
 
 def _contrast(image: np.ndarray, strength: np.ndarray, inside: np.ndarray) -> float:
-    image, is_wall, inside = image[::3, ::3], as_mask(strength[::3, ::3] > WALL // 2), inside[::3, ::3]
+    image, is_wall, inside = image[::7], as_mask(strength[::7] > WALL // 2), inside[::7]
     wall, paper = (cv2.mean(image, where & inside) for where in (is_wall, 1 - is_wall))
     return float(np.abs(np.subtract(wall, paper)).max())
 
 
 def _percentile(image: np.ndarray, where: np.ndarray, share: float) -> float:
-    counts = np.cumsum(cv2.calcHist([image], [0], where, [256], [0, 256]))
+    counts = np.cumsum(cv2.calcHist([image[::3]], [0], where[::3], [256], [0, 256]))
     return float(np.searchsorted(counts, share * counts[-1]))
 
 

@@ -61,7 +61,8 @@ def fit_lattice(walls: np.ndarray, hull: np.ndarray, pitch: float, thickness: fl
 
 def _uprights(walls: np.ndarray, mesh: int, widest: float) -> np.ndarray:
     """The walls that run down the picture, averaged in strips."""
-    strips = cv2.blur(walls, (1, odd(mesh)))[::mesh]
+    padded = cv2.copyMakeBorder(walls, mesh // 2, -(len(walls) + mesh // 2) % mesh, 0, 0, cv2.BORDER_CONSTANT)
+    strips = (padded.reshape(-1, mesh, walls.shape[1]).sum(axis=1, dtype=np.uint16) // mesh).astype(np.uint8)
     return cv2.morphologyEx(strips, cv2.MORPH_TOPHAT, np.ones((1, odd(widest)), np.uint8)).astype(np.float32)
 
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from livemaze.vision.raster import as_mask, enlarging, filled, halve, overlap, project, square
+from livemaze.vision.raster import area, as_mask, enlarging, filled, halve, overlap, project, square
 
 THICKEST_WALL = 0.11  # of the picture's short side
 SMALLEST_MAZE = 0.07  # of the picture's short side
@@ -23,8 +23,9 @@ BOLD_INK = 0.6  # the same, for a maze drawn over bold ruling
 PEN_GAP = 0.012  # of the picture's short side
 NOISE_LEVELS = 7  # grey levels
 MAT_BRIGHTNESS = 0.6  # share of the paper's brightness below which a wide dark area is no shadow
-LEAST_CLOSURE = ((0.3, 1.0, 2.5, 4.5), (0.95, 0.8, 0.65, 0.1))  # at each of these windings
+LEAST_CLOSURE = ((0.6, 1.0, 2.5, 4.5), (0.9, 0.8, 0.65, 0.1))  # at each of these windings
 DETAIL_WINDING, WHOLE_WINDING = 2.0, 2.8
+LEAST_COHESION = 0.17
 WELL_CLOSED = 0.85
 ON_HULL = 0.006  # of the hull's perimeter; curled paper bows a straight wall this far in
 SECTORS = 96
@@ -46,6 +47,7 @@ class Region(NamedTuple):
     light_ink: bool
     winding: float
     closure: float
+    cohesion: float  # share of its outlines' length that winds; a table's and a text's does not
 
 
 class Look(NamedTuple):
@@ -68,7 +70,11 @@ def propose(small: np.ndarray, halvings: int, look: Look) -> list[Region]:
     for group in sorted(outlines.groups(), key=lambda group: -group.winding * group.closure**4):
         ink_xy = project(outlines.points[group.members[outlines.owners]], to_picture)
         hull, pitch = project(group.hull, to_picture), outlines.pitch(group.hull) * 2**halvings
-        regions.append(Region(hull, ink_xy, pitch, look.light_ink, group.winding, group.closure))
+        cohesion = group.winding * cv2.arcLength(hull.astype(np.float32), True) * pitch / (2 * area(hull))
+        if cohesion > LEAST_COHESION:
+            regions.append(
+                Region(hull, ink_xy, pitch, look.light_ink, group.winding, group.closure, cohesion)
+            )
     wholes = [each for each in regions if each.winding > WHOLE_WINDING and each.closure > WELL_CLOSED]
     return [each for each in regions if not any(_is_detail(each, whole) for whole in wholes)]
 

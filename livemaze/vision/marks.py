@@ -26,6 +26,7 @@ class Mark(NamedTuple):
     xy: np.ndarray
     radius: float
     chroma: np.ndarray | None = None  # redness and blueness; None for a symbol in the walls' ink
+    width: float = 0  # where it is thickest
     is_bar: bool = False
 
 
@@ -59,15 +60,17 @@ def lift_marks(strength: np.ndarray, hull: np.ndarray, ink: Ink) -> tuple[list[M
             and not any(spot is patch for spot in spots)
             and cv2.pointPolygonTest(hull, centre, False) > 0
         ):
-            lines.append(np.median(chroma[window][patch > 0], axis=0))
+            lines.append((np.median(chroma[window][patch > 0], axis=0), 2 * _stroke(patch, depth)))
         for spot in spots:
             (x, y), radius = cv2.minEnclosingCircle(cv2.findNonZero(spot))
             if 2 * radius < LONGEST_MARK * pitch:
                 tint, xy = _tint(chroma[window], spot), np.array([x + window[1].start, y + window[0].start])
-                marks.append(Mark(2 * xy + 0.5, 2 * radius + 1, tint, is_bar))
+                marks.append(
+                    Mark(2 * xy + 0.5, 2 * radius + 1, tint, 4 * float(depth[spot > 0].max()), is_bar)
+                )
                 _unmix(strength, window, spot, chroma[window] @ tint / (tint @ tint))
     # A crayon line comes apart into blots at its corners.
-    marks = [mark for mark in marks if not any(_is_same_hue(mark.chroma, line) for line in lines)]
+    marks = [mark for mark in marks if not any(_is_blot_of(mark, *line) for line in lines)]
     size = strength.shape[::-1]
     covered, tinted = (cv2.resize(mask, size, interpolation=cv2.INTER_NEAREST) for mask in (covered, tinted))
     return marks, covered, tinted
@@ -80,8 +83,7 @@ def _dots(
     if 2 * depth.max() >= max(thinnest, 0.4 * length):
         yield patch
         return
-    stroke = 2 * quantile(depth[(depth >= cv2.dilate(depth, square(3))) & (patch > 0)], 0.3)
-    least = max(thinnest, DOT_ON_LINE * pitch, DOT_OVER_STROKE * stroke, 1.7 * depth.max())
+    least = max(thinnest, DOT_ON_LINE * pitch, DOT_OVER_STROKE * _stroke(patch, depth), 1.7 * depth.max())
     count, labels = cv2.connectedComponents(as_mask(2 * depth >= least))
     for number in range(1, count):
         core = as_mask(labels == number)
@@ -89,8 +91,14 @@ def _dots(
             yield cv2.dilate(core, disc(least + 1)) & patch
 
 
-def _is_same_hue(first: np.ndarray, second: np.ndarray) -> bool:
-    return bool(first @ second > SAME_HUE * np.hypot(*first) * np.hypot(*second))
+def _is_blot_of(mark: Mark, tint: np.ndarray, stroke: float) -> bool:
+    assert mark.chroma is not None
+    is_same_hue = mark.chroma @ tint > SAME_HUE * np.hypot(*mark.chroma) * np.hypot(*tint)
+    return bool(is_same_hue and mark.width < DOT_OVER_STROKE * stroke)
+
+
+def _stroke(patch: np.ndarray, depth: np.ndarray) -> float:
+    return 2 * quantile(depth[(depth >= cv2.dilate(depth, square(3))) & (patch > 0)], 0.5)
 
 
 def _tint(chroma: np.ndarray, where: np.ndarray) -> np.ndarray:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
 from livemaze.vision import reasons
 from livemaze.vision.probes import Probes
+from livemaze.vision.raster import area
 
 # Darkness as a share of a typical wall's. Blur thins walls but leaves openings clean, so doubt lies low.
 CLEAN, SURELY_OPEN, SURELY_CLOSED = 0.18, 0.32, 0.48
@@ -50,7 +50,7 @@ class Plan:
     @property
     def cell_count(self) -> float:
         """About how many cells the maze has."""
-        return cv2.contourArea(self.outline.astype(np.float32)) / self.pitch**2
+        return area(self.outline) / self.pitch**2
 
     def links_on(self, nodes: np.ndarray) -> np.ndarray:
         """A mask of the links between these nodes."""

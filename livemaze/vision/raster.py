@@ -98,6 +98,15 @@ def distances(points: np.ndarray, others: np.ndarray) -> np.ndarray:
     return np.hypot(offsets[..., 0], offsets[..., 1])
 
 
+def area(polygon: np.ndarray) -> float:
+    return cv2.contourArea(polygon.astype(np.float32))
+
+
+def share_in_two(labels: np.ndarray) -> float:
+    """The share of the labels that the two commonest make up."""
+    return float(np.sort(np.bincount(labels))[-2:].sum() / max(1, len(labels)))
+
+
 def overlap(first: np.ndarray, second: np.ndarray) -> bool:
     """Whether two outlines share a good part of the smaller one."""
     hulls = [cv2.convexHull(each.astype(np.float32)) for each in (first, second)]

@@ -17,6 +17,7 @@ from livemaze.vision import reasons
 from livemaze.vision.drawing import PRESENT, Drawing
 from livemaze.vision.ends import End, combined, find_ends, lies_in, snap
 from livemaze.vision.ink import WALL
+from livemaze.vision.picture import Framing
 from livemaze.vision.plan import SURELY_CLOSED, SURELY_OPEN, Lattice, Plan
 from livemaze.vision.raster import distances, sample
 from livemaze.vision.routing import Outcome, graph_of, route_through
@@ -83,8 +84,12 @@ class Reading:
         )
         return np.concatenate([start, points[:-1:2], points[-1:], goal])
 
-    def maze(self, place: Placement) -> Maze:
+    def maze(self, to_straight: Placement, framing: Framing) -> Maze:
         """The result, wherever the sheet now lies."""
+
+        def place(points: np.ndarray) -> np.ndarray:
+            return framing.to_original(to_straight(points))
+
         placed = place(self._landmarks)
         route, outline, (here, there) = np.split(placed, [len(self.line), -2])
         grid, cells, edges = self._table

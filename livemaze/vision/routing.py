@@ -11,7 +11,7 @@ from livemaze.graph import Graph, components
 from livemaze.search import find_route
 from livemaze.vision import reasons
 from livemaze.vision.plan import CLEAN, MAYBE_OPEN, SURELY_CLOSED, SURELY_OPEN, Plan
-from livemaze.vision.raster import distances
+from livemaze.vision.raster import distances, share_in_two
 
 SAME_WAY = 0.8  # pitches that a route may move without being another route
 CUT_IN_TWO = 0.93  # share of the corridors in the two largest parts, if it is one wall that blocks the way
@@ -57,10 +57,11 @@ def route_through(plan: Plan, start: int, goal: int, search: Search) -> Outcome:
     is_open = darkness <= SURELY_OPEN
     if (doubtful := shortest(~(darkness >= SURELY_CLOSED))).size:
         return Outcome("unreadable", is_open, reason=_why_doubtful(plan, doubtful))
-    parts = np.bincount(components(len(plan.nodes), plan.links[darkness < SURELY_CLOSED]))
-    if np.sort(parts)[-2:].sum() < CUT_IN_TWO * parts[parts > 1].sum():
+    parts = components(len(plan.nodes), plan.links[darkness < SURELY_CLOSED])
+    if share_in_two(parts[np.bincount(parts)[parts] > 1]) < CUT_IN_TWO:
         return Outcome("unreadable", is_open, reason=reasons.IN_PIECES)
-    if plan.compartments is not None and plan.compartments[start] == plan.compartments[goal]:
+    has_crack = plan.compartments is not None and plan.compartments[start] == plan.compartments[goal]
+    if has_crack or plan.faint_because == reasons.TOO_SMALL:
         return Outcome("unreadable", is_open, reason=plan.faint_because)
     return Outcome("no_route", is_open, reason=reasons.NO_ROUTE)
 

@@ -1,0 +1,102 @@
+"""Read one region: flatten it, sort its ink, and let the grid and corridor readers have their say."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from livemaze.choices import Search
+from livemaze.vision import reasons
+from livemaze.vision.corridor_reader import read_corridors
+from livemaze.vision.drawing import sort_ink
+from livemaze.vision.ends import find_ends, lies_in
+from livemaze.vision.grid_reader import read_grid
+from livemaze.vision.hidden import with_hidden_parts
+from livemaze.vision.ink import measure_ink
+from livemaze.vision.likeness import could_have_corridors, objection
+from livemaze.vision.locate import Region
+from livemaze.vision.picture import Picture
+from livemaze.vision.plan import Plan
+from livemaze.vision.raster import project
+from livemaze.vision.reading import Reading
+from livemaze.vision.routing import farthest_stray
+from livemaze.vision.view import flatten
+
+PITCH_MISJUDGED = 1.35  # the ratio of guessed to measured pitch past which a view is made again
+NARROWEST_CORRIDOR_PX = 4.5  # in a view, which is enlarged so that a maze's are wider
+AGREEING = 1.2  # pitches between the two readers' routes, or between their lengths
+
+
+class Request(NamedTuple):
+    """What the user asked for. The ends are in the picture's straight pixels."""
+
+    start: np.ndarray | None = None
+    goal: np.ndarray | None = None
+    search: Search = "bfs"
+    vouched: bool = False  # the user has pointed at a maze, though not in this picture
+
+
+def read_region(picture: Picture, region: Region, request: Request) -> Reading | None:
+    """None if the region holds no maze."""
+    view = flatten(picture, region)
+    ink = measure_ink(view)
+    if ink and not 1 / PITCH_MISJUDGED < ink.pitch / view.pitch < PITCH_MISJUDGED:
+        view = flatten(picture, region._replace(pitch=region.pitch * ink.pitch / view.pitch))
+        ink = measure_ink(view)
+    if ink is None or ink.corridor < NARROWEST_CORRIDOR_PX:
+        return None
+    drawing, to_view = sort_ink(view, ink), np.linalg.inv(view.to_picture)
+    given = [None if xy is None else project(xy, to_view) for xy in (request.start, request.goal)]
+
+    def if_maze(plan: Plan | None) -> Reading | None:
+        if plan is None:
+            return None
+        plan = with_hidden_parts(plan, view, drawing)
+        vouched = request.vouched or all(xy is not None and lies_in(plan, xy) for xy in given)
+        if objection(plan, drawing, region.winding, vouched):
+            return None
+        return Reading(view, drawing, plan, request.search, find_ends(plan, drawing)).with_given(*given)
+
+    grid = read_grid(view, drawing) if view.four_sided else None
+    by_grid = if_maze(grid.plan) if grid else None
+    if (grid and by_grid and grid.exact) or not could_have_corridors(drawing, region.winding):
+        return by_grid
+    by_corridors = if_maze(read_corridors(view, drawing))
+    if by_grid and by_corridors:
+        return _agreed(by_grid, by_corridors)
+    if by_corridors and by_corridors.outcome.reason == by_corridors.plan.faint_because:
+        return if_maze(read_corridors(view, drawing, finely=True)) or by_corridors
+    return by_grid or by_corridors
+
+
+def _agreed(by_grid: Reading, by_corridors: Reading) -> Reading:
+    """The grid's reading, unless the corridors tell another story."""
+    status = by_grid.outcome.status
+    if by_corridors.outcome.status != "solved":
+        return by_grid
+    if status in ("unreadable", "no_ends"):
+        return by_corridors
+    # A corridor of full width leads through where the lattice, a poor fit, has a wall.
+    if not _squeezes(by_corridors) and (status == "no_route" or _squeezes(by_grid)):
+        return by_corridors
+    if status == "solved" and _same_or_tied(
+        *(replace(each, search="bfs") for each in (by_grid, by_corridors))
+    ):
+        return by_grid
+    return replace(by_grid, plan=replace(by_grid.plan, flaw=reasons.UNCLEAR))
+
+
+def _same_or_tied(by_grid: Reading, by_corridors: Reading) -> bool:
+    first, second, limit = by_grid.line, by_corridors.line, AGREEING * by_grid.plan.pitch
+    if max(farthest_stray(first, second), farthest_stray(second, first)) < limit:
+        return True
+    has_loops = np.count_nonzero(by_grid.outcome.is_open) > 1.03 * by_grid.plan.cell_count + 3
+    blocks_walked = [np.abs(np.diff(line, axis=0)).sum() for line in (first, second)]
+    return bool(has_loops and abs(blocks_walked[0] - blocks_walked[1]) < limit + 0.1 * blocks_walked[0])
+
+
+def _squeezes(reading: Reading) -> bool:
+    """Whether the route takes a step that would be a wall if there were any other way."""
+    return bool(reading.plan.narrow[reading.plan.links_on(reading.outcome.route)].any())
