@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol
 
@@ -62,3 +63,14 @@ class Maze:
             "cells": self.cells,
             "edges": None if self.edges is None else self.edges.tolist(),
         }
+
+
+def in_reading_order(mazes: Iterable[Maze]) -> list[Maze]:
+    """By rows from the top, and from the left in each. A maze is in a row if its middle is."""
+    rows: list[list[Maze]] = []
+    for maze in sorted(mazes, key=lambda each: each.outline[:, 1].min()):
+        if rows and maze.outline[:, 1].mean() < rows[-1][0].outline[:, 1].max():
+            rows[-1].append(maze)
+        else:
+            rows.append([maze])
+    return [maze for row in rows for maze in sorted(row, key=lambda each: each.outline[:, 0].min())]

@@ -55,9 +55,9 @@ class Straightener:
         high = np.minimum(spread.max(axis=0), MOST_GROWTH * half)
         shrink = min(1.0, np.sqrt(MOST_PIXELS / np.prod(high - low)))
         self._straight_focal, self._straight_centre = self._focal * shrink, -low * shrink
-        self._straight_wh = np.rint((high - low) * shrink + 1).astype(int).tolist()
+        self.straight_wh = np.rint((high - low) * shrink + 1).astype(int).tolist()
 
-    def straighten(self, image: np.ndarray) -> np.ndarray:
+    def straighten(self, image: np.ndarray, window: tuple[slice, slice] = np.s_[:, :]) -> np.ndarray:
         """The picture as a perfect lens would have taken it. What the camera did not see is black."""
         return cv2.remap(image, self._sources_xy, None, cv2.INTER_LINEAR)
 
@@ -77,7 +77,7 @@ class Straightener:
             self._distortion,
             np.eye(3),
             _matrix(self._straight_focal, self._straight_centre),
-            self._straight_wh,
+            self.straight_wh,
             cv2.CV_32FC2,  # OpenCV 5 remaps by floats in 0.6 of the time that fixed point takes
         )
         # Past the fold the model would paint a mirrored second copy of the picture.
