@@ -12,7 +12,7 @@ import numpy as np
 
 from livemaze.live.crop import Crop
 from livemaze.live.pose import Pose
-from livemaze.vision.plan import CLEAN, SURELY_CLOSED, SURELY_OPEN
+from livemaze.vision.plan import CLEAN, MAYBE_OPEN, SURELY_CLOSED, SURELY_OPEN
 from livemaze.vision.probes import LANES, Probes, barred
 from livemaze.vision.raster import as_dark_ink, distances, project, quantile, sample
 from livemaze.vision.reading import Reading
@@ -26,12 +26,13 @@ BESIDE = 0.4  # corridor widths from a wall at which there should be paper, at t
 FAMILIAR = 0.5  # the least correlation with memory of a tile on the same sheet
 SAME_SHEET = 0.3  # the least share of the tiles in view that is familiar
 CLEAR = 0.78  # the least correlation of a tile that may be learnt from
+FLAT = 0.005  # the spread in darkness of a tile that shows nothing
 MOST_SURPRISES = 2  # links in a tile; a pen stroke makes one or two, a pen lying there more
 SURPRISE = 0.55  # a difference in darkness
 PAPER_BRIGHTNESS = (0.75, 1.25)  # against the tile's mean
 PAPER_WARMTH = 0.13  # red less blue, as a share of brightness; skin differs from paper by more
 
-# The weight of one frame. A wall is soon drawn but seldom vanishes, and opening one wrongly is the worse error.
+# The weight of one frame. A wall is soon drawn but seldom vanishes, and to open one is the worse error.
 DARKENING, FADING = 0.3, 0.12
 
 
@@ -77,13 +78,13 @@ class WallMemory:
         measured, _, on_paper = self._compare(everything, sight)
         is_wall = self._mean > SURELY_OPEN
         self._watched &= on_paper & np.where(
-            is_wall, measured > 0.6 * self._mean, measured < self._mean + 0.3
+            is_wall, measured > 0.5 * self._mean, measured < self._mean + 0.3
         )
 
     def observe(self, crop: Crop, pose: Pose) -> bool:
         """Learns what it can from a frame. False if the frame shows another sheet."""
         self._turn = (self._turn + 1) % self._turns
-        links = np.concatenate([self._shuffled[self._turn :: self._turns], self._suspects])
+        links = np.union1d(self._shuffled[self._turn :: self._turns], self._suspects)
         links = links[self._watched[links]]
         if not links.size:
             return True
@@ -107,7 +108,7 @@ class WallMemory:
         along, across = along - centres, across - centres
         beside = along * self._beside[links]
         sides = np.array([[centres + way * beside + lane * across for lane in (-1, 1)] for way in (-1, 1)])
-        in_frame = ((sides > 0) & (sides < crop.picture_size)).all(axis=(0, 1, 3))
+        in_frame = np.asarray(((sides > 0) & (sides < crop.picture_size)).all(axis=(0, 1, 3)))
 
         scale = distances(*project(np.array([pose.middle, pose.middle + 0.707]), pose.to_frame))
         grey, from_frame = crop.shrunk(scale * self._pitch / SAMPLED_PITCH_PX)
@@ -126,19 +127,19 @@ class WallMemory:
         return _Sight(barred(1 - lanes / dimmer), dimmer, brighter, warmth, in_frame)
 
     def _compare(self, links: np.ndarray, sight: _Sight) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Each link's darkness on memory's scale, each tile's correlation, and which links lie on bare paper."""
-        tiles, weights = self._tiles[links], sight.in_frame & self._watched[links]
-        counts = np.bincount(tiles, weights, self._tiles.max() + 1) + 1e-9
+        """Each link's darkness on memory's scale, each tile's correlation, and the links on bare paper."""
+        tiles, counted = self._tiles[links], sight.in_frame & self._watched[links]
 
-        def mean(values: np.ndarray) -> np.ndarray:
-            return np.bincount(tiles, values * weights, len(counts)) / counts
+        def mean(values: np.ndarray, which: np.ndarray = counted) -> np.ndarray:
+            return np.bincount(tiles, values * which) / np.maximum(1, np.bincount(tiles, which))
 
-        known, seen = self._mean[links], sight.darkness
-        usual_known, usual_seen = mean(known), mean(seen)
-        known, seen = known - usual_known[tiles], seen - usual_seen[tiles]
-        spread_known, spread_seen = np.sqrt(mean(known * known)) + 1e-3, np.sqrt(mean(seen * seen)) + 1e-3
-        likeness = mean(known * seen) / (spread_known * spread_seen)
-        measured = usual_known[tiles] + seen * (spread_known / spread_seen)[tiles]
+        # The scale comes from which links are walls, not from their running means, or it would drift.
+        is_wall, seen = self.darkness[links] > MAYBE_OPEN, sight.darkness
+        of_paper, walled = mean(seen, counted & ~is_wall), mean(is_wall)
+        contrast = np.maximum(mean(seen, counted & is_wall) - of_paper, 1e-3)
+        spread = np.sqrt(np.maximum(mean(seen * seen) - mean(seen) ** 2, 0)) + FLAT
+        likeness = contrast * np.sqrt(walled * (1 - walled)) / spread
+        measured = (seen - of_paper[tiles]) / contrast[tiles]
         paper = mean(sight.brighter_side)[tiles]
         on_paper = (sight.dimmer_side > PAPER_BRIGHTNESS[0] * paper) & (
             sight.brighter_side < PAPER_BRIGHTNESS[1] * paper

@@ -17,11 +17,15 @@ MOST_KEPT = 32
 class _Refusal(NamedTuple):
     box: np.ndarray
     winding: float
+    light_ink: bool
     tries: int
     until: int
 
     def is_of(self, region: Region) -> bool:
-        if not 1 / SAME_WINDING < region.winding / self.winding < SAME_WINDING:
+        if (
+            region.light_ink != self.light_ink
+            or not 1 / SAME_WINDING < region.winding / self.winding < SAME_WINDING
+        ):
             return False
         return bool(np.abs(_box(region) - self.box).max() < SAME_PLACE * (self.box[2:] - self.box[:2]).max())
 
@@ -40,7 +44,10 @@ class Refusals:
         tries = self.count(region) + 1
         others = [each for each in self._kept if not each.is_of(region) and each.until + LONGEST_REST > frame]
         until = frame + min(LONGEST_REST, 2 ** min(tries, LONGEST_REST))
-        self._kept = [*others[-MOST_KEPT:], _Refusal(_box(region), region.winding, tries, until)]
+        self._kept = [
+            *others[-MOST_KEPT:],
+            _Refusal(_box(region), region.winding, region.light_ink, tries, until),
+        ]
 
 
 def _box(region: Region) -> np.ndarray:

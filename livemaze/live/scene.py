@@ -8,7 +8,7 @@ import numpy as np
 
 from livemaze.choices import Search
 from livemaze.live.scout import Scout
-from livemaze.live.track import Track
+from livemaze.live.track import Track, give_ends
 from livemaze.vision.picture import Picture
 from livemaze.vision.raster import overlap
 from livemaze.vision.region_reader import Request
@@ -54,7 +54,7 @@ class Scene:
         """The points are in the last frame; they apply to the maze that they lie in."""
         if start is None and goal is None:
             return
-        if not [track for track in self._shown() if track.give_ends(start, goal, track.pose)]:
+        if not give_ends({track: track.pose for track in self._shown()}, start, goal):
             before = self._waiting or _Waiting(None, None, None)
             self._waiting = _Waiting(
                 before.start if start is None else start, before.goal if goal is None else goal, None
@@ -84,7 +84,7 @@ class Scene:
             self._departed = None
         if self._waiting and self._waiting.picture is not None:
             then = new.tracker.find(self._waiting.picture, new.pose)
-            if then and new.give_ends(self._waiting.start, self._waiting.goal, then.pose):
+            if then and give_ends({new: then.pose}, self._waiting.start, self._waiting.goal):
                 self._waiting = None
 
 

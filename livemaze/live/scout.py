@@ -11,7 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from livemaze.live.refusals import Refusals
-from livemaze.vision.locate import LOOKS, Look, Region, propose
+from livemaze.vision.locate import Region, propose
+from livemaze.vision.looks import LOOKS, PRINTED, Look
 from livemaze.vision.picture import Picture
 from livemaze.vision.raster import area, halve, overlap, to_grey
 from livemaze.vision.reading import Reading
@@ -46,7 +47,7 @@ class Scout:
     def __init__(self) -> None:
         self._ways: list[Way] = [
             *((look, False) for look in LOOKS),
-            (Look(), True),
+            (PRINTED, True),
         ]  # the last to succeed first
         self._refusals = Refusals()
         self._frame = self._looks = self._next_look = 0
@@ -60,8 +61,8 @@ class Scout:
         self._frame += 1
         self._allowance = np.minimum(READS_SAVED, self._allowance + np.array([LONG_SHOTS, LIKELY_READS]))
         if self._aside and self._frame >= self._aside.due:
-            (region, way, then, result, _), self._aside = self._aside, None
-            if found := self._concluded(result.result(), region, way, then):
+            read, self._aside = self._aside, None
+            if found := self._concluded(read.result.result(), read.region, read.way, read.picture):
                 return found
         if not (is_urgent or self._frame >= self._next_look) or (way := self._next_way(bool(solved))) is None:
             return None

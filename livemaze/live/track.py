@@ -13,7 +13,7 @@ from livemaze.live.pose import Pose
 from livemaze.live.tracker import Tracker
 from livemaze.vision.picture import Picture
 from livemaze.vision.raster import UNIT_SQUARE, project
-from livemaze.vision.reading import Reading
+from livemaze.vision.reading import Points, Reading, with_ends_given
 
 
 class Track:
@@ -47,13 +47,6 @@ class Track:
         if search != self.reading.search:
             self.reading = replace(self.reading, search=search)
 
-    def give_ends(self, start_xy: np.ndarray | None, goal_xy: np.ndarray | None, pose: Pose) -> bool:
-        """Ends in the pixels of a frame in which the sheet had this pose. False if neither is on this maze."""
-        before = self.reading
-        points = (None if xy is None else pose.unplace(xy[None])[0] for xy in (start_xy, goal_xy))
-        self.reading = before.with_given(*points)
-        return self.reading.given is not before.given
-
     def inherit_ends(self, old: Track, picture: Picture) -> bool:
         """Takes over the ends given for an earlier track, if this is the same sheet, turned any way."""
         there, here = (_box_corners(track.reading.plan.outline) for track in (old, self))
@@ -64,9 +57,25 @@ class Track:
             )
             fix = old.tracker.find(picture, Pose.flat(guess, old.reading.plan.outline))
             if fix and old._memory.observe(fix.crop, fix.pose):
-                start, goal = (fix.pose.place(end.xy[None])[0] if end else None for end in old.reading.given)
-                return self.give_ends(start, goal, self.pose)
+                given = [fix.pose.place(end.xy[None])[0] if end else None for end in old.reading.given]
+                return give_ends({self: self.pose}, given[0], given[1])
         return False
+
+
+def give_ends(poses: dict[Track, Pose], start: np.ndarray | None, goal: np.ndarray | None) -> bool:
+    """Ends in the pixels of a frame in which the sheets had these poses. False if neither is on a maze."""
+
+    def in_view(pose: Pose) -> Points:
+        return (
+            None if start is None else pose.unplace(start[None])[0],
+            None if goal is None else pose.unplace(goal[None])[0],
+        )
+
+    before = [track.reading for track in poses]
+    after = with_ends_given(before, [in_view(pose) for pose in poses.values()])
+    for track, reading in zip(poses, after, strict=True):
+        track.reading = reading
+    return after != before
 
 
 def _box_corners(outline: np.ndarray) -> np.ndarray:

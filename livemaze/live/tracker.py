@@ -85,9 +85,9 @@ class Tracker:
             return None
         seen = self._flattened(crop, guess)
         if search_widely:
-            shift = cv2.phaseCorrelate(*(each.astype(np.float32) for each in (self._template, seen)))[0]
-            moved = self._to_view @ [[1, 0, shift[0]], [0, 1, shift[1]], [0, 0, 1]] @ self._from_view
-            if np.hypot(*shift) < 1:
+            dx, dy = cv2.phaseCorrelate(self._template.astype(np.float32), seen.astype(np.float32))[0]
+            moved = self._to_view @ [[1, 0, dx], [0, 1, dy], [0, 0, 1]] @ self._from_view
+            if np.hypot(dx, dy) < 1:
                 return None
             return self._refined(
                 picture, guess._replace(to_frame=guess.to_frame @ moved), search_widely=False

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from livemaze.vision.drawing import FIRM, PRESENT, Drawing
-from livemaze.vision.raster import as_mask, distances, filled, quantile, sample, square
+from livemaze.vision.ink import FIRM, PRESENT, Ink
+from livemaze.vision.raster import as_mask, distances, filled, outlines_of, quantile, sample, square
 
 # In pitches:
 ARROW_GAP = 3.0  # the most between an arrow and the wall
@@ -26,32 +26,31 @@ class Arrow(NamedTuple):
     misfit: float
 
 
-def find_arrows(drawing: Drawing, outline: np.ndarray, pitch: float) -> list[Arrow]:
-    ink = drawing.ink
+def find_arrows(ink: Ink, outline: np.ndarray, pitch: float) -> list[Arrow]:
     within = filled(ink.mat.shape, outline)
     outside = as_mask(
         as_mask(ink.strength > PRESENT) > (cv2.dilate(within, square(ink.thickness + 3)) | ink.mat)
     )
     gathered = cv2.dilate(outside, square(STROKE_GAP * pitch + 1))
-    shapes = cv2.findContours(gathered, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+    shapes = outlines_of(gathered)
     if not shapes:
         return []
-    wall = cv2.findContours(within, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0][0].reshape(-1, 2)
+    wall = np.concatenate(outlines_of(within, every_point=True))
     near = filled(within.shape, outline, ARROW_GAP * pitch)
     arrows = []
     for shape in shapes:
         x, y, width, height = cv2.boundingRect(shape)
         if not ARROW_LENGTH[0] < max(width, height) / pitch - STROKE_GAP < ARROW_LENGTH[1]:
             continue
-        if not near[shape[:, 0, 1], shape[:, 0, 0]].any() or min(width, height) < (STROKE_GAP + 0.2) * pitch:
+        if not near[shape[:, 1], shape[:, 0]].any() or min(width, height) < (STROKE_GAP + 0.2) * pitch:
             continue
-        own = filled((height, width), shape.reshape(-1, 2) - (x, y)) & outside[y : y + height, x : x + width]
+        own = filled((height, width), shape - (x, y)) & outside[y : y + height, x : x + width]
         points = np.argwhere(own)[:, ::-1] + (x, y)
         gaps = distances(wall, points.mean(axis=0))
         wall_xy = wall[gaps <= gaps.min() + 0.5].mean(axis=0)
         is_bold = quantile(ink.strength[points[:, 1], points[:, 0]], 0.8) > FIRM
         # Clutter beyond the sheet's edge has another ground than the maze has.
-        ground = sample(ink.paper, np.linspace(wall_xy, shape.reshape(-1, 2), 4))
+        ground = sample(ink.paper, np.linspace(wall_xy, shape, 4))
         on_sheet = ground.min() > SAME_PAPER * ground.max()
         if is_bold and on_sheet and distances(points, wall_xy).min() < ARROW_GAP * pitch:
             arrows.append(Arrow(wall_xy, *_as_arrow(points, wall_xy)))

@@ -64,7 +64,7 @@ class Gates:
     def spread_out(self, values: np.ndarray) -> np.ndarray:
         """Values for each gate, laid out on the mesh."""
         laid = np.zeros(values.shape[:-1] + self.mesh.shape[:2], values.dtype)
-        laid[..., *self.places] = values
+        laid[..., self.places[0], self.places[1]] = values
         return laid
 
     def graph(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -36,12 +36,14 @@ MOST_INKED_CELLS = 0.12  # share of cells with ink in the middle; with more, the
 MOST_EMPTY_LINES = 0.25  # share of lattice lines with no wall
 MOST_UNCLEAR = 0.07  # share of walls that are neither there nor absent
 EXACT = 0.01  # share of walls and cells that may hold unexplained ink in a fit beyond question
+SNUG = 0.92  # share of the walls that lies right on its line
 BLOCKS = 0.43  # solidity; walls as thick as corridors give a half
 
 
 class GridReading(NamedTuple):
     plan: Plan
     exact: bool  # the lattice explains all the ink, so no other reading could differ
+    snug: bool  # its walls lie on its lines, as they do not where it only roughly suits a freehand maze
 
 
 def read_grid(view: View, drawing: Drawing) -> GridReading | None:
@@ -59,7 +61,7 @@ def read_grid(view: View, drawing: Drawing) -> GridReading | None:
     if bounds is None or _is_too_fine(drawn[bounds]) or _is_too_fine(drawn[bounds].T):
         return None
     mesh, gates = mesh[bounds], Gates(mesh[bounds], everywhere.spread)
-    lanes = everywhere.spread_out(lanes)[:, *bounds][:, *gates.places]
+    lanes = everywhere.spread_out(lanes)[:, bounds[0], bounds[1]][:, gates.places[0], gates.places[1]]
     darkness, (nodes, links, doorways) = barred(lanes), gates.graph()
 
     inked_cells = (
@@ -96,7 +98,9 @@ def read_grid(view: View, drawing: Drawing) -> GridReading | None:
         flaw=reasons.OUT_OF_VIEW if (view.room_in_picture(mesh[1::2, 1::2]) < 0).any() else None,
     )
     inner_astray = np.delete(astray & ~by_symbol, doorways).any()
-    return GridReading(plan, exact=inked_cells.mean() + partial.mean() < EXACT and not inner_astray)
+    on_line = barred(gates.lanes(walls, darkness > SURELY_CLOSED, length=ON_LINE)) > SURELY_OPEN
+    is_exact = inked_cells.mean() + partial.mean() < EXACT and not inner_astray
+    return GridReading(plan, bool(is_exact), snug=bool(on_line.mean() > SNUG))
 
 
 def _outer_walls(drawn: np.ndarray) -> tuple[slice, slice] | None:
@@ -122,7 +126,7 @@ def _outer_walls(drawn: np.ndarray) -> tuple[slice, slice] | None:
 def _is_too_fine(drawn: np.ndarray) -> bool:
     """Whether the pitch is a fraction of the true one, so that only every so many lines have walls."""
     used = drawn[::2].any(axis=1)
-    return bool((~used).sum() > 1 + MOST_EMPTY_LINES * len(used) or np.gcd.reduce(np.flatnonzero(used)) > 1)
+    return bool((~used).sum() > 1 + MOST_EMPTY_LINES * used.size or np.gcd.reduce(np.flatnonzero(used)) > 1)
 
 
 def _with_blots_judged(

@@ -9,11 +9,12 @@ import numpy as np
 
 from livemaze.graph import components
 from livemaze.vision import reasons
-from livemaze.vision.drawing import PRESENT, Drawing
-from livemaze.vision.ends import find_doors
-from livemaze.vision.locate import NOISE_LEVELS
+from livemaze.vision.drawing import Drawing
+from livemaze.vision.ink import PRESENT
+from livemaze.vision.looks import NOISE_LEVELS
 from livemaze.vision.plan import SURELY_OPEN, Plan
 from livemaze.vision.raster import as_mask, clearance, filled, halve, quantile, sample, square, to_grey
+from livemaze.vision.signs import find_doors
 from livemaze.vision.view import View
 
 BLANK = 1.15  # pitches from any wall
@@ -21,9 +22,10 @@ LEAST_CELLS = 60  # a smaller maze may well be sparse
 MOST_BLANKS = 2  # with more, open floor is the maze's style
 MOST_ROOM_DOORS = 4
 OTHER_PAPER = 1.15  # the ratio of brightness between a blank and the paper round it
+AT_EDGE = (0.8, 0.05)  # corridor widths from the picture's edge; a lattice knows better where its wall is
 FRINGE = 0.25  # pitches round a cover
-WHITE, BRIGHT = 250, 215  # grey levels of paper
-PALED = 0.3  # share of the way from a wall's grey to white
+WHITE = 250  # grey level
+PALED = 0.4  # of the walls' usual contrast
 EVEN_LIGHT = 3  # grey levels
 SMALL_PITCH_PX = 7  # in the picture
 GLINT = 1.16  # the same, for a reflection on the outer wall
@@ -44,8 +46,10 @@ def with_hidden_parts(plan: Plan, view: View, drawing: Drawing) -> Plan:
         washed_out[doors] |= np.array([_glints(view, centres[door], plan.pitch) for door in doors], bool)
     # A scan may be cut flush with the outer wall, doors and all. A photo cut so has lost part of its maze.
     is_scan = quantile(papers, 0.8) - quantile(papers, 0.2) < EVEN_LIGHT
-    at_edge = (view.room_in_picture(centres[doors]) < 0.7 * plan.corridor * view.scale).any()
-    reaches_edge = (view.room_in_picture(view.hull) < 0.3 * plan.corridor * view.scale).any()
+    at_edge = (
+        view.room_in_picture(centres[doors]) < AT_EDGE[bool(plan.lattice)] * plan.corridor * view.scale
+    ).any()
+    reaches_edge = (view.room_in_picture(view.hull) < AT_EDGE[0] / 2 * plan.corridor * view.scale).any()
     is_cropped = (at_edge and not is_scan) or (reaches_edge and len(find_doors(plan)) > 2)
     is_small = plan.pitch * view.scale < SMALL_PITCH_PX
     return replace(
@@ -70,13 +74,13 @@ def _under(cover: np.ndarray, plan: Plan, view: View, doors: np.ndarray) -> np.n
 
 
 def _glare(view: View, drawing: Drawing, pitch: float, paper: float) -> np.ndarray:
-    """Where the paper is as white as the camera can show. In bright light, only where walls have paled too."""
+    """Where the paper is as white as a camera can show, and the walls have paled almost to match."""
     white = as_mask(drawing.ink.paper >= WHITE)
-    if paper < BRIGHT or not white.any():
+    if not white.any():
         return white
-    darkest = cv2.erode(to_grey(view.image), square(1.4 * pitch))
-    wall = quantile(darkest[filled(white.shape, view.hull) > 0], 0.3)
-    return white & as_mask(darkest > wall + PALED * (255 - wall))
+    darkest, inside = cv2.erode(to_grey(view.image), square(pitch)), filled(white.shape, view.hull)
+    usual = paper - quantile(darkest[inside > 0], 0.3)
+    return white & cv2.dilate(white & inside & as_mask(darkest > 255 - PALED * usual), square(2.5 * pitch))
 
 
 def _in_blanks(plan: Plan, drawing: Drawing) -> np.ndarray:

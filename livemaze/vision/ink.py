@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from livemaze.vision.colour import Tints, find_tints
-from livemaze.vision.locate import MAT_BRIGHTNESS
+from livemaze.vision.looks import MAT_BRIGHTNESS
 from livemaze.vision.raster import (
     as_dark_ink,
     as_mask,
@@ -17,12 +17,15 @@ from livemaze.vision.raster import (
     halve,
     odd,
     quantile,
+    share_in_two,
     square,
     to_grey,
 )
 from livemaze.vision.view import View
 
 WALL = 160  # the strength of a typical wall; paper is 0
+PRESENT = int(0.33 * WALL)  # ink that may be a wall
+FIRM = int(0.65 * WALL)  # ink that is no pencil line
 WIDEST_STROKE = 1.5  # pitches; anything dark and wider is shadow
 FAINTEST_WALL = 0.1  # darkness as a share of the paper's brightness
 LEAST_CONTRAST = 12  # levels of the best colour channel between walls and paper; less is noise
@@ -76,11 +79,9 @@ def measure_ink(view: View) -> Ink | None:
         return None
     edge = cv2.countNonZero(cv2.morphologyEx(inked, cv2.MORPH_GRADIENT, square(3)) & inside) / 2
     thickness = 2 * area / edge
-    mat = as_mask(as_mask(paper < cv2.convertScaleAbs(brightest, alpha=MAT_BRIGHTNESS)) > inside)
-    mat |= cv2.morphologyEx(as_mask(inked > inside), cv2.MORPH_OPEN, square(MAT_THICKNESS * thickness + 2))
-    if mat.any():  # lettering on a mat breaks it up
-        bridged = cv2.morphologyEx(halve(mat, 2), cv2.MORPH_CLOSE, square(view.pitch))
-        mat |= as_mask(cv2.resize(bridged, mat.shape[::-1]) & inked > inside)
+    mat = _find_mat(
+        paper < cv2.convertScaleAbs(brightest, alpha=MAT_BRIGHTNESS), inked, inside, thickness, view.pitch
+    )
     strength = cv2.max(strength, mat * np.uint8(WALL))
     if beyond is not None:
         for layer in (strength, mat, tints.tinted):
@@ -89,6 +90,18 @@ def measure_ink(view: View) -> Ink | None:
     solidity = cv2.mean(dark, inside)[0] / _percentile(dark, inside & inked, 0.98)
     corridor = corridor_width(clearance(inked | mat), inside)
     return Ink(strength, paper, mat, tints, thickness, corridor, solidity)
+
+
+def _find_mat(
+    is_dim: np.ndarray, inked: np.ndarray, inside: np.ndarray, thickness: float, pitch: float
+) -> np.ndarray:
+    """Dark ground outside the maze: too wide to be closed over as a stroke, or far thicker than a wall."""
+    mat = as_mask(is_dim > inside)
+    mat |= cv2.morphologyEx(as_mask(inked > inside), cv2.MORPH_OPEN, square(MAT_THICKNESS * thickness + 2))
+    if mat.any():  # lettering on a mat breaks it up
+        bridged = cv2.morphologyEx(halve(mat, 2), cv2.MORPH_CLOSE, square(pitch))
+        mat |= as_mask(cv2.resize(bridged, mat.shape[::-1]) & inked > inside)
+    return mat
 
 
 def _smoothing(grey: np.ndarray, view: View) -> float:
@@ -115,7 +128,7 @@ def _percentile(image: np.ndarray, where: np.ndarray, share: float) -> float:
 
 def _relative_to_walls(dark: np.ndarray, inside: np.ndarray, pitch: float) -> np.ndarray | None:
     """Darkness scaled so that paper is 0 and the crest of a nearby wall is WALL."""
-    dark = cv2.subtract(dark, _percentile(dark, inside, 0.25))  # type: ignore[call-overload]
+    dark = cv2.subtract(dark, np.array([_percentile(dark, inside, 0.25)]))
     across = cv2.min(cv2.dilate(dark, np.ones((1, 5), np.uint8)), cv2.dilate(dark, np.ones((5, 1), np.uint8)))
     crests = as_mask(dark >= across) & inside
     typical = _percentile(dark, inside, 0.985)
@@ -125,7 +138,7 @@ def _relative_to_walls(dark: np.ndarray, inside: np.ndarray, pitch: float) -> np
     if typical < 255 * FAINTEST_WALL:
         return None
     # A heavy outer wall must not make the hairlines beside it look faint.
-    capped = cv2.min(dark, min(255.0, 1.1 * typical)) * on_walls  # type: ignore[call-overload]
+    capped = cv2.min(dark, min(255.0, 1.1 * typical)) * on_walls
     window = (odd(LEVEL_REACH * pitch / 4),) * 2
     total, weight = (cv2.blur(halve(each, 2).astype(np.float32), window) for each in (capped, on_walls * 255))
     level = (total + typical / 255) / (weight + 1) * 255

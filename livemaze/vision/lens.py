@@ -59,7 +59,7 @@ class Straightener:
 
     def straighten(self, image: np.ndarray, window: tuple[slice, slice] = np.s_[:, :]) -> np.ndarray:
         """The picture as a perfect lens would have taken it. What the camera did not see is black."""
-        return cv2.remap(image, self._sources_xy, None, cv2.INTER_LINEAR)
+        return cv2.remap(image, self._sources_xy[window], None, cv2.INTER_LINEAR)
 
     def to_straight(self, points_xy: np.ndarray) -> np.ndarray:
         bent = (np.reshape(points_xy, (-1, 2)) - self._centre) / self._focal

@@ -13,11 +13,11 @@ import cv2
 import numpy as np
 
 from livemaze.graph import components
-from livemaze.vision.drawing import FIRM, Drawing
-from livemaze.vision.ends import depth_inside, find_doors
-from livemaze.vision.ink import WALL
+from livemaze.vision.drawing import Drawing
+from livemaze.vision.ink import FIRM, WALL
 from livemaze.vision.plan import SURELY_CLOSED, SURELY_OPEN, Plan
 from livemaze.vision.raster import area, as_mask, clearance, filled, quantile, sample, share_in_two, square
+from livemaze.vision.signs import find_doors
 
 SMALL_CELLS = 100  # a lattice this small turns up by chance within a larger drawing
 RICHLY_WINDING = 3.5  # past this, a drawing may have any outline
@@ -72,9 +72,10 @@ def _of_any_plan(plan: Plan, drawing: Drawing, winding: float, ends_given: bool)
     yield Measure("share unseen", np.isnan(plan.darkness).mean(), most=0.4)
     if plan.flaw:
         yield Measure("winding of the part in view", winding, least=2)
+        yield Measure("share of the region", area(plan.outline) / area(drawing.hull), least=0.5)
     else:
         yield Measure("doors", len(find_doors(plan)), most=6 if plan.lattice else 4)
-    symbols = sum(depth_inside(plan, mark.xy) > 0 for mark in drawing.marks)
+    symbols = sum(plan.depth_of(mark.xy) > 0 for mark in drawing.marks)
     yield Measure("marks and symbols", symbols, most=6 + 0.08 * plan.cell_count)
 
 
@@ -91,8 +92,9 @@ def _of_surroundings(plan: Plan, drawing: Drawing) -> Iterator[Measure]:
 def _of_lattice(plan: Plan, drawing: Drawing) -> Iterator[Measure]:
     is_wall = plan.darkness >= SURELY_CLOSED
     yield Measure("share of the inner walls drawn", np.delete(is_wall, plan.doorways).mean(), 0.2, 0.62)
-    if _share_on_mat(plan, drawing) > ON_A_MAT:  # the white between blocks of black is no maze
-        yield Measure("wall thickness in pitches, on a mat", drawing.ink.thickness / plan.pitch, most=0.35)
+    # The white between blocks of black is no maze, and nor is a maze's own negative.
+    thickest = 0.35 if _share_on_mat(plan, drawing) > ON_A_MAT else 0.62
+    yield Measure("wall thickness in pitches", drawing.ink.thickness / plan.pitch, most=thickest)
     # No wall meets a frame.
     along_outer_wall = plan.links_on(plan.links[plan.doorways, 0])
     yield Measure("share of the steps along the outer wall barred", is_wall[along_outer_wall].mean(), 0.07)

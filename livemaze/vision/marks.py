@@ -10,7 +10,7 @@ import numpy as np
 
 from livemaze.vision.colour import SAME_HUE
 from livemaze.vision.ink import Ink
-from livemaze.vision.raster import as_mask, clearance, cut_out, disc, filled, quantile, square
+from livemaze.vision.raster import as_mask, clearance, cut_out, disc, filled, outlines_of, quantile, square
 
 # In pitches:
 LONGEST_MARK = 2.6
@@ -29,15 +29,20 @@ class Mark(NamedTuple):
     width: float = 0  # where it is thickest
     is_bar: bool = False
 
+    @property
+    def is_green(self) -> bool:
+        """Short of red, and not so blue as to be cyan."""
+        return self.chroma is not None and bool(self.chroma[0] < 0 and self.chroma[1] < -0.2 * self.chroma[0])
+
 
 def lift_marks(strength: np.ndarray, hull: np.ndarray, ink: Ink) -> tuple[list[Mark], np.ndarray, np.ndarray]:
-    """Takes coloured marks out of `strength`. Also gives masks of what is covered, and of all that is tinted."""
+    """Takes coloured marks out of `strength`. Also gives masks of what is covered and what is tinted."""
     chroma, tinted, _ = ink.tints
     hull, pitch = (hull / 2).astype(np.float32), ink.pitch / 2  # tints are at half size
     tinted = tinted & filled(tinted.shape, hull, LONGEST_MARK * pitch)
     thinnest = np.clip(DOT_OVER_STROKE * ink.thickness / 2, *np.multiply(THINNEST_DOT, ink.corridor / 2))
     marks, lines, covered = [], [], np.zeros_like(tinted)
-    for outline in cv2.findContours(tinted, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+    for outline in outlines_of(tinted):
         centre, sides, _ = cv2.minAreaRect(outline)
         if max(sides) + 1 < thinnest:
             continue

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from livemaze.vision import reasons
@@ -51,6 +52,16 @@ class Plan:
     def cell_count(self) -> float:
         """About how many cells the maze has."""
         return area(self.outline) / self.pitch**2
+
+    @property
+    def middle_cell(self) -> np.ndarray | None:
+        """Of a lattice with an odd number of cells each way."""
+        count = self.lattice.rows * self.lattice.columns if self.lattice else 0
+        return self.nodes[count // 2] if count % 2 else None
+
+    def depth_of(self, xy: np.ndarray) -> float:
+        """How far inside the outline a point lies, in pitches; negative outside."""
+        return cv2.pointPolygonTest(self.outline.astype(np.float32), xy.tolist(), True) / self.pitch
 
     def links_on(self, nodes: np.ndarray) -> np.ndarray:
         """A mask of the links between these nodes."""

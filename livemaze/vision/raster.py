@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 UNIT_SQUARE = np.array([[0, 0], [1, 0], [1, 1], [0, 1]])
+OVERLAP = 0.3  # of the smaller of two outlines, past which they are of one thing
 REMAP_ROW = 16_384  # OpenCV's remap refuses a side of 32,767 or more, so long lists of points are folded
 _KNEE = 70  # grey level below which the reciprocal flattens, or it would magnify noise
 _RECIPROCAL = (255 * _KNEE / (np.arange(256) + _KNEE)).astype(np.uint8)
@@ -78,6 +79,14 @@ def filled(shape: tuple[int, ...], polygon: np.ndarray, grow: float = 0) -> np.n
     return mask
 
 
+def outlines_of(mask: np.ndarray, every_point: bool = False) -> list[np.ndarray]:
+    """The outer outline of each piece of a mask, as (n, 2) x, y."""
+    found = cv2.findContours(
+        mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE if every_point else cv2.CHAIN_APPROX_SIMPLE
+    )
+    return [outline.reshape(-1, 2) for outline in found[0]]
+
+
 def cut_out(outline: np.ndarray, mask: np.ndarray, spare: int) -> tuple[tuple[slice, slice], np.ndarray]:
     """A window round one piece of a mask, and that piece alone within it."""
     x, y, width, height = cv2.boundingRect(outline)
@@ -109,8 +118,8 @@ def share_in_two(labels: np.ndarray) -> float:
 
 def overlap(first: np.ndarray, second: np.ndarray) -> bool:
     """Whether two outlines share a good part of the smaller one."""
-    hulls = [cv2.convexHull(each.astype(np.float32)) for each in (first, second)]
-    return cv2.intersectConvexConvex(*hulls)[0] > 0.3 * min(map(cv2.contourArea, hulls))
+    first, second = (cv2.convexHull(each.astype(np.float32)) for each in (first, second))
+    return cv2.intersectConvexConvex(first, second)[0] > OVERLAP * min(area(first), area(second))
 
 
 def quantile(values: np.ndarray, share: float, default: float = 0.0) -> float:

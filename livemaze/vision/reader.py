@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import numpy as np
 
-from livemaze.vision.ends import find_doors
 from livemaze.vision.likeness import RICHLY_WINDING
-from livemaze.vision.locate import LOOKS, Region, propose
+from livemaze.vision.locate import Region, propose
+from livemaze.vision.looks import LOOKS
 from livemaze.vision.picture import Picture
 from livemaze.vision.raster import area, halve, overlap, project, to_grey
-from livemaze.vision.reading import Reading
+from livemaze.vision.reading import Reading, with_ends_given
 from livemaze.vision.region_reader import Request, read_region
+from livemaze.vision.signs import find_doors
 
 LOOK_SIDE_PX = 2048  # a longer picture is halved for the search; mazes are read at full size
 TRIES_PER_LOOK = 6  # regions that turn out to be no maze
@@ -36,7 +37,10 @@ def read_picture(picture: Picture, request: Request) -> list[Reading]:
                 break
         if any(each.outcome.status in ("solved", "no_route") for each in readings):
             break
-    return readings
+    ends = [request.in_view(each.view) for each in readings]
+    return (
+        with_ends_given([each.without_given() for each in readings], ends) if len(readings) > 1 else readings
+    )
 
 
 def _may_be_bettered(reading: Reading, region: Region) -> bool:

@@ -14,9 +14,9 @@ from livemaze.matrix import edge_codes
 from livemaze.maze import Maze, Stages, Trail
 from livemaze.search import search_steps
 from livemaze.vision import reasons
-from livemaze.vision.drawing import PRESENT, Drawing
+from livemaze.vision.drawing import Drawing
 from livemaze.vision.ends import End, combined, find_ends, lies_in, snap
-from livemaze.vision.ink import WALL
+from livemaze.vision.ink import PRESENT, WALL
 from livemaze.vision.picture import Framing
 from livemaze.vision.plan import SURELY_CLOSED, SURELY_OPEN, Lattice, Plan
 from livemaze.vision.raster import distances, sample
@@ -24,6 +24,7 @@ from livemaze.vision.routing import Outcome, graph_of, route_through
 from livemaze.vision.view import View
 
 Placement = Callable[[np.ndarray], np.ndarray]  # from the view's pixels to the picture's
+Points = tuple[np.ndarray | None, np.ndarray | None]  # a start and a goal that the user gave
 SMOOTHING = 5  # nodes of a corridor's middle line that are averaged; there are about six to a width
 
 
@@ -99,8 +100,10 @@ class Reading:
 
     @cached_property
     def _landmarks(self) -> np.ndarray:
-        middle, outline = self.plan.outline.mean(axis=0), self.plan.outline.astype(np.float32)
-        outline = cv2.approxPolyDP(outline, 0.1 * self.plan.pitch, True).reshape(-1, 2)
+        middle = self.plan.outline.mean(axis=0)
+        outline = cv2.approxPolyDP(self.plan.outline.astype(np.float32), 0.1 * self.plan.pitch, True).reshape(
+            -1, 2
+        )
         return np.concatenate([self.line, outline, [middle, middle + self.plan.corridor / np.sqrt(2)]])
 
     def _way_to(self, end: End, point: np.ndarray) -> np.ndarray:
@@ -128,6 +131,20 @@ class Reading:
         cells = places[route[route < lattice.rows * lattice.columns]] // 2
         edges = edge_codes(walls)[1::2, 1::2]
         return edges.shape, [(row, column) for row, column in cells.tolist()], edges
+
+
+def with_ends_given(readings: list[Reading], ends: list[Points]) -> list[Reading]:
+    """Gives each end to the one maze that it lies deepest in. `ends` has them in each maze's own view."""
+    readings = readings.copy()
+    for which in (0, 1):
+        points = [pair[which] for pair in ends]
+        depths = {i: readings[i].plan.depth_of(xy) for i, xy in enumerate(points) if xy is not None}
+        if depths:
+            owner = max(depths, key=depths.__getitem__)
+            readings[owner] = readings[owner].with_given(
+                *((None, points[owner]) if which else (points[owner], None))
+            )
+    return readings
 
 
 def _with_midpoints(points: np.ndarray, route: np.ndarray, lattice: Lattice) -> np.ndarray:

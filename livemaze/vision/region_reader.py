@@ -20,9 +20,9 @@ from livemaze.vision.locate import Region
 from livemaze.vision.picture import Picture
 from livemaze.vision.plan import Plan
 from livemaze.vision.raster import project
-from livemaze.vision.reading import Reading
+from livemaze.vision.reading import Points, Reading
 from livemaze.vision.routing import farthest_stray
-from livemaze.vision.view import flatten
+from livemaze.vision.view import View, flatten
 
 PITCH_MISJUDGED = 1.35  # the ratio of guessed to measured pitch past which a view is made again
 NARROWEST_CORRIDOR_PX = 4.5  # in a view, which is enlarged so that a maze's are wider
@@ -37,6 +37,11 @@ class Request(NamedTuple):
     search: Search = "bfs"
     vouched: bool = False  # the user has pointed at a maze, though not in this picture
 
+    def in_view(self, view: View) -> Points:
+        to_view = np.linalg.inv(view.to_picture)
+        start, goal = (None if xy is None else project(xy, to_view) for xy in (self.start, self.goal))
+        return start, goal
+
 
 def read_region(picture: Picture, region: Region, request: Request) -> Reading | None:
     """None if the region holds no maze."""
@@ -47,8 +52,7 @@ def read_region(picture: Picture, region: Region, request: Request) -> Reading |
         ink = measure_ink(view)
     if ink is None or ink.corridor < NARROWEST_CORRIDOR_PX:
         return None
-    drawing, to_view = sort_ink(view, ink), np.linalg.inv(view.to_picture)
-    given = [None if xy is None else project(xy, to_view) for xy in (request.start, request.goal)]
+    drawing, given = sort_ink(view, ink), request.in_view(view)
 
     def if_maze(plan: Plan | None) -> Reading | None:
         if plan is None:
@@ -64,19 +68,21 @@ def read_region(picture: Picture, region: Region, request: Request) -> Reading |
     if (grid and by_grid and grid.exact) or not could_have_corridors(drawing, region.winding):
         return by_grid
     by_corridors = if_maze(read_corridors(view, drawing))
-    if by_grid and by_corridors:
-        return _agreed(by_grid, by_corridors)
+    if grid and by_grid and not grid.snug and (by_grid.outcome.status == "no_route" or _squeezes(by_grid)):
+        by_grid = _in_doubt(by_grid)
+    if grid and by_grid and by_corridors:
+        return _agreed(by_grid, by_corridors, grid.snug)
     if by_corridors and by_corridors.outcome.reason == by_corridors.plan.faint_because:
         return if_maze(read_corridors(view, drawing, finely=True)) or by_corridors
     return by_grid or by_corridors
 
 
-def _agreed(by_grid: Reading, by_corridors: Reading) -> Reading:
+def _agreed(by_grid: Reading, by_corridors: Reading, is_snug: bool) -> Reading:
     """The grid's reading, unless the corridors tell another story."""
     status = by_grid.outcome.status
     if by_corridors.outcome.status != "solved":
-        return by_grid
-    if status in ("unreadable", "no_ends"):
+        return by_corridors if by_grid.plan.flaw == reasons.UNCLEAR else by_grid
+    if status in ("unreadable", "no_ends") and by_grid.plan.flaw != reasons.OUT_OF_VIEW:
         return by_corridors
     # A corridor of full width leads through where the lattice, a poor fit, has a wall.
     if not _squeezes(by_corridors) and (status == "no_route" or _squeezes(by_grid)):
@@ -85,7 +91,11 @@ def _agreed(by_grid: Reading, by_corridors: Reading) -> Reading:
         *(replace(each, search="bfs") for each in (by_grid, by_corridors))
     ):
         return by_grid
-    return replace(by_grid, plan=replace(by_grid.plan, flaw=reasons.UNCLEAR))
+    return _in_doubt(by_grid) if is_snug else by_corridors
+
+
+def _in_doubt(reading: Reading) -> Reading:
+    return replace(reading, plan=replace(reading.plan, flaw=reasons.UNCLEAR))
 
 
 def _same_or_tied(by_grid: Reading, by_corridors: Reading) -> bool:

@@ -57,7 +57,7 @@ def route_through(plan: Plan, start: int, goal: int, search: Search) -> Outcome:
     is_open = darkness <= SURELY_OPEN
     if (doubtful := shortest(~(darkness >= SURELY_CLOSED))).size:
         return Outcome("unreadable", is_open, reason=_why_doubtful(plan, doubtful))
-    parts = components(len(plan.nodes), plan.links[darkness < SURELY_CLOSED])
+    parts = components(len(plan.nodes), plan.links[~(darkness >= SURELY_CLOSED)])
     if share_in_two(parts[np.bincount(parts)[parts] > 1]) < CUT_IN_TWO:
         return Outcome("unreadable", is_open, reason=reasons.IN_PIECES)
     has_crack = plan.compartments is not None and plan.compartments[start] == plan.compartments[goal]
