@@ -17,7 +17,7 @@ from livemaze.vision.probes import LANES, Probes, barred
 from livemaze.vision.raster import as_dark_ink, distances, project, quantile, sample
 from livemaze.vision.reading import Reading
 
-LINKS_PER_FRAME = 400
+LINKS_PER_FRAME = 280
 MOST_TURNS = 10  # frames within which every link is looked at
 LINKS_PER_TILE = 24
 SAMPLED_PITCH_PX = 10  # the least, when the frame is halved for sampling

@@ -29,9 +29,11 @@ class Pose(NamedTuple):
 
     def terms(self, points: np.ndarray) -> np.ndarray:
         """(n, terms). They depend on the points alone, so callers may keep them."""
-        x, y = ((points - self.middle) / self.radius).T
-        xs, ys = (np.array([np.ones_like(axis), axis, axis * axis, axis * axis * axis]) for axis in (x, y))
-        return (xs[_X_POWERS] * ys[_Y_POWERS]).T
+        powers = np.ones((4, 2, len(points)))
+        powers[1] = (points - self.middle).T / self.radius
+        powers[2] = powers[1] * powers[1]
+        powers[3] = powers[2] * powers[1]
+        return (powers[_X_POWERS, 0] * powers[_Y_POWERS, 1]).T
 
     def bent(self, points: np.ndarray, terms: np.ndarray | None = None) -> np.ndarray:
         return points + (self.terms(points) if terms is None else terms) @ self.bend

@@ -22,6 +22,7 @@ GLANCE_SIDE_PX = 560  # frames are halved until their short side is within this
 IDLE_FRAMES = 30  # between looks, once a maze is being followed
 LIKELY_WINDING, LIKELY_COHESION = 2.0, 0.55  # a region with both is seldom anything but a maze
 LIKELY_READS, LONG_SHOTS = 0.35, 0.07  # allowed for each frame, on average
+FELLOW_PROMISE = 0.6  # winding times cohesion, of a region worth reading while there is a route to show
 READS_SAVED = 4  # of each kind, at most
 CELLS_PER_FRAME = 400  # that a read beside the frame loop is given time for
 MOST_FRAMES_ASIDE = 20
@@ -89,14 +90,16 @@ class Scout:
         return None
 
     def _next_way(self, has_route: bool) -> Way | None:
-        """The favourite has every other turn. After one round, half of the others' turns are rests."""
+        """The favourite has every other turn. After one round of the others, half of all turns are rests."""
         turn, others = self._looks, len(self._ways) - 1
         self._looks += 1
-        if turn % 2 == 0 or has_route:
+        if has_route:
             return self._ways[0]
         if turn < 2 * others:
-            return self._ways[1 + turn // 2]
-        return self._ways[1 + turn // 4 % others] if turn % 4 == 1 else None
+            return self._ways[1 + turn // 2 if turn % 2 else 0]
+        return (
+            self._ways[0] if turn % 3 == 0 else self._ways[1 + turn // 6 % others] if turn % 6 == 1 else None
+        )
 
     def _worth_reading(self, picture: Picture, way: Way, solved: list[np.ndarray]) -> list[Region]:
         halvings = max(0, int(np.ceil(np.log2(picture.size.min() / GLANCE_SIDE_PX))) - way[1])
@@ -104,6 +107,7 @@ class Scout:
             region
             for region in propose(halve(to_grey(picture.whole), halvings), halvings, way[0])
             if self._allowance[int(_is_likely(region))] >= 1
+            and not (solved and region.winding * region.cohesion < FELLOW_PROMISE)
             and not any(overlap(region.hull, outline) for outline in solved)
             and not self._refusals.is_resting(region, self._frame)
         ]

@@ -17,7 +17,7 @@ from livemaze.vision.raster import area, enlarging, overlap, project
 SMALLEST_MAZE, SMALLEST_MAZE_PX = 0.07, 24  # of the picture's short side, and at the least
 # The less a drawing winds, the better closed it must be. A shaped maze winds much, and leaves its hull.
 WINDINGS, LEAST_CLOSURES = (0.6, 1.0, 2.5, 4.5), (0.9, 0.8, 0.65, 0.1)
-LEAST_COHESION = 0.17
+CLOSURES, LEAST_COHESIONS = (0.72, 0.9), (0.5, 0.17)
 WHOLE_WINDING, WHOLE_CLOSURE = 2.8, 0.85  # of a drawing whose details are not tried on their own
 DETAIL_WINDING, DETAIL_AREA = 2.0, 0.5  # the most; the area as a share of the whole's
 
@@ -44,7 +44,7 @@ def propose(small: np.ndarray, halvings: int, look: Look) -> list[Region]:
         if closure < np.interp(winding, WINDINGS, LEAST_CLOSURES, left=np.inf):
             continue
         cohesion = winding * cv2.arcLength(hull, True) / max(1.0, outlines.length_within(hull))
-        if cohesion > LEAST_COHESION:
+        if cohesion > np.interp(closure, CLOSURES, LEAST_COHESIONS):
             pitch = outlines.pitch(hull) * 2**halvings
             hull, points = project(hull, to_picture), project(points, to_picture)
             regions.append(Region(hull, points, pitch, look.light_ink, winding, closure, cohesion))

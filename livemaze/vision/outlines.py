@@ -53,6 +53,7 @@ class Outlines:
     def groups(self) -> Iterator[Group]:
         """Sets of outlines that may make one maze, gathered round those that wind most."""
         seen, swallowed = set(), np.zeros(len(self._hulls), bool)
+        could_be_card = self._is_hole & (self._areas > (2 * self._least_side) ** 2)
         for seed in np.argsort(-self._excess)[:SEEDS_TRIED]:
             if (
                 swallowed[seed]
@@ -61,7 +62,8 @@ class Outlines:
             ):
                 continue
             for group in self._groups_round(seed):
-                swallowed |= group.members & (self._excess < MINOR * self._excess[group.members].sum())
+                is_minor = self._excess < MINOR * self._excess[group.members].sum()
+                swallowed |= group.members & is_minor & ~could_be_card
                 box = cv2.boundingRect(group.hull // COARSE)
                 if box not in seen and _width(group.hull) >= self._least_side:
                     seen.add(box)

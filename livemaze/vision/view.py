@@ -12,7 +12,8 @@ from livemaze.vision.picture import Framing, Picture
 from livemaze.vision.quadrilateral import find_corners
 from livemaze.vision.raster import UNIT_SQUARE, area, as_mask, distances, enlarging, halve, project
 
-PITCH_PX = (13, 20)  # smaller mazes are enlarged to the first, larger ones shrunk to the second
+LEAST_PITCH_PX = 13  # finer mazes are enlarged
+MOST_PITCH_PX = (20, 15)  # coarser ones are shrunk: to the second if four-sided, as most then have a lattice
 LEAST_SIDE_PX = 300  # so that hairlines round a few large cells survive
 MOST_PIXELS = 6e6
 MARGIN = 3.0  # pitches round the maze, to take in arrows and marks
@@ -56,7 +57,10 @@ def flatten(picture: Picture, region: Region) -> View:
         corners = np.array([[left, top], [right, top], [right, bottom], [left, bottom]])
     top, right, bottom, left = distances(corners, np.roll(corners, -1, axis=0))
     size = np.array([top + bottom, left + right]) / 2
-    scale = max(np.clip(region.pitch, *PITCH_PX) / region.pitch, LEAST_SIDE_PX / size.max())
+    scale = max(
+        np.clip(region.pitch, LEAST_PITCH_PX, MOST_PITCH_PX[four_sided]) / region.pitch,
+        LEAST_SIDE_PX / size.max(),
+    )
     scale = min(scale, np.sqrt(MOST_PIXELS / size.prod()))
     margin = min(MARGIN * region.pitch, MOST_MARGIN * size.max()) * scale
     upright = margin + UNIT_SQUARE * size * scale
