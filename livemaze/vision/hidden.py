@@ -25,6 +25,7 @@ OTHER_PAPER = 1.15  # the ratio of brightness between a blank and the paper roun
 AT_EDGE = (0.8, 0.05)  # corridor widths from the picture's edge; a lattice knows better where its wall is
 FRINGE = 0.25  # pitches round a cover
 WHITE = 250  # grey level
+NEAR_WALL = (1.0, 1.35)  # pitches: a window that holds some wall; on a lattice, always a post
 PALED = 0.4  # of the walls' usual contrast
 EVEN_LIGHT = 3  # grey levels
 SMALL_PITCH_PX = 7  # in the picture
@@ -42,7 +43,7 @@ def with_hidden_parts(plan: Plan, view: View, drawing: Drawing) -> Plan:
     covered = _under(drawing.covered, plan, view, doors)
     washed_out = _in_blanks(plan, drawing)
     if is_lit:
-        washed_out |= _under(_glare(view, drawing, plan.pitch, quantile(papers, 0.5)), plan, view, doors)
+        washed_out |= _under(_glare(view, drawing, plan, quantile(papers, 0.5)), plan, view, doors)
         washed_out[doors] |= np.array([_glints(view, centres[door], plan.pitch) for door in doors], bool)
     # A scan may be cut flush with the outer wall, doors and all. A photo cut so has lost part of its maze.
     is_scan = quantile(papers, 0.8) - quantile(papers, 0.2) < EVEN_LIGHT
@@ -73,14 +74,19 @@ def _under(cover: np.ndarray, plan: Plan, view: View, doors: np.ndarray) -> np.n
     return under
 
 
-def _glare(view: View, drawing: Drawing, pitch: float, paper: float) -> np.ndarray:
+def _glare(view: View, drawing: Drawing, plan: Plan, paper: float) -> np.ndarray:
     """Where the paper is as white as a camera can show, and the walls have paled almost to match."""
     white = as_mask(drawing.ink.paper >= WHITE)
     if not white.any():
         return white
-    darkest, inside = cv2.erode(to_grey(view.image), square(pitch)), filled(white.shape, view.hull)
+    darkest, inside = (
+        cv2.erode(to_grey(view.image), square(NEAR_WALL[bool(plan.lattice)] * plan.pitch)),
+        filled(white.shape, plan.outline),
+    )
     usual = paper - quantile(darkest[inside > 0], 0.3)
-    return white & cv2.dilate(white & inside & as_mask(darkest > 255 - PALED * usual), square(2.5 * pitch))
+    return white & cv2.dilate(
+        white & inside & as_mask(darkest > 255 - PALED * usual), square(2.5 * plan.pitch)
+    )
 
 
 def _in_blanks(plan: Plan, drawing: Drawing) -> np.ndarray:

@@ -53,7 +53,7 @@ def lift_marks(strength: np.ndarray, hull: np.ndarray, ink: Ink) -> tuple[list[M
             continue
         is_bar = (
             max(1.8 * width, 0.45 * pitch) < length < LONGEST_MARK * pitch
-            and 2 * depth.max() < 0.45 * pitch + 1
+            and 0.55 * width < 2 * depth.max() < 0.45 * pitch + 1
         )
         if is_bar:
             in_outer_wall = abs(cv2.pointPolygonTest(hull, centre, True)) < BAR_DEPTH * pitch + width / 2

@@ -9,9 +9,11 @@ from livemaze.vision.locate import Region
 from livemaze.vision.raster import area, distances, quantile
 
 FOUR_SIDED = 0.88  # the least share of its quadrilateral that a hull fills
+PLAINLY_FOUR_SIDED = 0.97  # the same, past which its sides need not be found
 FORESHORTENED = 0.45  # the least length of a side, as a share of the opposite one
 SKEWED = 0.72  # the greatest cosine of a corner
 STRAIGHT = 0.03  # of a side's length: how far its ink strays from a line, at the median
+THROUGH_DOOR = 0.2  # of a side's length
 SIDE_STRETCHES = 24  # places along a side at which its outermost ink is taken
 
 
@@ -31,7 +33,11 @@ def find_corners(region: Region) -> np.ndarray | None:
     meetings = np.cross(np.roll(lines, 1, axis=0), lines)
     with np.errstate(all="ignore"):
         fitted = meetings[:, :2] / meetings[:, 2:]
-    if not ((distances(fitted, corners) < 0.3 * lengths.min()).all() and _could_be_rectangle(fitted)):
+    if not (distances(fitted, corners) < 0.3 * lengths.min()).all():
+        if area(hull) < PLAINLY_FOUR_SIDED * area(corners):
+            return None
+        fitted = corners  # a faint outer wall comes in pieces
+    if not _could_be_rectangle(fitted):
         return None
     rightwards = sides[:, 0] / lengths
     return np.roll(fitted, -np.argmax(rightwards - np.roll(rightwards, 2)), axis=0)
@@ -53,7 +59,10 @@ def _outer_line(ink_xy: np.ndarray, corner: np.ndarray, side: np.ndarray) -> np.
     along, depth = np.array([side, inwards]) @ (ink_xy - corner).T / (side @ side)
     outermost = np.full(SIDE_STRETCHES, np.inf)
     np.minimum.at(outermost, (along * SIDE_STRETCHES).astype(int).clip(0, SIDE_STRETCHES - 1), depth)
-    found = np.flatnonzero(np.isfinite(outermost))
+    # Through a door, the outermost ink may be the far end of a corridor.
+    found = np.flatnonzero(outermost < quantile(outermost, 0.4) + THROUGH_DOOR)
+    if len(found) < SIDE_STRETCHES / 2:
+        return np.zeros(3)
     points = corner + np.outer((found + 0.5) / SIDE_STRETCHES, side) + np.outer(outermost[found], inwards)
     dx, dy, x, y = cv2.fitLine(points.astype(np.float32), cv2.DIST_L1, 0, 0.3, 0.01).ravel()
     line = np.array([dy, -dx, dx * y - dy * x], float)

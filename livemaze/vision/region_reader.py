@@ -22,6 +22,7 @@ from livemaze.vision.plan import Plan
 from livemaze.vision.raster import project
 from livemaze.vision.reading import Points, Reading
 from livemaze.vision.routing import farthest_stray
+from livemaze.vision.signs import find_doors
 from livemaze.vision.view import View, flatten
 
 PITCH_MISJUDGED = 1.35  # the ratio of guessed to measured pitch past which a view is made again
@@ -65,7 +66,10 @@ def read_region(picture: Picture, region: Region, request: Request) -> Reading |
 
     grid = read_grid(view, drawing) if view.four_sided else None
     by_grid = if_maze(grid.plan) if grid else None
-    if (grid and by_grid and grid.exact) or not could_have_corridors(drawing, region.winding):
+    is_settled = (
+        grid and by_grid and grid.exact and (len(by_grid.ends) == 2 or len(find_doors(by_grid.plan)) < 3)
+    )
+    if is_settled or not could_have_corridors(drawing, region.winding):
         return by_grid
     by_corridors = if_maze(read_corridors(view, drawing))
     if grid and by_grid and not grid.snug and (by_grid.outcome.status == "no_route" or _squeezes(by_grid)):
