@@ -1,6 +1,6 @@
 """`livemaze cameras`"""
 
-import typer
+from livemaze.cli import report
 
 
 def cameras() -> None:
@@ -14,6 +14,4 @@ def cameras() -> None:
     for device in devices:
         print(f"{device.number}  {device.label}")
     if not devices:
-        typer.echo(
-            "No camera is attached. A stream's URL works too, and 'livemaze demo' needs neither.", err=True
-        )
+        report.say("No camera is attached. A stream's URL works too, and 'livemaze demo' needs neither.")

@@ -36,13 +36,13 @@ def demo(
     start_xy, goal_xy = options.parse_point(start, "--start"), options.parse_point(goal, "--goal")
 
     from livemaze.api import LiveSolver
-    from livemaze.cli.loop import check_film_output, run_loop
+    from livemaze.cli.loop import run_loop
     from livemaze.cli.show import open_viewer
     from livemaze.display.film import Film
     from livemaze.display.presentation import Presentation
     from livemaze.display.screen import why_no_screen
     from livemaze.media.demo_clip import CLIP, DemoFeed
-    from livemaze.media.outputs import safe_write
+    from livemaze.media.outputs import check_video_output, safe_write
     from livemaze.media.video_writer import VideoWriter
 
     solver, film, viewer = LiveSolver(start=start_xy, goal=goal_xy, search=search), None, None
@@ -50,7 +50,7 @@ def demo(
     output = USUAL_OUTPUT if no_screen else output
     with ExitStack() as stack:
         if output:
-            check_film_output(output, force=force, inputs=[CLIP])
+            check_video_output(output, force=force, inputs=[CLIP])
             draft = stack.enter_context(safe_write(output))
             film = Film(Presentation(style, search), stack.enter_context(VideoWriter(draft)).write)
         elif not as_json:

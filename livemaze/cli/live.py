@@ -43,13 +43,14 @@ def live(
     start_xy, goal_xy = options.parse_point(start, "--start"), options.parse_point(goal, "--goal")
 
     from livemaze.api import LiveSolver
-    from livemaze.cli.loop import check_film_output, run_loop
+    from livemaze.cli.loop import run_loop
     from livemaze.cli.show import open_viewer
     from livemaze.display.film import Film
     from livemaze.display.presentation import Presentation
     from livemaze.display.screen import need_screen, why_no_screen
     from livemaze.media.camera import find_camera
     from livemaze.media.camera_feed import CameraFeed
+    from livemaze.media.outputs import check_video_output
 
     camera = find_camera(" ".join(words) if words else None)
     if show or not (as_json or output):
@@ -57,7 +58,7 @@ def live(
             "leave out --show" if show else f"use --json or -o FILE to read {camera.name} without one"
         )
     if output:
-        check_film_output(output, force=force, inputs=[lens] if lens else [])
+        check_video_output(output, force=force, inputs=[lens] if lens else [])
     solver = LiveSolver(start=start_xy, goal=goal_xy, search=search, lens=lens)
     feed, film, viewer = CameraFeed(camera, report.say), None, None
 

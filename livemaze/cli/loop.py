@@ -2,21 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from pathlib import Path
+from collections.abc import Iterator
 from typing import NamedTuple, Protocol
 
 from imutils.video import FPS
 
 from livemaze.api import LiveSolver
 from livemaze.cli import report
-from livemaze.cli.video import SUFFIXES
 from livemaze.display.film import Film
 from livemaze.display.status import status_of
 from livemaze.display.viewer import Viewer
-from livemaze.errors import InputError
 from livemaze.media.camera_feed import Captured
-from livemaze.media.outputs import check_output
 
 
 class Feed(Protocol):
@@ -36,12 +32,6 @@ class Tally(NamedTuple):
 
     def __str__(self) -> str:
         return f"A route on {self.solved:,} of {self.frames:,} frames, at {self.rate:.0f} frames a second"
-
-
-def check_film_output(path: Path, *, force: bool, inputs: Iterable[Path]) -> None:
-    check_output(path, force=force, inputs=inputs)
-    if path.suffix.lower() not in SUFFIXES:
-        raise InputError(f"{path}: a recording is an mp4, so the name must end in .mp4")
 
 
 def run_loop(

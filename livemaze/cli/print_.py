@@ -10,11 +10,11 @@ from livemaze.cli import report
 from livemaze.cli.options import ForceOption
 from livemaze.cli.sizes import BOARD_SIDES, USUAL_BOARD, parse_size
 from livemaze.errors import InputError
+from livemaze.media.files import MOST_PAGES
 
 USUAL_SIZE = "15x15"
 MAZE_SIDES = range(4, 101)  # cells: what the reader is made for
 MOST_OBLONG = 10  # one side over the other; a thinner strip does not look like a maze
-MOST_PAGES = 500  # what `livemaze solve` takes
 FRESH_SEEDS = 1_000_000  # short enough to copy from a page's foot
 
 

@@ -8,8 +8,6 @@ import typer
 from livemaze.cli import options, report
 from livemaze.errors import InputError
 
-SUFFIXES = (".mp4", ".m4v", ".mov")  # players take an mp4 under any of these
-
 
 def video(
     file: Annotated[str, typer.Argument(metavar="FILE", help="An mp4, mov, avi, mkv or webm file.")],
@@ -41,7 +39,7 @@ def video(
 
     from livemaze.cli.settings import prepare
     from livemaze.cli.video_run import solve_video
-    from livemaze.media.outputs import check_output
+    from livemaze.media.outputs import check_video_output
     from livemaze.media.video_reader import VideoReader
 
     settings = prepare(start_xy, goal_xy, search, style, lens, show=show, as_json=as_json)
@@ -49,7 +47,7 @@ def video(
         with VideoReader(Path(file)) as reader:
             target = None if as_json and output is None else _target(reader.path, output)
             if target:
-                check_output(target, force=force, inputs=filter(None, [reader.path, lens]))
+                check_video_output(target, force=force, inputs=filter(None, [reader.path, lens]))
             status = solve_video(file, reader, target, settings)
     except InputError as error:
         report.record_printer(wanted=as_json, outlive_reader=True)(file, [], error=str(error))
@@ -62,6 +60,4 @@ def _target(source: Path, output: str | None) -> Path:
 
     if output is None or names_folder(output):
         return (source.parent if output is None else make_folder(Path(output))) / f"{source.stem}.solved.mp4"
-    if Path(output).suffix.lower() not in SUFFIXES:
-        raise InputError(f"{output}: the video is written as an mp4, so the name must end in .mp4")
     return Path(output)

@@ -14,6 +14,8 @@ from pathlib import Path
 from livemaze.errors import InputError
 from livemaze.media.files import blaming
 
+MP4_SUFFIXES = (".mp4", ".m4v", ".mov")  # players take an mp4 under any of these
+
 
 def check_output(path: Path, *, force: bool = False, inputs: Iterable[Path] = ()) -> None:
     """Refuse an output that must not or cannot be written."""
@@ -29,6 +31,12 @@ def check_output(path: Path, *, force: bool = False, inputs: Iterable[Path] = ()
             raise InputError(f"{path}: already exists; use --force to overwrite it")
         with _draft_beside(path.resolve()):
             pass
+
+
+def check_video_output(path: Path, *, force: bool, inputs: Iterable[Path]) -> None:
+    check_output(path, force=force, inputs=inputs)
+    if path.suffix.lower() not in MP4_SUFFIXES:
+        raise InputError(f"{path}: a video is written as an mp4, so the name must end in .mp4")
 
 
 @contextmanager
