@@ -27,6 +27,12 @@ class Pose(NamedTuple):
         low, high = outline.min(axis=0), outline.max(axis=0)
         return Pose(to_frame, np.zeros((len(_X_POWERS), 2)), (low + high) / 2, float((high - low).max() / 2))
 
+    @property
+    def scale(self) -> float:
+        """The frame's pixels to one of the view's, in the middle of the maze."""
+        here, there = project(np.array([self.middle, self.middle + np.sqrt(0.5)]), self.to_frame)
+        return float(np.hypot(*(there - here)))
+
     def terms(self, points: np.ndarray) -> np.ndarray:
         """(n, terms). They depend on the points alone, so callers may keep them."""
         powers = np.ones((4, 2, len(points)))

@@ -17,6 +17,11 @@ LONGEST_MARK = 2.6
 DOT_ON_LINE = 0.33
 FINGER_WIDTH = 0.7
 BAR_DEPTH = 0.4  # from the hull; a coloured stroke further in is a wall
+BAR_SIZE = 0.45  # a bar is longer than this, and thinner
+
+BAR_SHAPE = 1.8  # its least length, in widths
+COMPACT = 0.4  # a dot's least thickness, as a share of its length
+WHOLLY_MARK = 0.75  # share of a mark's tint past which nothing shows through it
 THINNEST_DOT = (0.2, 0.36)  # corridor widths, among hairlines and among thick walls
 DOT_OVER_STROKE = 1.5  # a dot is this many times as thick as a wall, or as the line that it ends
 VIVID_BAR = 0.135  # chroma; the colour of a pen's own ink varies by less
@@ -35,87 +40,89 @@ class Mark(NamedTuple):
         return self.chroma is not None and bool(self.chroma[0] < 0 and self.chroma[1] < -0.2 * self.chroma[0])
 
 
+class _Patch:
+    """One connected stretch of tint. Lengths are at half size, as tints are."""
+
+    def __init__(self, outline: np.ndarray, tinted: np.ndarray, chroma: np.ndarray) -> None:
+        self.centre, sides, _ = cv2.minAreaRect(outline)
+        self.length, self.width = max(sides) + 1, min(sides) + 1
+        self.window, self.mask = cut_out(outline, tinted, spare=2)
+        self.chroma, self.depth = chroma[self.window], clearance(1 - self.mask)
+        self.thickest = 2 * float(self.depth.max())
+
+    @property
+    def stroke(self) -> float:
+        """Its usual thickness."""
+        return 2 * quantile(
+            self.depth[(self.depth >= cv2.dilate(self.depth, square(3))) & (self.mask > 0)], 0.5
+        )
+
+    def is_finger(self, pitch: float) -> bool:
+        return (
+            self.length > LONGEST_MARK * pitch
+            and (2 * self.depth > FINGER_WIDTH * pitch).sum() > pitch**2 / 4
+        )
+
+    def is_straight_stroke(self, pitch: float) -> bool:
+        is_oblong = max(BAR_SHAPE * self.width, BAR_SIZE * pitch) < self.length < LONGEST_MARK * pitch
+        return is_oblong and self.width / BAR_SHAPE < self.thickest < BAR_SIZE * pitch + 1
+
+    def dots_on_line(self, thinnest: float) -> Iterator[np.ndarray]:
+        least = max(thinnest, DOT_OVER_STROKE * self.stroke, 0.85 * self.thickest)
+        count, labels = cv2.connectedComponents(as_mask(2 * self.depth >= least))
+        for number in range(1, count):
+            core = as_mask(labels == number)
+            if cv2.minEnclosingCircle(cv2.findNonZero(core))[1] < least / 2:
+                yield cv2.dilate(core, disc(least + 1)) & self.mask
+
+    def tint(self, spot: np.ndarray) -> np.ndarray:
+        """A mark's own colour: near its most vivid, since its rim is mixed with paper."""
+        tints = self.chroma[spot > 0]
+        return tints[np.argsort(np.hypot(*tints.T))[len(tints) * 9 // 10]]
+
+    def lift(self, spot: np.ndarray, strength: np.ndarray, is_bar: bool = False) -> Mark:
+        """Subtracts a mark from `strength` in proportion to its colour, to spare a wall that it touches."""
+        tint, (rows, columns) = self.tint(spot), self.window
+        under = strength[2 * rows.start : 2 * rows.stop, 2 * columns.start : 2 * columns.stop]
+        share = self.chroma @ tint / (tint @ tint) * cv2.dilate(spot, square(3))
+        share = cv2.resize(share, under.shape[::-1]).clip(0, 1)
+        own = quantile(under[share > WHOLLY_MARK], 0.6)
+        under[:] = np.where(share > WHOLLY_MARK, 0, (under - 1.5 * share * own).clip(0))
+        (x, y), radius = cv2.minEnclosingCircle(cv2.findNonZero(spot))
+        xy = 2 * np.array([x + columns.start, y + rows.start]) + 0.5
+        return Mark(xy, 2 * radius + 1, tint, 4 * float(self.depth[spot > 0].max()), is_bar)
+
+    def sheds(self, mark: Mark) -> bool:
+        """Whether a mark is only a blot of this crayon line, which comes apart at its corners."""
+        assert mark.chroma is not None
+        tint = np.median(self.chroma[self.mask > 0], axis=0)
+        is_same_hue = mark.chroma @ tint > SAME_HUE * np.hypot(*mark.chroma) * np.hypot(*tint)
+        return bool(is_same_hue and mark.width < DOT_OVER_STROKE * 2 * self.stroke)
+
+
 def lift_marks(strength: np.ndarray, hull: np.ndarray, ink: Ink) -> tuple[list[Mark], np.ndarray, np.ndarray]:
     """Takes coloured marks out of `strength`. Also gives masks of what is covered and what is tinted."""
-    chroma, tinted, _ = ink.tints
-    hull, pitch = (hull / 2).astype(np.float32), ink.pitch / 2  # tints are at half size
-    tinted = tinted & filled(tinted.shape, hull, LONGEST_MARK * pitch)
-    thinnest = np.clip(DOT_OVER_STROKE * ink.thickness / 2, *np.multiply(THINNEST_DOT, ink.corridor / 2))
+    hull, pitch = (hull / 2).astype(np.float32), ink.pitch / 2
+    tinted = ink.tints.tinted & filled(ink.tints.tinted.shape, hull, LONGEST_MARK * pitch)
+    thinnest = float(np.clip(DOT_OVER_STROKE * ink.thickness, *np.multiply(THINNEST_DOT, ink.corridor)) / 2)
     marks, lines, covered = [], [], np.zeros_like(tinted)
     for outline in outlines_of(tinted):
-        centre, sides, _ = cv2.minAreaRect(outline)
-        if max(sides) + 1 < thinnest:
+        if max(cv2.minAreaRect(outline)[1]) + 1 < thinnest:
             continue
-        window, patch = cut_out(outline, tinted, spare=2)
-        length, width, depth = max(sides) + 1, min(sides) + 1, clearance(1 - patch)
-        if length > LONGEST_MARK * pitch and (depth > FINGER_WIDTH / 2 * pitch).sum() > pitch**2 / 4:
-            covered[window] |= patch
-            continue
-        is_bar = (
-            max(1.8 * width, 0.45 * pitch) < length < LONGEST_MARK * pitch
-            and 0.55 * width < 2 * depth.max() < 0.45 * pitch + 1
-        )
-        if is_bar:
-            in_outer_wall = abs(cv2.pointPolygonTest(hull, centre, True)) < BAR_DEPTH * pitch + width / 2
-            spots = [patch] if in_outer_wall and np.hypot(*_tint(chroma[window], patch)) > VIVID_BAR else []
+        patch = _Patch(outline, tinted, ink.tints.chroma)
+        depth, is_straight = cv2.pointPolygonTest(hull, patch.centre, True), patch.is_straight_stroke(pitch)
+        in_outer_wall = abs(depth) < BAR_DEPTH * pitch + patch.width / 2
+        if patch.is_finger(pitch):
+            covered[patch.window] |= patch.mask
+        elif is_straight and in_outer_wall and np.hypot(*patch.tint(patch.mask)) > VIVID_BAR:
+            marks.append(patch.lift(patch.mask, strength, is_bar=True))
+        elif not is_straight and patch.thickest >= max(thinnest, COMPACT * patch.length):
+            marks += [patch.lift(patch.mask, strength)] if patch.length < LONGEST_MARK * pitch else []
         else:
-            spots = list(_dots(patch, depth, length, thinnest, pitch))
-        if (
-            length > pitch
-            and not any(spot is patch for spot in spots)
-            and cv2.pointPolygonTest(hull, centre, False) > 0
-        ):
-            lines.append((np.median(chroma[window][patch > 0], axis=0), 2 * _stroke(patch, depth)))
-        for spot in spots:
-            (x, y), radius = cv2.minEnclosingCircle(cv2.findNonZero(spot))
-            if 2 * radius < LONGEST_MARK * pitch:
-                tint, xy = _tint(chroma[window], spot), np.array([x + window[1].start, y + window[0].start])
-                marks.append(
-                    Mark(2 * xy + 0.5, 2 * radius + 1, tint, 4 * float(depth[spot > 0].max()), is_bar)
-                )
-                _unmix(strength, window, spot, chroma[window] @ tint / (tint @ tint))
-    # A crayon line comes apart into blots at its corners.
-    marks = [mark for mark in marks if not any(_is_blot_of(mark, *line) for line in lines)]
+            marks += [
+                patch.lift(dot, strength) for dot in patch.dots_on_line(max(thinnest, DOT_ON_LINE * pitch))
+            ]
+            lines += [patch] if patch.length > pitch and depth > 0 else []
     size = strength.shape[::-1]
     covered, tinted = (cv2.resize(mask, size, interpolation=cv2.INTER_NEAREST) for mask in (covered, tinted))
-    return marks, covered, tinted
-
-
-def _dots(
-    patch: np.ndarray, depth: np.ndarray, length: float, thinnest: float, pitch: float
-) -> Iterator[np.ndarray]:
-    """The patch itself if it is compact, or else the thick places of a crayon line."""
-    if 2 * depth.max() >= max(thinnest, 0.4 * length):
-        yield patch
-        return
-    least = max(thinnest, DOT_ON_LINE * pitch, DOT_OVER_STROKE * _stroke(patch, depth), 1.7 * depth.max())
-    count, labels = cv2.connectedComponents(as_mask(2 * depth >= least))
-    for number in range(1, count):
-        core = as_mask(labels == number)
-        if cv2.minEnclosingCircle(cv2.findNonZero(core))[1] < least / 2:
-            yield cv2.dilate(core, disc(least + 1)) & patch
-
-
-def _is_blot_of(mark: Mark, tint: np.ndarray, stroke: float) -> bool:
-    assert mark.chroma is not None
-    is_same_hue = mark.chroma @ tint > SAME_HUE * np.hypot(*mark.chroma) * np.hypot(*tint)
-    return bool(is_same_hue and mark.width < DOT_OVER_STROKE * stroke)
-
-
-def _stroke(patch: np.ndarray, depth: np.ndarray) -> float:
-    return 2 * quantile(depth[(depth >= cv2.dilate(depth, square(3))) & (patch > 0)], 0.5)
-
-
-def _tint(chroma: np.ndarray, where: np.ndarray) -> np.ndarray:
-    """A mark's own colour: near its most vivid, since its rim is mixed with paper."""
-    tints = chroma[where > 0]
-    return tints[np.argsort(np.hypot(*tints.T))[len(tints) * 9 // 10]]
-
-
-def _unmix(strength: np.ndarray, window: tuple[slice, slice], patch: np.ndarray, share: np.ndarray) -> None:
-    """Subtract a mark in proportion to its colour, which spares a wall that it touches."""
-    rows, columns = window
-    under = strength[2 * rows.start : 2 * rows.stop, 2 * columns.start : 2 * columns.stop]
-    share = cv2.resize(share * cv2.dilate(patch, square(3)), under.shape[::-1]).clip(0, 1)
-    own = quantile(under[share > 0.8], 0.6)
-    under[:] = np.where(share > 0.75, 0, (under - 1.5 * share * own).clip(0))
+    return [mark for mark in marks if not any(line.sheds(mark) for line in lines)], covered, tinted

@@ -50,7 +50,7 @@ class Reading:
 
     def with_walls(self, darkness: np.ndarray) -> Reading:
         """With better knowledge of the walls. Ends that are known stay."""
-        plan = replace(self.plan, darkness=darkness)
+        plan = replace(self.plan, darkness=darkness, compartments=None)
         return replace(
             self, plan=plan, found=self.found if len(self.found) == 2 else find_ends(plan, self.drawing)
         )

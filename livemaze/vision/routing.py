@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ from livemaze.vision.raster import distances, share_in_two
 
 SAME_WAY = 0.8  # pitches that a route may move without being another route
 CUT_IN_TWO = 0.93  # share of the corridors in the two largest parts, if it is one wall that blocks the way
+TOO_CLOSE_TO_CALL = 0.12  # in darkness, above that of links taken for open
 NO_NODES = np.empty(0, np.intp)
 
 
@@ -35,25 +37,20 @@ def route_through(plan: Plan, start: int, goal: int, search: Search) -> Outcome:
     def shortest(is_open: np.ndarray) -> np.ndarray:
         return find_route(graph_of(plan, is_open), start, goal)
 
-    darkness, tried = plan.darkness, None
-    for roomy in (~plan.narrow, True):
-        for level in (CLEAN, SURELY_OPEN):
-            is_open = roomy & (darkness <= level)
-            if np.array_equal(is_open, tried):  # type: ignore[arg-type]
-                continue
-            tried, route = is_open, shortest(is_open)
-            if not route.size:
-                continue
-            maybe_open = roomy & ~(darkness > max(MAYBE_OPEN, level + 0.12))
-            if (maybe_open != is_open).any() and not same_way(plan, route, other := shortest(maybe_open)):
-                return Outcome("unreadable", is_open, reason=_why_doubtful(plan, other))
-            if plan.lattice:  # of two ways that each pass what may be a wall, neither can be trusted
-                for link in np.flatnonzero(plan.narrow & is_open & plan.links_on(route)):
-                    if shortest(is_open & (np.arange(len(is_open)) != link)).size > len(route):
-                        return Outcome("unreadable", is_open, reason=reasons.COVERED)
-            if search != "bfs":
-                route = find_route(graph_of(plan, is_open), start, goal, search)
-            return Outcome("solved", is_open, route)
+    darkness = plan.darkness
+    for is_open, maybe_open in _ladder(plan):
+        if not (route := shortest(is_open)).size:
+            continue
+        if (maybe_open != is_open).any() and not _same_way(plan, route, other := shortest(maybe_open)):
+            return Outcome("unreadable", is_open, reason=_why_doubtful(plan, other))
+        # Of two ways that each pass what may be a wall, neither can be trusted.
+        for link in np.flatnonzero(plan.narrow & is_open & plan.links_on(route)) if plan.lattice else ():
+            if shortest(is_open & (np.arange(len(is_open)) != link)).size > len(route):
+                return Outcome("unreadable", is_open, reason=reasons.COVERED)
+        if search != "bfs":
+            route = find_route(graph_of(plan, is_open), start, goal, search)
+        return Outcome("solved", is_open, route)
+
     is_open = darkness <= SURELY_OPEN
     if (doubtful := shortest(~(darkness >= SURELY_CLOSED))).size:
         return Outcome("unreadable", is_open, reason=_why_doubtful(plan, doubtful))
@@ -66,7 +63,18 @@ def route_through(plan: Plan, start: int, goal: int, search: Search) -> Outcome:
     return Outcome("no_route", is_open, reason=reasons.NO_ROUTE)
 
 
-def same_way(plan: Plan, route: np.ndarray, shorter: np.ndarray) -> bool:
+def _ladder(plan: Plan) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """Ever more links taken for open, each time with those that might be open too."""
+    before = np.zeros(len(plan.links), bool)
+    for roomy in (~plan.narrow, np.True_):
+        for level in (CLEAN, SURELY_OPEN):
+            is_open = roomy & (plan.darkness <= level)
+            if (is_open != before).any():
+                before = is_open
+                yield is_open, roomy & ~(plan.darkness > max(MAYBE_OPEN, level + TOO_CLOSE_TO_CALL))
+
+
+def _same_way(plan: Plan, route: np.ndarray, shorter: np.ndarray) -> bool:
     if plan.lattice:
         return len(route) == len(shorter)
     return (
