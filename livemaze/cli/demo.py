@@ -1,5 +1,6 @@
 """`livemaze demo`"""
 
+import os
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated
@@ -8,7 +9,6 @@ import typer
 
 from livemaze.cli import options, report
 
-USUAL_OUTPUT = Path("livemaze-demo.mp4")
 IDLE_S = 20  # the clip repeats until the window has been left alone for this long
 
 
@@ -26,7 +26,7 @@ def demo(
 ) -> None:
     """Play a clip of a hand-held maze through the live loop. Needs no camera.
 
-    With no screen, it writes livemaze-demo.mp4 in the current folder.
+    With no screen, it writes livemaze-demo.mp4 in the current folder, or the next free name.
 
     \b
     Examples:
@@ -42,12 +42,14 @@ def demo(
     from livemaze.display.presentation import Presentation
     from livemaze.display.screen import why_no_screen
     from livemaze.media.demo_clip import CLIP, DemoFeed
-    from livemaze.media.outputs import check_video_output, safe_write
+    from livemaze.media.outputs import check_video_output, numbered_names, safe_write
     from livemaze.media.video_writer import VideoWriter
 
     solver, film, viewer = LiveSolver(start=start_xy, goal=goal_xy, search=search), None, None
     no_screen = None if output or as_json else why_no_screen()
-    output = USUAL_OUTPUT if no_screen else output
+    if no_screen:
+        names = numbered_names(Path("livemaze-demo"), ".mp4")
+        output = next(name for name in names if force or not os.path.lexists(name))
     with ExitStack() as stack:
         if output:
             check_video_output(output, force=force, inputs=[CLIP])

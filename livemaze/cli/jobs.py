@@ -5,13 +5,12 @@ from __future__ import annotations
 import os
 import unicodedata
 from collections.abc import Sequence
-from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
 from livemaze.errors import InputError
 from livemaze.media.documents import Document, identify
-from livemaze.media.outputs import check_output, make_folder, names_folder
+from livemaze.media.outputs import check_output, make_folder, names_folder, numbered_names
 
 
 class Job(NamedTuple):
@@ -75,9 +74,10 @@ class _Names:
         self._taken: set[str] = set()
 
     def fresh(self, stem: Path, ending: str) -> Path:
-        numbers = count(2)
-        path = Path(f"{stem}{ending}")
-        while (key := unicodedata.normalize("NFC", os.path.realpath(path)).casefold()) in self._taken:
-            path = Path(f"{stem}-{next(numbers)}{ending}")
-        self._taken.add(key)
+        path = next(path for path in numbered_names(stem, ending) if _identity(path) not in self._taken)
+        self._taken.add(_identity(path))
         return path
+
+
+def _identity(path: Path) -> str:
+    return unicodedata.normalize("NFC", os.path.realpath(path)).casefold()

@@ -9,6 +9,7 @@ import os
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 
 from livemaze.errors import InputError
@@ -54,6 +55,12 @@ def safe_write(path: Path) -> Iterator[Path]:
 def write_whole(path: Path, content: bytes | memoryview) -> None:
     with safe_write(path) as draft:
         draft.write_bytes(content)
+
+
+def numbered_names(stem: Path, ending: str) -> Iterator[Path]:
+    """The plain name, then those to take in its place: maze.png, maze-2.png, maze-3.png."""
+    yield Path(f"{stem}{ending}")
+    yield from (Path(f"{stem}-{number}{ending}") for number in count(2))
 
 
 def names_folder(output: str) -> bool:

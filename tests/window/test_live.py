@@ -148,7 +148,14 @@ def test_the_demo_writes_one_video_and_says_so(tmp_path):
     times, last = times_and_last_frame(video)
     assert len(times) == 240
     assert coloured(last, pen.BLUE, within=50).sum() > 1000
-    assert finished("demo", folder=tmp_path).status == 2
+
+
+def test_a_second_demo_takes_a_free_name(tmp_path):
+    (tmp_path / "livemaze-demo.mp4").write_text("mine")
+    program = finished("demo", folder=tmp_path)
+    assert program.status == 0 and "written to livemaze-demo-2.mp4" in program.messages[0]
+    assert (tmp_path / "livemaze-demo.mp4").read_text() == "mine"
+    assert len(times_and_last_frame(tmp_path / "livemaze-demo-2.mp4")[0]) == 240
 
 
 def test_the_demo_prints_a_record_for_each_frame_and_writes_nothing(tmp_path):
