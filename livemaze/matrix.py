@@ -28,7 +28,7 @@ def solve_matrix(
     walls = as_walls(matrix)
     corners = (0, 0), (walls.shape[0] - 1, walls.shape[1] - 1)
     ends = replace_ends(corners, _cell_at(start, "start", walls), _cell_at(goal, "goal", walls))
-    return solve_walls(walls, *ends, search)
+    return solve_walls(walls, *ends, search, has_outer_wall=False)
 
 
 def min_moves(matrix: ArrayLike) -> int:
@@ -37,7 +37,7 @@ def min_moves(matrix: ArrayLike) -> int:
     return len(_route_cells(walls, (0, 0), (walls.shape[0] - 1, walls.shape[1] - 1), "bfs")) or -1
 
 
-def solve_walls(walls: np.ndarray, start: Cell, goal: Cell, search: Search) -> Maze:
+def solve_walls(walls: np.ndarray, start: Cell, goal: Cell, search: Search, *, has_outer_wall: bool) -> Maze:
     """The maze of a bool array, with one pixel to a cell."""
     cells = _route_cells(walls, start, goal, search)
     rows, columns = walls.shape
@@ -47,14 +47,17 @@ def solve_walls(walls: np.ndarray, start: Cell, goal: Cell, search: Search) -> M
         outline=np.array([(0, 0), (columns, 0), (columns, rows), (0, rows)]) - 0.5,
         grid=(rows, columns),
         cells=_as_tuples(cells),
-        edges=edge_codes(walls),
+        edges=edge_codes(walls, has_outer_wall=has_outer_wall),
         reason=None if len(cells) else _why_no_route(walls, start, goal),
     )
 
 
-def edge_codes(walls: np.ndarray) -> np.ndarray:
-    """For each cell, 1000 if it is open upwards + 100 down + 10 left + 1 right. A wall's code is 0."""
-    free = np.pad(~walls, 1)
+def edge_codes(walls: np.ndarray, *, has_outer_wall: bool = True) -> np.ndarray:
+    """For each cell, 1000 if it is open upwards + 100 down + 10 left + 1 right. A wall's code is 0.
+
+    A gap in an outer wall is open outwards. With no outer wall, the array's edge stands for a closed one.
+    """
+    free = np.pad(~walls, 1, constant_values=has_outer_wall)
     codes = np.zeros(walls.shape, np.int16)
     for neighbour in (free[:-2, 1:-1], free[2:, 1:-1], free[1:-1, :-2], free[1:-1, 2:]):
         codes *= 10

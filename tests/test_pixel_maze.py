@@ -2,7 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
-from livemaze import solve_matrix
+from livemaze import solve, solve_matrix
 from livemaze.vision.pixel_maze import read_pixel_maze
 from tests.files.samples import block_walls, drawing
 
@@ -29,6 +29,8 @@ def test_every_block_is_a_cell_as_in_the_matrix(side, margin, wall, floor, doors
     expected = solve_matrix(walls, start=(1, 1 - doors), goal=(25, 19 + doors))
     maze = read_pixel_maze(picture(walls, side, margin, wall, floor))
     assert (maze.grid, maze.cells) == ((21, 27), expected.cells)
+    expected.edges[0, 1] += 1000 * doors  # a picture's openings lead outside
+    expected.edges[-1, -2] += 100 * doors
     assert (maze.edges == expected.edges).all() and maze.corridor_width == side
     assert (maze.route == expected.route * side + margin + (side - 1) / 2).all()
     assert maze.outline[0].tolist() == [margin - 0.5] * 2
@@ -73,6 +75,18 @@ def test_a_matrix_drawn_as_it_is_runs_from_corner_to_corner():
     assert read_pixel_maze(picture(walls[1:-1, 1:-1])).cells == solve_matrix(walls[1:-1, 1:-1]).cells
     walls[0, 0] = walls[-1, -1] = False
     assert read_pixel_maze(picture(walls)).cells == solve_matrix(walls).cells
+
+
+def test_the_edge_of_a_picture_with_no_outer_wall_is_closed():
+    walls = block_walls(0, 12, 12)[1:-1, 1:-1]
+    assert (read_pixel_maze(picture(walls)).edges == solve_matrix(walls).edges).all()
+
+
+def test_a_block_maze_has_the_same_codes_when_it_is_blurred():
+    image = picture(block_walls(0, 8, 8), 16, 40)
+    [blurred] = solve(cv2.GaussianBlur(image, (0, 0), 1))
+    assert (blurred.edges[0, 1], blurred.edges[-1, -2]) == (1100, 1100)
+    assert (blurred.edges == read_pixel_maze(image).edges).all()
 
 
 def test_one_corridor_that_winds_to_and_fro_is_a_maze():

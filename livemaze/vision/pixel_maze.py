@@ -53,6 +53,7 @@ class Plan(NamedTuple):
     openings: list[Cell]
     wall_colour: int
     floor_colour: int
+    has_outer_wall: bool
 
 
 def read_pixel_maze(
@@ -73,7 +74,7 @@ def read_pixel_maze(
     found = shown or (None if len(marks) or plan.openings else _corner_ends(plan.walls))
     if not found or _is_roomy(plan.walls):
         return None
-    maze = solve_walls(plan.walls, *replace_ends(found, *given), search)
+    maze = solve_walls(plan.walls, *replace_ends(found, *given), search, has_outer_wall=plan.has_outer_wall)
     # Ends that are pointed out, and a way between them, make a maze of any field of obstacles.
     if not (shown and maze.status == "solved") and not _has_corridors(plan.walls):
         return None
@@ -163,7 +164,7 @@ def _walled_plan(blocks: Blocks, wall_colour: int, floor_colour: int) -> Plan | 
         return None
     corners = {(row, column) for row in (0, height - 1) for column in (0, width - 1)}
     openings = [min(corners.intersection(gap), default=gap[len(gap) // 2]) for gap in gaps]
-    return Plan(blocks, walls, openings, wall_colour, floor_colour)
+    return Plan(blocks, walls, openings, wall_colour, floor_colour, has_outer_wall=True)
 
 
 def _borderless_plan(blocks: Blocks, dark: int, light: int) -> Plan | None:
@@ -171,7 +172,8 @@ def _borderless_plan(blocks: Blocks, dark: int, light: int) -> Plan | None:
     walls = blocks.colours == dark
     if not _is_lattice(walls) or blocks.rim_widths() != {blocks.side} or not _has_corridors(walls, pieces=1):
         return None
-    return Plan(blocks, walls, [(0, 0), (walls.shape[0] - 1, walls.shape[1] - 1)], dark, light)
+    corners = [(0, 0), (walls.shape[0] - 1, walls.shape[1] - 1)]
+    return Plan(blocks, walls, corners, dark, light, has_outer_wall=False)
 
 
 def _gaps_in_border(walls: np.ndarray) -> list[list[Cell]]:
