@@ -40,7 +40,7 @@ def stroke(picture: np.ndarray, lines: np.ndarray, colour: Colour, width: float 
 
 def stroke_pixels(picture: np.ndarray, line: np.ndarray, colour: Colour) -> None:
     """Colour just the pixels that the line passes through."""
-    pixels = _fixed_point(np.append(line, line[-1]), fraction_bits=0)
+    pixels = _fixed_point(line if len(line) > 1 else line.repeat(2), fraction_bits=0)
     cv2.polylines(picture, pixels, False, _paint(picture, colour), 1, cv2.LINE_8)
 
 
@@ -51,7 +51,8 @@ def disc(picture: np.ndarray, centre: complex, radius: float, colour: Colour) ->
 
 def _fixed_point(lines: np.ndarray, fraction_bits: int = FRACTION_BITS) -> list[np.ndarray]:
     scaled = np.ascontiguousarray(np.atleast_2d(lines) * (1 << fraction_bits))
-    return list(np.rint(scaled.view(np.float64)).astype(np.int32).reshape(*scaled.shape, 2))
+    xy = scaled.view(np.float64).reshape(*scaled.shape, 2)
+    return list(np.rint(xy, out=xy).astype(np.int32))  # in place: a route can have millions of points
 
 
 def _paint(picture: np.ndarray, colour: Colour) -> tuple[float, ...]:

@@ -1,3 +1,4 @@
+import tracemalloc
 from dataclasses import replace
 
 import cv2
@@ -169,3 +170,13 @@ def test_a_maze_with_no_route_changes_nothing():
 def test_bad_input_is_refused_with_its_cause(frame, style, cause):
     with pytest.raises(InputError, match=cause):
         draw(frame, [], style)
+
+
+def test_a_very_long_route_is_drawn_with_few_copies_of_it():
+    route = np.column_stack(np.divmod(np.arange(250_000), 500)).astype(float)
+    picture, maze = np.zeros((500, 500, 3), np.uint8), Maze("solved", route, np.zeros((4, 2)))
+    tracemalloc.start()
+    draw(picture, [maze])
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert picture.any(axis=2).all() and peak < 3 * route.nbytes
