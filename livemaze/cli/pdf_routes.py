@@ -4,29 +4,33 @@ import numpy as np
 
 from livemaze.choices import Style
 from livemaze.display import overlay, pen
-from livemaze.display.shapes import round_corners
+from livemaze.display.shapes import cell_tiles, round_corners
 from livemaze.maze import Maze
 from livemaze.media.pdf import Stroke
-
-MARK_RIM = 0.22  # the white share of a mark's radius
-BULLSEYE = 0.26
 
 
 def route_strokes(maze: Maze, style: Style) -> list[Stroke]:
     if not len(maze.route):
         return []
-    corridor, start, goal = maze.corridor_width, maze.route[:1], maze.route[-1:]
-    if style == "cells" or len(maze.route) < 2:
-        line = Stroke(maze.route, overlay.SHADE_WIDTH * corridor, pen.BLUE, overlay.SHADE_OPACITY)
-    else:
-        middle = round_corners(pen.as_complex(maze.route), corridor).middle
-        line = Stroke(np.column_stack([middle.real, middle.imag]), overlay.LINE_WIDTH * corridor, pen.BLUE)
-    mark = 2 * max(overlay.MARK_RADIUS * corridor, overlay.LEAST_MARK_RADIUS_PX)
-    return [
-        line,
-        Stroke(start, mark, pen.WHITE),
-        Stroke(start, mark * (1 - MARK_RIM), pen.GREEN),
-        Stroke(goal, mark, pen.WHITE),
-        Stroke(goal, mark * (1 - MARK_RIM), pen.RED),
-        Stroke(goal, mark * BULLSEYE, pen.WHITE),
+    diameter = 2 * overlay.mark_radius(maze.corridor_width)
+    marks = [
+        Stroke(end, share * diameter, colour)
+        for end, rings in [(maze.route[:1], overlay.START_RINGS), (maze.route[-1:], overlay.GOAL_RINGS)]
+        for share, colour in rings
     ]
+    return [*_way(maze, style), *marks] if len(maze.route) > 1 else marks
+
+
+def _way(maze: Maze, style: Style) -> list[Stroke]:
+    route, corridor = pen.as_complex(maze.route), maze.corridor_width
+    if style == "cells" and maze.cells and len(maze.cells) > 1:
+        tiles = cell_tiles(route, maze.cells, overlay.SHADE_WIDTH * corridor)
+        return [Stroke(_as_xy(tile), None, pen.BLUE, overlay.SHADE_OPACITY) for tile in tiles]
+    middle = _as_xy(round_corners(route, overlay.rounding(maze) * corridor).middle)
+    if style == "cells":
+        return [Stroke(middle, overlay.BAND_WIDTH * corridor, pen.BLUE, overlay.SHADE_OPACITY)]
+    return [Stroke(middle, overlay.LINE_WIDTH * corridor, pen.BLUE)]
+
+
+def _as_xy(points: np.ndarray) -> np.ndarray:
+    return np.column_stack([points.real, points.imag])

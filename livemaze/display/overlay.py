@@ -30,6 +30,11 @@ OUTLINE_WIDTH = 1 / 600  # of the frame's longer side
 SHADE_OPACITY = 0.6
 SQUEEZED_CELL_STEPS = 1.5  # in a tilted view, a corridor counts as at most this many of the shortest steps
 
+# From the outside in, as shares of a mark's radius. The goal's shape tells it from the start, too.
+Rings = list[tuple[float, pen.Colour]]
+START_RINGS: Rings = [(1, pen.WHITE), (0.76, pen.GREEN)]
+GOAL_RINGS: Rings = [(1, pen.WHITE), (0.8, pen.RED), (0.26, pen.WHITE)]
+
 
 def draw(frame: np.ndarray, mazes: Iterable[Maze], style: Style = "line") -> np.ndarray:
     """Draw each solved maze's route on an 8-bit BGR or grey `frame`, in place, and return the frame.
@@ -61,15 +66,20 @@ def draw_outline(frame: np.ndarray, maze: Maze) -> None:
 
 def draw_start(frame: np.ndarray, centre: complex, corridor_width: float) -> None:
     """A green dot."""
-    _draw_rings(frame, centre, corridor_width, [(1, pen.WHITE), (0.76, pen.GREEN)])
+    _draw_rings(frame, centre, corridor_width, START_RINGS)
 
 
 def draw_goal(frame: np.ndarray, centre: complex, corridor_width: float) -> None:
-    """A red target, so that its shape tells it from the start as well as its colour."""
-    _draw_rings(frame, centre, corridor_width, [(1, pen.WHITE), (0.8, pen.RED), (0.26, pen.WHITE)])
+    """A red target."""
+    _draw_rings(frame, centre, corridor_width, GOAL_RINGS)
 
 
-def _rounding(maze: Maze) -> float:
+def mark_radius(corridor_width: float) -> float:
+    return max(MARK_RADIUS * corridor_width, min(LEAST_MARK_RADIUS_PX, corridor_width))
+
+
+def rounding(maze: Maze) -> float:
+    """The length of route, in corridor widths, over which a corner is rounded."""
     return LATTICE_ROUNDING if maze.cells else FREE_ROUNDING
 
 
@@ -98,7 +108,7 @@ def _draw_line(frame: np.ndarray, maze: Maze, route: np.ndarray) -> None:
         pen.stroke(frame, route, pen.DEEP_BLUE)
         return
     # A filled outline costs a third of what OpenCV's thick anti-aliased line does.
-    ribbon, width = round_corners(route, _rounding(maze) * corridor), LINE_WIDTH * corridor - SMOOTH_EDGE_PX
+    ribbon, width = round_corners(route, rounding(maze) * corridor), LINE_WIDTH * corridor - SMOOTH_EDGE_PX
     edge = ribbon.edge(width)
     if width > 2 * SMOOTH_EDGE_PX:
         pen.fill(frame, edge, pen.BLUE, rim=pen.DEEP_BLUE)
@@ -121,17 +131,15 @@ def _shade(frame: np.ndarray, maze: Maze, route: np.ndarray) -> None:
     else:
         pen.stroke(
             shaded,
-            round_corners(route, _rounding(maze) * maze.corridor_width).middle,
+            round_corners(route, rounding(maze) * maze.corridor_width).middle,
             pen.BLUE,
             BAND_WIDTH * maze.corridor_width - 2 * SMOOTH_EDGE_PX,
         )
     cv2.addWeighted(shaded, SHADE_OPACITY, region, 1 - SHADE_OPACITY, 0, dst=region)
 
 
-def _draw_rings(
-    frame: np.ndarray, centre: complex, corridor_width: float, rings: list[tuple[float, pen.Colour]]
-) -> None:
-    radius = max(MARK_RADIUS * corridor_width, min(LEAST_MARK_RADIUS_PX, corridor_width))
+def _draw_rings(frame: np.ndarray, centre: complex, corridor_width: float, rings: Rings) -> None:
+    radius = mark_radius(corridor_width)
     for share, colour in rings:
         pen.disc(frame, centre, max(share * radius - SMOOTH_EDGE_PX / 2, 0), colour)
 

@@ -21,7 +21,7 @@ class Stroke(NamedTuple):
     """A line with round ends, in the pixels of the rendered page. One point makes a disc."""
 
     points_xy: np.ndarray
-    width: float
+    width: float | None  # None fills the shape instead
     colour_bgr: Sequence[int]
     opacity: float = 1
 
@@ -105,8 +105,13 @@ def _path_of(stroke: Stroke) -> object:
     path = pdfium_c.FPDFPageObj_CreateNewPath(*first)
     for point in rest or [(first[0] + 0.01, first[1])]:
         pdfium_c.FPDFPath_LineTo(path, *point)
+    rgba = *stroke.colour_bgr[2::-1], round(255 * stroke.opacity)
+    if stroke.width is None:
+        pdfium_c.FPDFPath_SetDrawMode(path, pdfium_c.FPDF_FILLMODE_WINDING, False)
+        pdfium_c.FPDFPageObj_SetFillColor(path, *rgba)
+        return path
     pdfium_c.FPDFPath_SetDrawMode(path, pdfium_c.FPDF_FILLMODE_NONE, True)
-    pdfium_c.FPDFPageObj_SetStrokeColor(path, *stroke.colour_bgr[2::-1], round(255 * stroke.opacity))
+    pdfium_c.FPDFPageObj_SetStrokeColor(path, *rgba)
     pdfium_c.FPDFPageObj_SetStrokeWidth(path, stroke.width)
     pdfium_c.FPDFPageObj_SetLineCap(path, pdfium_c.FPDF_LINECAP_ROUND)
     pdfium_c.FPDFPageObj_SetLineJoin(path, pdfium_c.FPDF_LINEJOIN_ROUND)

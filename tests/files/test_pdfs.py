@@ -5,6 +5,7 @@ import pypdfium2 as pdfium
 import pytest
 from PIL import Image
 
+from livemaze import draw, solve
 from livemaze.media.pdf import render_page
 from tests.files.samples import drawing, files_here, is_the_route, route_pixels
 
@@ -41,19 +42,32 @@ def test_each_page_gets_a_record_and_its_route(livemaze):
     assert [drawn_on("class.solved.pdf", index).any() for index in range(3)] == [True, False, True]
 
 
-@pytest.mark.parametrize(("rotation", "style"), [(0, "cells"), (90, "line"), (180, "line"), (270, "line")])
-def test_the_route_lies_where_the_record_says_on_a_turned_and_cropped_page(rotation, style, livemaze):
+@pytest.mark.parametrize("rotation", [0, 90, 180, 270])
+def test_the_route_lies_where_the_record_says_on_a_turned_and_cropped_page(rotation, livemaze):
     save_pdf("plain.pdf", drawing().rotate(rotation, expand=True))
     with pdfium.PdfDocument("plain.pdf") as document:
         page = document[0]
         page.set_cropbox(10, 15, page.get_width() - 5, page.get_height() - 12)
         page.set_rotation(rotation)
         document.save("turned.pdf")
-    maze = livemaze("solve", "--json", "turned.pdf", "-o", "out.pdf", "--style", style).maze
+    maze = livemaze("solve", "--json", "turned.pdf", "-o", "out.pdf").maze
     route = np.array(maze["route"])
     x, y = ((route[1:] + route[:-1]) / 2).round().astype(int).T  # the corners are drawn rounded
     coloured = drawn_on("out.pdf", 0)
     assert is_the_route(maze) and coloured[y, x].mean() > 0.95 and coloured.mean() < 0.35
+
+
+@pytest.mark.parametrize("style", ["line", "cells"])
+@pytest.mark.parametrize("shape", ["square", "round"])
+def test_a_pdf_gets_the_overlay_that_a_picture_gets(shape, style, livemaze):
+    livemaze("print", "--size", 8, "--shape", shape, "--seed", 1)
+    assert livemaze("solve", "maze.pdf", "--style", style).status == 0
+    page = render_page(Path("maze.pdf"), 0)
+    wanted, drawn = (
+        route_pixels(Image.fromarray(draw(page, solve(page), style))),
+        drawn_on("maze.solved.pdf", 0),
+    )
+    assert (wanted & drawn).sum() > 0.93 * (wanted | drawn).sum()
 
 
 def test_a_pdf_under_another_name_comes_back_as_a_pdf(livemaze):
