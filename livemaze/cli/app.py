@@ -15,6 +15,7 @@ from livemaze.errors import InputError
 
 COMMANDS = ("live", "video", "solve", "demo", "print", "calibrate", "cameras")
 PROGRAM_OPTIONS = ("--help", "-h", "--version")
+LEAST_LIKENESS = 0.8  # of a word to a command, as of "slove" to "solve"
 
 
 def main() -> NoReturn:
@@ -32,20 +33,31 @@ def main() -> NoReturn:
 
 def run(words: list[str]) -> int:
     """Run one command line, and return its exit status."""
-    if not words or words[0] not in COMMANDS + PROGRAM_OPTIONS:
+    if words[:1] == ["help"]:
+        words = [*(word for word in words[1:2] if word in COMMANDS), "--help"]
+    if is_bare := not words or words[0] not in COMMANDS + PROGRAM_OPTIONS:
         words = ["live", *words]
     try:
         _program([words[0]] if words[0] in COMMANDS else COMMANDS)(words, prog_name="livemaze")
     except SystemExit as ending:
         return int(ending.code or 0)
     except InputError as error:
-        report.complain(error)
+        report.complain(InputError(f"{error}{_hint(words[1:])}") if is_bare else error)
         return report.BAD_INPUT
     except report.PipeClosed:
         pass
     except KeyboardInterrupt:
         return report.INTERRUPTED
     return 0
+
+
+def _hint(words: list[str]) -> str:
+    """A mistyped or misplaced command is taken for a camera's name, so say what may have been meant."""
+    from difflib import get_close_matches
+
+    first = next((word for word in words if not word.startswith("-")), "")
+    meant = get_close_matches(first, COMMANDS, 1, LEAST_LIKENESS)
+    return f"; did you mean 'livemaze {meant[0]} ...'?" if meant else ""
 
 
 def _program(commands: Iterable[str]) -> typer.Typer:

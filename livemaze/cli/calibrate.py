@@ -14,7 +14,7 @@ from livemaze.errors import InputError
 def calibrate(
     files: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="[FILE]...", help="Pictures or videos of the board; with none, a camera."),
+        typer.Argument(metavar="FILE", help="Pictures or videos of the board; with none, a camera."),
     ] = None,
     board: Annotated[
         str, typer.Option(metavar="ACROSSxDOWN", help="Inner corners: one fewer than the squares.")

@@ -9,7 +9,7 @@ from livemaze.cli import options
 
 def solve(
     files: Annotated[
-        list[str], typer.Argument(metavar="FILE...", help="Photos, scans, PDFs or text matrices of 0 and 1.")
+        list[str], typer.Argument(metavar="FILE", help="Photos, scans, PDFs or text matrices of 0 and 1.")
     ],
     output: Annotated[
         str | None,

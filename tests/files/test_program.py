@@ -134,3 +134,18 @@ def test_the_record_of_a_large_maze_is_the_text_that_json_would_give():
             "".join(record_pieces('a"é', [maze], {"page": 2})) == expected
         )  # too long to show a difference
         assert is_same
+
+
+@pytest.mark.parametrize("words", [["slove", "a.png"], ["--json", "solve", "a.png"]])
+def test_a_mistyped_or_misplaced_command_is_named(words, livemaze):
+    assert livemaze(*words).is_refusal("did you mean 'livemaze solve")
+
+
+def test_help_is_no_camera(livemaze):
+    assert livemaze("help") == livemaze("--help")
+    assert livemaze("help", "solve") == livemaze("solve", "--help")
+
+
+@pytest.mark.parametrize("command", ["solve", "calibrate"])
+def test_the_usage_line_repeats_its_files_once(command, livemaze):
+    assert livemaze(command, "--help").out.splitlines()[0].count("...") == 1
