@@ -14,7 +14,7 @@ from livemaze.display.window import ESCAPE, Window
 from livemaze.media.camera import find_camera
 from livemaze.media.camera_feed import CameraFeed
 
-DONE_KEYS = ("q", "Q", ESCAPE)
+DONE_KEYS = ("q", ESCAPE)
 
 
 def views_from_camera(wanted: str | None, board: tuple[int, int]) -> Views:
