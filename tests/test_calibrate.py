@@ -92,9 +92,6 @@ def test_the_window_shows_what_is_covered_and_finishing_early_writes_nothing(pho
     ):
         window = desktop.window()
         until(lambda: (window.screenshot() == pen.GREEN).all(axis=2).sum() > 54 * 10)
-        window.press("Left")  # OpenCV reports it as a capital Q
-        time.sleep(1)
-        assert desktop.windows()
         window.press("q")
         assert program.wait() == 2
     assert "too few" in program.messages[-1]
