@@ -77,6 +77,18 @@ def test_a_matrix_drawn_as_it_is_runs_from_corner_to_corner():
     assert read_pixel_maze(picture(walls)).cells == solve_matrix(walls).cells
 
 
+def test_a_field_of_obstacles_is_crossed_from_mark_to_mark():
+    walls = np.random.default_rng(4).random((12, 12)) < 0.3
+    walls[0, 0] = walls[-1, -1] = False
+    marks, expected = [((0, 0), GREEN), ((11, 11), RED)], solve_matrix(walls)
+    assert read_pixel_maze(picture(walls, 20, marks=marks)).cells == expected.cells != []
+    assert read_pixel_maze(picture(walls, 20)) is None
+    assert (
+        read_pixel_maze(picture(walls, 20, margin=20, marks=marks)) is None
+    )  # it would go round the outside
+    assert read_pixel_maze(picture(~walls, 20, marks=marks)) is None
+
+
 def test_the_edge_of_a_picture_with_no_outer_wall_is_closed():
     walls = block_walls(0, 12, 12)[1:-1, 1:-1]
     assert (read_pixel_maze(picture(walls)).edges == solve_matrix(walls).edges).all()

@@ -24,6 +24,7 @@ MOST_OPEN_BORDER = 0.03  # share of the outer wall, where it has more than two o
 FEWEST_BLOCKS_TO_TELL_POLARITY = 21
 # Shares of the floor. Corridors are one block wide, hang together and seldom loop; a crossword's do not.
 MOST_HALLS, MOST_LOOPS, LEAST_CONNECTED = 0.15, 0.12, 0.9
+LARGEST_OBSTACLE = 1 / 3  # share of them all
 
 
 class Blocks(NamedTuple):
@@ -72,7 +73,7 @@ def read_pixel_maze(
     if given[0] and given[1]:
         shown = given[0], given[1]
     found = shown or (None if len(marks) or plan.openings else _corner_ends(plan.walls))
-    if not found or _is_roomy(plan.walls):
+    if not found or (plan.has_outer_wall and _is_roomy(plan.walls)):
         return None
     maze = solve_walls(plan.walls, *replace_ends(found, *given), search, has_outer_wall=plan.has_outer_wall)
     # Ends that are pointed out, and a way between them, make a maze of any field of obstacles.
@@ -168,12 +169,28 @@ def _walled_plan(blocks: Blocks, wall_colour: int, floor_colour: int) -> Plan | 
 
 
 def _borderless_plan(blocks: Blocks, dark: int, light: int) -> Plan | None:
-    """A maze drawn as its matrix, with the picture's edge for an outer wall and its corners for ends."""
+    """A matrix drawn as it is, with the picture's edge for an outer wall, and corners or marks for ends."""
     walls = blocks.colours == dark
-    if not _is_lattice(walls) or blocks.rim_widths() != {blocks.side} or not _has_corridors(walls, pieces=1):
+    if blocks.rim_widths() != {blocks.side}:
         return None
-    corners = [(0, 0), (walls.shape[0] - 1, walls.shape[1] - 1)]
-    return Plan(blocks, walls, corners, dark, light, has_outer_wall=False)
+    if _is_lattice(walls) and _has_corridors(walls, pieces=1):
+        corners = [(0, 0), (walls.shape[0] - 1, walls.shape[1] - 1)]
+        return Plan(blocks, walls, corners, dark, light, has_outer_wall=False)
+    if np.count_nonzero(~walls & (blocks.colours != light)) == 2 and _are_obstacles(walls):
+        return Plan(blocks, walls, [], dark, light, has_outer_wall=False)
+    return None
+
+
+def _are_obstacles(walls: np.ndarray) -> bool:
+    """Whether they are scattered right up to each edge. Dark paths hang together, and a margin is bare."""
+    if not all(edge.any() for edge in (walls[0], walls[-1], walls[:, 0], walls[:, -1])):
+        return False
+    areas = _piece_areas(walls)
+    return bool(areas.sum() < walls.size / 2 and areas.max() <= LARGEST_OBSTACLE * areas.sum())
+
+
+def _piece_areas(mask: np.ndarray) -> np.ndarray:
+    return cv2.connectedComponentsWithStats(mask.view(np.uint8), connectivity=4)[2][1:, cv2.CC_STAT_AREA]
 
 
 def _gaps_in_border(walls: np.ndarray) -> list[list[Cell]]:
@@ -237,7 +254,7 @@ def _is_roomy(walls: np.ndarray) -> bool:
 def _has_corridors(walls: np.ndarray, pieces: int = 2) -> bool:
     """Whether the floor is like a maze's, which is in two pieces if there is no way through."""
     floor = ~walls
-    areas = cv2.connectedComponentsWithStats(floor.view(np.uint8), connectivity=4)[2][1:, cv2.CC_STAT_AREA]
+    areas = _piece_areas(floor)
     links = np.count_nonzero(floor[1:] & floor[:-1]) + np.count_nonzero(floor[:, 1:] & floor[:, :-1])
     cells = int(areas.sum())
     loops = links - cells + len(areas)
