@@ -17,15 +17,12 @@ MOST_KEPT = 32
 class _Refusal(NamedTuple):
     box: np.ndarray
     winding: float
-    light_ink: bool
+    kind: tuple[bool, bool]
     tries: int
     until: int
 
     def is_of(self, region: Region) -> bool:
-        if (
-            region.light_ink != self.light_ink
-            or not 1 / SAME_WINDING < region.winding / self.winding < SAME_WINDING
-        ):
+        if _kind(region) != self.kind or not 1 / SAME_WINDING < region.winding / self.winding < SAME_WINDING:
             return False
         return bool(np.abs(_box(region) - self.box).max() < SAME_PLACE * (self.box[2:] - self.box[:2]).max())
 
@@ -46,8 +43,12 @@ class Refusals:
         until = frame + min(LONGEST_REST, 2 ** min(tries, LONGEST_REST))
         self._kept = [
             *others[-MOST_KEPT:],
-            _Refusal(_box(region), region.winding, region.light_ink, tries, until),
+            _Refusal(_box(region), region.winding, _kind(region), tries, until),
         ]
+
+
+def _kind(region: Region) -> tuple[bool, bool]:
+    return region.light_ink, region.at_edge
 
 
 def _box(region: Region) -> np.ndarray:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from livemaze.choices import Search
-from livemaze.live.scout import Scout
+from livemaze.live.scout import Known, Scout
 from livemaze.live.track import Track, give_ends
 from livemaze.vision.picture import Picture
 from livemaze.vision.raster import overlap
@@ -39,10 +39,13 @@ class Scene:
             track.update(picture, search)
         self._drop([track for track in self._tracks if track.frames_lost > FRAMES_MISSED])
 
-        solved = [track.outline for track in self._shown() if track.is_solved]
-        is_urgent = not solved or len(solved) < len(self._tracks)
+        known = Known([], [])
+        for track in self._tracks:
+            (known.solved if track.is_solved and not track.frames_lost else known.unsolved).append(
+                track.outline
+            )
         request = Request(search=search, vouched=bool(self._waiting or self._departed))
-        if found := self._scout.look(picture, solved, is_urgent, request):
+        if found := self._scout.look(picture, known, request):
             track = Track(*found)
             if found.picture is not picture:
                 track.update(picture, search)

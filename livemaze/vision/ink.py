@@ -29,8 +29,7 @@ FIRM = int(0.65 * WALL)  # ink that is no pencil line
 WIDEST_STROKE = 1.5  # pitches; anything dark and wider is shadow
 FAINTEST_WALL = 0.1  # darkness as a share of the paper's brightness
 LEAST_CONTRAST = 12  # levels of the best colour channel between walls and paper; less is noise
-GRAIN = (0.04, 0.14)  # steps of grey on paper as a share of those at walls, for each of:
-SMOOTHING_PX = (0.6, 1.1)
+SMOOTHING_PX = 0.6  # any more spreads thin walls
 LEAST_JOINED = 0.4  # share of the paper in its two largest parts; a table's or a QR code's is in small ones
 MOST_INK = 0.64  # share of a maze's area; with more, the walls are what is left
 MAT_THICKNESS = 2.5  # walls' thicknesses; ink outside the maze that is thicker is a mat
@@ -55,8 +54,7 @@ class Ink(NamedTuple):
 
 def measure_ink(view: View) -> Ink | None:
     """None if the view holds no strokes on paper."""
-    grey = to_grey(view.image)
-    grey = as_dark_ink(cv2.GaussianBlur(grey, (5, 5), _smoothing(grey, view)), view.light_ink)
+    grey = as_dark_ink(cv2.GaussianBlur(to_grey(view.image), (3, 3), SMOOTHING_PX), view.light_ink)
     stroke = square(WIDEST_STROKE * view.pitch)
     if (beyond := view.beyond_picture()) is not None:  # a scan is often cropped flush with the outer wall
         cv2.copyTo(cv2.dilate(grey, stroke), beyond, grey)
@@ -102,17 +100,6 @@ def _find_mat(
         bridged = cv2.morphologyEx(halve(mat, 2), cv2.MORPH_CLOSE, square(pitch))
         mat |= as_mask(cv2.resize(bridged, mat.shape[::-1]) & inked > inside)
     return mat
-
-
-def _smoothing(grey: np.ndarray, view: View) -> float:
-    """Blur spreads thin walls, so there is only as much as the noise calls for."""
-    x, y, width, height = cv2.boundingRect(view.hull.astype(np.float32).clip(0))
-    rows = grey[y : y + height : 8, x : x + width]
-    if rows.shape[1] < 8 or not rows.size:
-        return SMOOTHING_PX[0]
-    steps = cv2.absdiff(rows[:, 3:], rows[:, :-3])
-    grain = quantile(steps, 0.35) / max(1.0, quantile(steps, 0.95))
-    return float(np.interp(grain, GRAIN, SMOOTHING_PX))
 
 
 def _contrast(image: np.ndarray, strength: np.ndarray, inside: np.ndarray) -> float:

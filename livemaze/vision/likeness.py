@@ -15,7 +15,7 @@ import numpy as np
 from livemaze.graph import components
 from livemaze.vision.drawing import Drawing
 from livemaze.vision.ink import FIRM, WALL
-from livemaze.vision.plan import SURELY_CLOSED, SURELY_OPEN, Plan
+from livemaze.vision.plan import SURELY_CLOSED, Plan
 from livemaze.vision.raster import area, as_mask, clearance, filled, quantile, sample, share_in_two, square
 from livemaze.vision.signs import find_doors
 
@@ -75,8 +75,6 @@ def _of_any_plan(plan: Plan, drawing: Drawing, winding: float, ends_given: bool)
         yield Measure("share of the region", area(plan.outline) / area(drawing.hull), least=0.5)
     else:
         yield Measure("doors", len(find_doors(plan)), most=6 if plan.lattice else 4)
-    symbols = sum(plan.depth_of(mark.xy) > 0 for mark in drawing.marks)
-    yield Measure("marks and symbols", symbols, most=6 + 0.08 * plan.cell_count)
 
 
 def _of_surroundings(plan: Plan, drawing: Drawing) -> Iterator[Measure]:
@@ -91,16 +89,12 @@ def _of_surroundings(plan: Plan, drawing: Drawing) -> Iterator[Measure]:
 
 def _of_lattice(plan: Plan, drawing: Drawing) -> Iterator[Measure]:
     is_wall = plan.darkness >= SURELY_CLOSED
-    yield Measure("share of the inner walls drawn", np.delete(is_wall, plan.doorways).mean(), 0.2, 0.62)
     # The white between blocks of black is no maze, and nor is a maze's own negative.
     thickest = 0.35 if _share_on_mat(plan, drawing) > ON_A_MAT else 0.62
     yield Measure("wall thickness in pitches", drawing.ink.thickness / plan.pitch, most=thickest)
     # No wall meets a frame.
     along_outer_wall = plan.links_on(plan.links[plan.doorways, 0])
     yield Measure("share of the steps along the outer wall barred", is_wall[along_outer_wall].mean(), 0.07)
-    if not plan.flaw:
-        is_door = plan.darkness[plan.doorways] <= SURELY_OPEN
-        yield Measure("share of the outer wall open", is_door.mean(), most=0.25)
 
 
 def _of_corridors(plan: Plan, drawing: Drawing, winding: float) -> Iterator[Measure]:
@@ -119,7 +113,6 @@ def _of_corridors(plan: Plan, drawing: Drawing, winding: float) -> Iterator[Meas
     length = np.count_nonzero(inner) / ink.thickness / cv2.arcLength(outline, True)
     yield Measure("length of the inner walls in perimeters", length, least=0.55)
     pieces, bodies = cv2.connectedComponents(cv2.dilate(inked, square(0.3 * plan.corridor)))
-    yield Measure("pieces of wall", pieces, most=10 + 0.15 * cells)
     is_outer = np.bincount(bodies[inked > core], minlength=pieces) > 0
     yield Measure("share of the inner walls joined to the outer", is_outer[bodies[inner]].mean(), least=0.3)
     depth = clearance(1 - inked)

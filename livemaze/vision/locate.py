@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from livemaze.vision.looks import Look, find_ink
-from livemaze.vision.outlines import Outlines
+from livemaze.vision.outlines import STRIDE_PX, Outlines
 from livemaze.vision.raster import area, enlarging, overlap, project
 
 SMALLEST_MAZE, SMALLEST_MAZE_PX = 0.07, 24  # of the picture's short side, and at the least
@@ -32,6 +32,7 @@ class Region(NamedTuple):
     winding: float  # outline in excess of what convex shapes would have, in perimeters of the hull
     closure: float  # share of the hull that ink runs along
     cohesion: float  # share of all outline within the hull that is such excess; a table has little
+    at_edge: bool  # it reaches the picture's edge
 
 
 def propose(small: np.ndarray, halvings: int, look: Look) -> list[Region]:
@@ -46,8 +47,9 @@ def propose(small: np.ndarray, halvings: int, look: Look) -> list[Region]:
         cohesion = winding * cv2.arcLength(hull, True) / max(1.0, outlines.length_within(hull))
         if cohesion > np.interp(closure, CLOSURES, LEAST_COHESIONS):
             pitch = outlines.pitch(hull) * 2**halvings
+            at_edge = bool(min(hull.min(), (small.shape[::-1] - hull).min() - 1) < STRIDE_PX)
             hull, points = project(hull, to_picture), project(points, to_picture)
-            regions.append(Region(hull, points, pitch, look.light_ink, winding, closure, cohesion))
+            regions.append(Region(hull, points, pitch, look.light_ink, winding, closure, cohesion, at_edge))
     wholes = [each for each in regions if each.winding > WHOLE_WINDING and each.closure > WHOLE_CLOSURE]
     regions = [each for each in regions if not any(_is_detail(each, whole) for whole in wholes)]
     return sorted(regions, key=lambda region: -region.winding * region.closure**4)

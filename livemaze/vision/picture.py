@@ -14,24 +14,26 @@ class Picture:
     """Without a lens profile, simply the image. With one, only what is asked for is straightened."""
 
     def __init__(self, image: np.ndarray, straightener: Straightener | None = None) -> None:
-        self._image, self._straightener = image, straightener
+        self.image, self._straightener = image, straightener
         self.size = np.array(straightener.straight_wh if straightener else image.shape[1::-1])
 
     def copy(self) -> Picture:
-        return Picture(self._image.copy(), self._straightener)
+        return self.showing(self.image.copy())
+
+    def showing(self, image: np.ndarray) -> Picture:
+        """Another image through the same lens."""
+        return Picture(image, self._straightener)
 
     @cached_property
     def whole(self) -> np.ndarray:
         return self.part(np.s_[:, :])
 
     def part(self, window: tuple[slice, slice]) -> np.ndarray:
-        return (
-            self._straightener.straighten(self._image, window) if self._straightener else self._image[window]
-        )
+        return self._straightener.straighten(self.image, window) if self._straightener else self.image[window]
 
     @property
     def framing(self) -> Framing:
-        return Framing(np.array(self._image.shape[1::-1]), self._straightener)
+        return Framing(np.array(self.image.shape[1::-1]), self._straightener)
 
 
 class Framing(NamedTuple):
