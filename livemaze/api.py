@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from functools import partial
-from typing import get_args
 
 import numpy as np
 
@@ -12,6 +11,7 @@ from livemaze.choices import Search
 from livemaze.errors import InputError
 from livemaze.live.scene import Scene
 from livemaze.maze import Maze, Point, in_reading_order
+from livemaze.search import checked_search
 from livemaze.vision.lens import Lens
 from livemaze.vision.picture import Framing, Picture
 from livemaze.vision.pixel_maze import read_pixel_maze
@@ -36,7 +36,7 @@ def solve(
         from livemaze.media import pictures
 
         image = pictures.read_picture(image)
-    image, ends, search = _checked_image(image), _checked_ends(start, goal), _checked_search(search)
+    image, ends, search = _checked_image(image), _checked_ends(start, goal), checked_search(search)
     picture = _through_lens(image, _opened(lens))
     request = Request(*_straight(ends, picture.framing), search)
     if maze := read_pixel_maze(image, *ends, search):
@@ -58,7 +58,7 @@ class LiveSolver:
         search: Search = "bfs",
         lens: Lens | FilePath | None = None,
     ) -> None:
-        self.search = _checked_search(search)
+        self.search = checked_search(search)
         self._scene, self._lens = Scene(), _opened(lens)
         self._framing: Framing | None = None  # of the last frame
         self._first_ends = _checked_ends(start, goal)  # they wait for the first frame
@@ -69,7 +69,7 @@ class LiveSolver:
         if self._framing is None:
             self._scene.set_ends(*_straight(self._first_ends, picture.framing))
         self._framing = framing = picture.framing
-        tracks = self._scene.update(picture, _checked_search(self.search))
+        tracks = self._scene.update(picture, checked_search(self.search))
         return in_reading_order(track.reading.maze(track.pose.place, framing) for track in tracks)
 
     def set_ends(self, start: Point | None = None, goal: Point | None = None) -> None:
@@ -97,12 +97,6 @@ def _checked_image(image: np.ndarray) -> np.ndarray:
             f"not {image.dtype} shaped {image.shape}"
         )
     return np.ascontiguousarray(image)
-
-
-def _checked_search(search: Search) -> Search:
-    if search not in get_args(Search):
-        raise InputError(f"search must be 'bfs' or 'backtrack', not {search!r}")
-    return search
 
 
 def _checked_ends(start: Point | None, goal: Point | None) -> Ends:

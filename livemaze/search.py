@@ -15,10 +15,15 @@ LARGE_GRAPH_NODES = 300_000  # from here on, scipy's speed repays the time that 
 UNREACHED = -1
 
 
-def find_route(graph: Graph, start: int, goal: int, search: Search = "bfs") -> np.ndarray:
-    """The nodes from `start` to `goal`, or none if there is no way through."""
+def checked_search(search: Search) -> Search:
     if search not in _SEARCHES:
         raise InputError(f"search must be 'bfs' or 'backtrack', not {search!r}")
+    return search
+
+
+def find_route(graph: Graph, start: int, goal: int, search: Search = "bfs") -> np.ndarray:
+    """The nodes from `start` to `goal`, or none if there is no way through."""
+    checked_search(search)
     parents: Sequence[int]
     if len(graph.first) > LARGE_GRAPH_NODES:
         parents = _parents_by_scipy(graph, start, search)

@@ -7,12 +7,14 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from livemaze.vision.raster import as_mask, filled, halve, quantile
+from livemaze.vision.raster import as_mask, filled, halve, quantile, square
 from livemaze.vision.view import View
 
 LEAST_TINT = 0.085  # chroma as a share of the paper's brightness
 TINT_OVER_NOISE = 5.0  # times the median tint in the maze
 MANY_COLOURED = 0.3  # share of the walls that is tinted, past which tints are the walls' own
+LEAST_SAMPLES = 40
+FRINGE = 0.35  # share of a vivid tint that is only its blur, beside it
 SURROUND = 0.35  # share of the band round a maze that has one tint, if that is a background
 SAME_HUE = 0.93  # cosine
 _TO_CHROMA = np.array([[-0.081, -0.419, 0.5], [0.5, -0.331, -0.169]], np.float32)  # BGR to Cr and Cb
@@ -36,14 +38,22 @@ def find_tints(view: View, paper: np.ndarray, dark: np.ndarray, inside: np.ndarr
     some_chroma, some_darkness = chroma.reshape(-1, 2)[picked], darkness.ravel()[picked]
     on_paper = some_darkness <= quantile(some_darkness, 0.3)
     on_walls = some_darkness >= 0.6 * quantile(some_darkness, 0.97)
-    of_paper, of_wall = (_median(some_chroma[where]) for where in (on_paper, on_walls))
+    # Crayon may rival the walls in length, but it keeps off the outer one.
+    on_outer_wall = on_walls & (filled(within.shape, view.hull / 2, -0.15 * view.pitch).ravel()[picked] == 0)
+    if np.count_nonzero(on_outer_wall) < LEAST_SAMPLES:
+        on_outer_wall = on_walls
+    of_paper = _median(some_chroma[on_paper])
+    of_wall = min(
+        (_median(some_chroma[where]) for where in (on_walls, on_outer_wall)),
+        key=lambda each: np.hypot(*(each - of_paper)),
+    )
     per_darkness = (of_wall - of_paper) / max(1.0, quantile(some_darkness[on_walls], 0.5))
     mixed = cv2.merge([darkness * slope + base for slope, base in zip(per_darkness, of_paper, strict=True)])
     beyond = cv2.GaussianBlur(chroma - mixed, (3, 3), 0)
     amount = cv2.magnitude(*cv2.split(beyond))
     least = max(LEAST_TINT, TINT_OVER_NOISE * quantile(amount.ravel()[picked][on_paper], 0.3))
-    tinted = amount > least
-    if tinted.ravel()[picked][on_walls].mean() > MANY_COLOURED:
+    tinted = (amount > least) & (amount > FRINGE * cv2.dilate(amount, square(5)))
+    if min(tinted.ravel()[picked][where].mean() for where in (on_walls, on_outer_wall)) > MANY_COLOURED:
         vividness = cv2.magnitude(*cv2.split(chroma - of_paper))
         of_walls = cv2.resize(cv2.convertScaleAbs(vividness, alpha=2 * 255), dark.shape[::-1])
         return Tints(beyond, np.zeros(tinted.shape, np.uint8), of_walls)

@@ -20,6 +20,7 @@ PEN_GAP = 0.22  # a gap this wide is always a wall
 TIGHT = 0.45  # and one this wide is, unless there is no other way
 ACROSS_WALL = (0.5, 3.0)  # how far apart two nodes are that face each other
 LANE_LENGTH, LANE_SPREAD = 0.35, 0.25  # either side of a link's middle
+THIN = 0.6  # the most thickness of a wall that is no block
 INTO_CORNER = 0.4  # pitches
 
 
@@ -43,7 +44,9 @@ def read_corridors(view: View, drawing: Drawing, finely: bool = False) -> Plan |
     steps = _steps_along(middle)
     shade = sample(cv2.dilate(walls, square(step)), nodes)[steps].max(axis=1)
     crossings, crossed = _crossings(middle, room <= step, nodes, walls, width)
-    mouths = [mouth[room[mouth[:, 1], mouth[:, 0]].argmax()] for mouth in find_mouths(inside, roomy)]
+    # A rectangle has no bays, so there even a pocket that a door leads into counts.
+    stretches = find_mouths(inside, roomy, least_area=(width / step) ** 2 if view.four_sided else np.inf)
+    mouths = [mouth[room[mouth[:, 1], mouth[:, 0]].argmax()] for mouth in stretches]
     doors = np.array([xy * step for xy in mouths if 2 * room[xy[1], xy[0]] + step > TIGHT * width]).reshape(
         -1, 2
     )
@@ -53,6 +56,8 @@ def read_corridors(view: View, drawing: Drawing, finely: bool = False) -> Plan |
     is_tight = (2 * room[middle] < TIGHT * width)[steps].any(axis=1)
     outline = outline_of(cv2.dilate(inside, disc(3)))
     centre = find_centre(outline, room * inside, width)
+    # The negative of a block maze looks like a closed rectangle too, with its outer wall for a corridor.
+    has_corners = view.four_sided and not view.light_ink and drawing.ink.thickness < THIN * width
     return Plan(
         nodes=nodes,
         links=links,
@@ -64,7 +69,7 @@ def read_corridors(view: View, drawing: Drawing, finely: bool = False) -> Plan |
         pitch=drawing.ink.pitch,
         corridor=width,
         centre=None if centre is None else centre * step,
-        corners=_corners(outline * step, drawing.ink.pitch) if view.four_sided else None,
+        corners=_corners(outline * step, drawing.ink.pitch) if has_corners else None,
         compartments=_compartments(drawing.walls, outline * step, nodes),
     )
 

@@ -25,6 +25,7 @@ class Drawing(NamedTuple):
     walls: np.ndarray  # uint8 strength, WALL on a typical wall
     structure: np.ndarray  # 0/1: the walls without their short loose pieces
     covered: np.ndarray  # 0/1: something lies over the sheet here
+    tinted: np.ndarray  # 0/1: in a colour that the walls do not have
     hull: np.ndarray  # of the region
     overflow: float  # share of the walls that runs on beyond the region
     marks: list[Mark]
@@ -46,6 +47,7 @@ def sort_ink(view: View, ink: Ink) -> Drawing:
         walls=walls,
         structure=as_mask((kinds >= _LONG) & (walls > PRESENT)),
         covered=covered | _reaching_in(present, view, ink),
+        tinted=tinted,
         hull=view.hull,
         overflow=cv2.countNonZero(as_mask(joined > (zone | ink.mat))) / max(1, cv2.countNonZero(joined)),
         marks=marks + symbols,

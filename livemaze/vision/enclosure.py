@@ -25,11 +25,13 @@ def find_inside(walls: np.ndarray, roomy: np.ndarray, width: float, is_convex: b
     return inside | _porches(walls, inside, roomy, WIDEST_PORCH * width) if is_convex else inside
 
 
-def find_mouths(inside: np.ndarray, roomy: np.ndarray, towards: np.ndarray | None = None) -> list[np.ndarray]:
+def find_mouths(
+    inside: np.ndarray, roomy: np.ndarray, towards: np.ndarray | None = None, least_area: float = np.inf
+) -> list[np.ndarray]:
     """The stretches, as points, where the main corridors meet the paper outside, or a part of it."""
     count, parts = cv2.connectedComponents(roomy & inside)
     areas = np.bincount(parts.ravel(), minlength=count) * (np.arange(count) > 0)
-    main = as_mask(areas > LEAST_SHARE * areas.sum()).take(np.asarray(parts, np.int32))
+    main = as_mask(areas > min(least_area, LEAST_SHARE * areas.sum())).take(np.asarray(parts, np.int32))
     outside = as_mask(roomy > inside) if towards is None else towards
     return outlines_of(main & cv2.dilate(outside, square(3)), every_point=True)
 

@@ -32,6 +32,7 @@ FAINT_TINT = 0.03  # chroma
 
 LEAST_CELLS = 4  # along a side
 OUTER_WALL = 0.55  # the least share of a line that is drawn, if it bounds the maze
+WHOLE_WALL = 0.87  # the same, for a line that is surely the outer wall
 MOST_INKED_CELLS = 0.12  # share of cells with ink in the middle; with more, the lattice is not the maze's
 MOST_EMPTY_LINES = 0.25  # share of lattice lines with no wall
 MOST_UNCLEAR = 0.07  # share of walls that are neither there nor absent
@@ -49,12 +50,12 @@ class GridReading(NamedTuple):
 def read_grid(view: View, drawing: Drawing) -> GridReading | None:
     """None if no square lattice explains the ink."""
     ink, walls = drawing.ink, drawing.walls
-    mesh = fit_lattice(walls * (1 - ink.mat), view.hull, ink.pitch, ink.thickness)
+    mesh = fit_lattice(_in_walls_own_ink(drawing), view.hull, ink.pitch, ink.thickness)
     if mesh is None:
         return None
     pitch = float(np.ptp(mesh[:, mesh.shape[1] // 2, 1]) / (len(mesh) // 2))
     everywhere = Gates(mesh, LANE_SPREAD * max(0.3, 1 - (ink.thickness + 1) / pitch))
-    on_hull = sample(filled(walls.shape, view.hull, 0.5 * pitch), mesh) > 0
+    on_hull = sample(filled(walls.shape, view.hull, 0.4 * pitch), mesh) > 0
     lanes = everywhere.levelled(everywhere.lanes(walls), on_hull[everywhere.places])
     drawn = everywhere.spread_out(barred(lanes)) > SURELY_CLOSED
     bounds = _outer_walls((drawn | (view.room_in_picture(mesh) < 0)) & on_hull)
@@ -62,7 +63,14 @@ def read_grid(view: View, drawing: Drawing) -> GridReading | None:
         return None
     mesh, gates = mesh[bounds], Gates(mesh[bounds], everywhere.spread)
     lanes = everywhere.spread_out(lanes)[:, bounds[0], bounds[1]][:, gates.places[0], gates.places[1]]
-    darkness, (nodes, links, doorways) = barred(lanes), gates.graph()
+    nodes, links, doorways = gates.graph()
+    # In a cell that is filled with grey, a wall is what is darker than that.
+    fills = sample(cv2.erode(walls, square(2 * gates.spread * pitch)), nodes[: -len(doorways)]) / WALL
+    fills = (
+        np.append(fills * (fills > CLEAN / 2), np.zeros(len(doorways)))[links].max(axis=1).clip(0, PLAIN_INK)
+    )
+    lanes = (lanes - fills) / (1 - fills)
+    darkness = barred(lanes)
 
     inked_cells = (
         sample(cv2.blur(walls, (odd(gates.spread * pitch),) * 2), mesh[1::2, 1::2]) > INKED_CELL * WALL
@@ -79,6 +87,11 @@ def read_grid(view: View, drawing: Drawing) -> GridReading | None:
     darkness[astray & ~by_symbol] = 1
     darkness, narrow = _with_blots_judged(gates, drawing, darkness, lanes.max(axis=0), by_symbol, doorways)
     rim = np.concatenate([mesh[0, :-1], mesh[:-1, -1], mesh[-1, :0:-1], mesh[:0:-1, 0]])[::2]
+    if ink.solidity > BLOCKS:  # the axis of a plot does not close a door in walls as thick as corridors
+        thick = cv2.morphologyEx(walls, cv2.MORPH_OPEN, square(0.4 * ink.thickness))
+        darkness[doorways] = np.minimum(
+            darkness[doorways], barred(gates.lanes(thick, doorways, length=ASTRAY))
+        )
     if ink.mat.any():
         darkness[doorways] = _without_mat(darkness[doorways], gates, doorways, rim, drawing)
 
@@ -103,15 +116,23 @@ def read_grid(view: View, drawing: Drawing) -> GridReading | None:
     return GridReading(plan, bool(is_exact), snug=bool(on_line.mean() > SNUG))
 
 
+def _in_walls_own_ink(drawing: Drawing) -> np.ndarray:
+    """Crayon is played down: along the middle of the corridors it would halve the pitch."""
+    walls = drawing.walls * (1 - drawing.ink.mat)
+    return walls >> 2 * drawing.tinted if drawing.tinted.any() else walls
+
+
 def _outer_walls(drawn: np.ndarray) -> tuple[slice, slice] | None:
     """The part of the mesh within the outermost lines that are mostly drawn."""
     bounds = []
     for each in (drawn, drawn.T):
         lines = each[::2, 1::2]
-        shares = lines.sum(axis=1) / max(1, lines.any(axis=0).sum())
-        # A title runs along a line too, but it has gaps and no wall meets it.
-        is_met = np.convolve(each[1::2, ::2].any(axis=1), [1, 1]) > 0
-        full = np.flatnonzero(shares > np.where(is_met, OUTER_WALL, 0.9))
+        shares = lines.sum(axis=1) / max(1, lines.sum(axis=1).max(), lines.sum(axis=0).astype(bool).sum() - 2)
+        # A title or a rule runs along a line too, but no wall meets it, and the outer wall lies within it.
+        meeting = np.convolve(each[1::2, ::2].sum(axis=1), [1, 1])
+        is_apart = (meeting < 2) & (np.convolve(shares > WHOLE_WALL, [1, 0, 1], "same") > 0)
+        is_met = (meeting > 0) & ~is_apart
+        full = np.flatnonzero((shares > np.where(is_met, OUTER_WALL, WHOLE_WALL)) & ~is_apart)
         if len(full) < 2 or full[-1] - full[0] < LEAST_CELLS:
             return None
         left_out = (

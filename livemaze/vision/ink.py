@@ -86,6 +86,9 @@ def measure_ink(view: View) -> Ink | None:
             step = len(beyond) // len(layer)
             layer *= 1 - beyond[::step, ::step]
     solidity = cv2.mean(dark, inside)[0] / _percentile(dark, inside & inked, 0.98)
+    if tints.tinted.any():  # a crayon line would split the corridors
+        untinted = as_mask(inked > cv2.resize(cv2.dilate(tints.tinted, square(3)), inked.shape[::-1]))
+        inked = untinted if 2 * cv2.countNonZero(untinted & inside) > area else inked
     corridor = corridor_width(clearance(inked | mat), inside)
     return Ink(strength, paper, mat, tints, thickness, corridor, solidity)
 

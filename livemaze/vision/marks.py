@@ -10,7 +10,17 @@ import numpy as np
 
 from livemaze.vision.colour import SAME_HUE
 from livemaze.vision.ink import Ink
-from livemaze.vision.raster import as_mask, clearance, cut_out, disc, filled, outlines_of, quantile, square
+from livemaze.vision.raster import (
+    as_mask,
+    clearance,
+    cut_out,
+    disc,
+    distances,
+    filled,
+    outlines_of,
+    quantile,
+    square,
+)
 
 # In pitches:
 LONGEST_MARK = 2.6
@@ -21,6 +31,7 @@ BAR_SIZE = 0.45  # a bar is longer than this, and thinner
 
 BAR_SHAPE = 1.8  # its least length, in widths
 COMPACT = 0.4  # a dot's least thickness, as a share of its length
+ROUND = 0.65  # the same, for one that has a crayon line's colour
 WHOLLY_MARK = 0.75  # share of a mark's tint past which nothing shows through it
 THINNEST_DOT = (0.2, 0.36)  # corridor widths, among hairlines and among thick walls
 DOT_OVER_STROKE = 1.5  # a dot is this many times as thick as a wall, or as the line that it ends
@@ -97,7 +108,14 @@ class _Patch:
         assert mark.chroma is not None
         tint = np.median(self.chroma[self.mask > 0], axis=0)
         is_same_hue = mark.chroma @ tint > SAME_HUE * np.hypot(*mark.chroma) * np.hypot(*tint)
-        return bool(is_same_hue and mark.width < DOT_OVER_STROKE * 2 * self.stroke)
+        is_round = mark.width > ROUND * 2 * mark.radius
+        line_xy = 2 * (
+            cv2.findNonZero(self.mask).reshape(-1, 2) + np.array([self.window[1].start, self.window[0].start])
+        )
+        stands_apart = distances(line_xy, mark.xy).min() > 2 * mark.radius
+        return bool(
+            is_same_hue and not (is_round and stands_apart and mark.width > DOT_OVER_STROKE * 2 * self.stroke)
+        )
 
 
 def lift_marks(strength: np.ndarray, hull: np.ndarray, ink: Ink) -> tuple[list[Mark], np.ndarray, np.ndarray]:

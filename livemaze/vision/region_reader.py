@@ -11,7 +11,7 @@ from livemaze.choices import Search
 from livemaze.vision import reasons
 from livemaze.vision.corridor_reader import read_corridors
 from livemaze.vision.drawing import sort_ink
-from livemaze.vision.ends import find_ends, lies_in
+from livemaze.vision.ends import find_ends, lies_in, snap
 from livemaze.vision.grid_reader import read_grid
 from livemaze.vision.hidden import with_hidden_parts
 from livemaze.vision.ink import measure_ink
@@ -72,6 +72,10 @@ def read_region(picture: Picture, region: Region, request: Request) -> Reading |
     if is_settled or not could_have_corridors(drawing, region.winding):
         return by_grid
     by_corridors = if_maze(read_corridors(view, drawing))
+    if grid and by_grid and by_corridors and grid.snug and _runs_corner_to_corner(by_corridors):
+        # The lattice sees signs that the corridor reader cannot, such as a cell filled with grey.
+        found = [snap(by_corridors.plan, drawing, end.xy) for end in by_grid.found]
+        by_corridors = replace(by_corridors, found=found)
     if grid and by_grid and not grid.snug and (by_grid.outcome.status == "no_route" or _squeezes(by_grid)):
         by_grid = _in_doubt(by_grid)
     if grid and by_grid and by_corridors:
@@ -99,7 +103,7 @@ def _agreed(by_grid: Reading, by_corridors: Reading, is_snug: bool) -> Reading:
 
 
 def _in_doubt(reading: Reading) -> Reading:
-    return replace(reading, plan=replace(reading.plan, flaw=reasons.UNCLEAR))
+    return replace(reading, plan=replace(reading.plan, flaw=reading.plan.flaw or reasons.UNCLEAR))
 
 
 def _same_or_tied(by_grid: Reading, by_corridors: Reading) -> bool:
@@ -109,6 +113,10 @@ def _same_or_tied(by_grid: Reading, by_corridors: Reading) -> bool:
     has_loops = np.count_nonzero(by_grid.outcome.is_open) > 1.03 * by_grid.plan.cell_count + 3
     blocks_walked = [np.abs(np.diff(line, axis=0)).sum() for line in (first, second)]
     return bool(has_loops and abs(blocks_walked[0] - blocks_walked[1]) < limit + 0.1 * blocks_walked[0])
+
+
+def _runs_corner_to_corner(reading: Reading) -> bool:
+    return np.array_equal([end.xy for end in reading.found], np.asarray(reading.plan.corners))
 
 
 def _squeezes(reading: Reading) -> bool:

@@ -9,10 +9,10 @@ import numpy as np
 
 from livemaze.graph import components
 from livemaze.vision.drawing import Drawing
-from livemaze.vision.ink import PRESENT
+from livemaze.vision.ink import PRESENT, WALL
 from livemaze.vision.marks import Mark
 from livemaze.vision.plan import SURELY_OPEN, Plan
-from livemaze.vision.raster import as_mask, disc, distances, odd, outlines_of, sample
+from livemaze.vision.raster import as_mask, disc, distances, odd, outlines_of, quantile, sample
 
 # In pitches:
 ONE_DOOR = 1.3  # the most between two gaps that are one opening
@@ -21,6 +21,7 @@ WELL_INSIDE = 0.3  # how far inside a symbol must be, not to be lettering beside
 IN_CELL = 0.35  # how far from a cell's middle it may be
 BLOB_THICKNESS = 3.2  # walls' thicknesses; a crossing of two walls has 1.4
 INKED_CELL_PERCENT = 35  # of the middle of a cell
+LEAST_SHADE = 0.1 * WALL  # of a cell that is filled with grey
 
 
 class Door(NamedTuple):
@@ -64,8 +65,11 @@ def symbols_on_walls(plan: Plan, drawing: Drawing) -> list[Mark]:
     inked = as_mask(drawing.walls > PRESENT)
     if plan.lattice:
         cells = plan.nodes[: plan.lattice.rows * plan.lattice.columns]
-        shares = sample(cv2.blur(inked * np.uint8(100), (odd(0.45 * plan.corridor),) * 2), cells)
-        return [Mark(xy, plan.corridor / 2) for xy in cells[shares > INKED_CELL_PERCENT]]
+        window = (odd(0.45 * plan.corridor),) * 2
+        shares = sample(cv2.blur(inked * np.uint8(100), window), cells)
+        shades = sample(cv2.erode(drawing.walls, np.ones(window, np.uint8)), cells)
+        is_shaded = shades > LEAST_SHADE + 3 * quantile(shades, 0.85)
+        return [Mark(xy, plan.corridor / 2) for xy in cells[(shares > INKED_CELL_PERCENT) | is_shaded]]
     least = max(BLOB_THICKNESS * drawing.ink.thickness, 0.5 * plan.corridor)
     cores = cv2.erode(cv2.morphologyEx(inked, cv2.MORPH_CLOSE, disc(least / 2)), disc(least))
     blobs = [

@@ -20,6 +20,7 @@ SPECK, SMALL, SYMBOL = 0.25, 0.62, 1.15  # the greatest size of each
 MID_CORRIDOR = (0.62, 0.9)  # the most that half, and nine tenths, of a line in a corridor lie from a wall
 MOST_UNSPLIT = 2.3  # the width of a corridor that was measured with a line down its middle
 PALE = int(0.85 * WALL)
+STANDS_OUT = 2.0  # times the ink of the third largest stray
 CURLY = 1.9  # a letter's stroke, as a multiple of its size; a bent piece of wall has less
 
 
@@ -37,7 +38,7 @@ def lift_strays(
     pieces = as_mask(as_mask(walls > PRESENT) > beside_firm)
     room = cache(lambda: clearance(firm))
     unsplit = cache(lambda: min(corridor_width(room(), inside), MOST_UNSPLIT * ink.corridor))
-    symbols, has_line = [], False
+    symbols, masses, has_line = [], [], False
     for outline in outlines_of(pieces):
         window, patch = cut_out(outline, pieces, spare=2)
         on = patch > 0
@@ -63,8 +64,11 @@ def lift_strays(
             in_corridor = gaps.min() < MID_CORRIDOR[0] * ink.corridor and not joined[window][on].any()
             if not (in_corridor and (is_solid or is_curly or is_small)):
                 continue
+            masses.append(float(strengths.sum()))
             if size > SPECK * ink.corridor and (strengths.max() > FIRM or (is_solid and tints.any())):
-                symbols.append((Mark(np.array(centre), max(sides) / 2), tints.any()))
+                symbols.append((Mark(np.array(centre), max(sides) / 2), tints.any(), masses[-1]))
         walls[window][cv2.dilate(patch, square(5)) > beside_firm[window]] = 0
-    # A crayon line leaves tinted scraps.
-    return Strays([symbol for symbol, is_tinted in symbols if not (has_line and is_tinted)], has_line)
+    # Noise leaves specks of every size, and a crayon line tinted scraps. The symbols stand out from them.
+    least = STANDS_OUT * sorted([0, 0, 0, *masses])[-3]
+    kept = [mark for mark, is_tinted, mass in symbols if mass > least and not (has_line and is_tinted)]
+    return Strays(kept, has_line)
