@@ -13,7 +13,8 @@ from livemaze.vision.view import View
 LEAST_TINT = 0.085  # chroma as a share of the paper's brightness
 TINT_OVER_NOISE = 5.0  # times the median tint in the maze
 MANY_COLOURED = 0.3  # share of the walls that is tinted, past which tints are the walls' own
-LEAST_SAMPLES = 40
+OUTER_WALL = 0.2  # pitches in from the hull
+LEAST_SAMPLES, MOST_SAMPLES = 40, 3000  # pixels that give a colour
 FRINGE = 0.35  # share of a vivid tint that is only its blur, beside it
 SURROUND = 0.35  # share of the band round a maze that has one tint, if that is a background
 SAME_HUE = 0.93  # cosine
@@ -34,26 +35,26 @@ def find_tints(view: View, paper: np.ndarray, dark: np.ndarray, inside: np.ndarr
     chroma = cv2.transform(halve(view.image).astype(np.float32), _TO_CHROMA)
     chroma = cv2.divide(chroma, cv2.merge([brightness, brightness]))
     darkness, within = halve(dark).astype(np.float32), inside[::2, ::2] > 0
-    picked = np.flatnonzero(within)[:: 1 + within.size // 6000]
-    some_chroma, some_darkness = chroma.reshape(-1, 2)[picked], darkness.ravel()[picked]
-    on_paper = some_darkness <= quantile(some_darkness, 0.3)
-    on_walls = some_darkness >= 0.6 * quantile(some_darkness, 0.97)
+    picked = _some_of(within)
+    on_paper = picked[darkness.flat[picked] <= quantile(darkness.flat[picked], 0.3)]
+    is_wall = darkness >= 0.6 * quantile(darkness.flat[picked], 0.97)
+    on_walls = picked[is_wall.flat[picked]]
     # Crayon may rival the walls in length, but it keeps off the outer one.
-    on_outer_wall = on_walls & (filled(within.shape, view.hull / 2, -0.15 * view.pitch).ravel()[picked] == 0)
-    if np.count_nonzero(on_outer_wall) < LEAST_SAMPLES:
-        on_outer_wall = on_walls
-    of_paper = _median(some_chroma[on_paper])
+    rim = within > filled(within.shape, view.hull / 2, -OUTER_WALL * view.pitch / 2)
+    on_outer_wall = _some_of(rim & is_wall) if np.count_nonzero(rim & is_wall) > LEAST_SAMPLES else on_walls
+    chromas = chroma.reshape(-1, 2)
+    of_paper = _median(chromas[on_paper])
     of_wall = min(
-        (_median(some_chroma[where]) for where in (on_walls, on_outer_wall)),
+        (_median(chromas[where]) for where in (on_walls, on_outer_wall)),
         key=lambda each: np.hypot(*(each - of_paper)),
     )
-    per_darkness = (of_wall - of_paper) / max(1.0, quantile(some_darkness[on_walls], 0.5))
+    per_darkness = (of_wall - of_paper) / max(1.0, quantile(darkness.flat[on_walls], 0.5))
     mixed = cv2.merge([darkness * slope + base for slope, base in zip(per_darkness, of_paper, strict=True)])
     beyond = cv2.GaussianBlur(chroma - mixed, (3, 3), 0)
     amount = cv2.magnitude(*cv2.split(beyond))
-    least = max(LEAST_TINT, TINT_OVER_NOISE * quantile(amount.ravel()[picked][on_paper], 0.3))
+    least = max(LEAST_TINT, TINT_OVER_NOISE * quantile(amount.flat[on_paper], 0.3))
     tinted = (amount > least) & (amount > FRINGE * cv2.dilate(amount, square(5)))
-    if min(tinted.ravel()[picked][where].mean() for where in (on_walls, on_outer_wall)) > MANY_COLOURED:
+    if min(tinted.flat[where].mean() for where in (on_walls, on_outer_wall)) > MANY_COLOURED:
         vividness = cv2.magnitude(*cv2.split(chroma - of_paper))
         of_walls = cv2.resize(cv2.convertScaleAbs(vividness, alpha=2 * 255), dark.shape[::-1])
         return Tints(beyond, np.zeros(tinted.shape, np.uint8), of_walls)
@@ -62,6 +63,12 @@ def find_tints(view: View, paper: np.ndarray, dark: np.ndarray, inside: np.ndarr
         hue = _median(around)
         tinted &= cv2.transform(beyond, hue[None]) < SAME_HUE * np.hypot(*hue) * amount
     return Tints(beyond, as_mask(tinted), None)
+
+
+def _some_of(where: np.ndarray) -> np.ndarray:
+    """Flat indices, spread evenly over a mask."""
+    indices = np.flatnonzero(where)
+    return indices[:: 1 + len(indices) // MOST_SAMPLES]
 
 
 def _median(chroma: np.ndarray) -> np.ndarray:

@@ -16,9 +16,9 @@ from livemaze.vision.view import View
 BEYOND_HULL = 0.9  # pitches that the outer wall may reach past the hull
 THINNEST_PEN = (0.4, 2.2)  # in pitches, and in walls' thicknesses
 REACHING_IN = (-0.5, 0.7)  # pitches inside the hull of the two ends of something that lies across it
-_PAPER, _OUTSIDE, _SHORT, _LONG, _JOINED = range(
-    5
-)  # kinds of ink; the last is of a piece with the outer wall
+OUTWEIGHED = 0.5  # the outer wall's ink, with all that meets it, as a share of the largest piece's
+# Kinds of ink. The last is of a piece with the outer wall.
+_PAPER, _OUTSIDE, _SHORT, _LONG, _JOINED = range(5)
 
 
 class Drawing(NamedTuple):
@@ -65,7 +65,9 @@ def _kinds_of_ink(present: np.ndarray, inside: np.ndarray, view: View, ink: Ink)
     is_long = np.maximum(boxes[:, 2], boxes[:, 3]) > LEAST_LINE * ink.pitch
     is_outer = is_long & (on_rim > ink.pitch * ink.thickness)
     kinds = np.select([in_hull == 0, is_outer, is_long], [_OUTSIDE, _JOINED, _LONG], _SHORT).astype(np.uint8)
-    kinds[in_hull.argmax()], kinds[0] = _JOINED, _PAPER
+    if in_hull[is_outer].sum() < OUTWEIGHED * in_hull.max():  # then the largest piece is no crayon line
+        kinds[in_hull.argmax()] = _JOINED
+    kinds[0] = _PAPER
     return kinds.take(np.asarray(labels, np.int32))
 
 

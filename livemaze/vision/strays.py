@@ -19,6 +19,8 @@ LEAST_DARK_LINE = 6.0  # the same, if it has the walls' colour too
 SPECK, SMALL, SYMBOL = 0.25, 0.62, 1.15  # the greatest size of each
 MID_CORRIDOR = (0.62, 0.9)  # the most that half, and nine tenths, of a line in a corridor lie from a wall
 MOST_UNSPLIT = 2.3  # the width of a corridor that was measured with a line down its middle
+SPLITS_MUCH = 0.1  # share of the maze that a line must run through to lower the measured width
+LEAST_ELSEWHERE = 0.15  # share of the maze that is enough to measure it again
 PALE = int(0.85 * WALL)
 STANDS_OUT = 2.0  # times the ink of the third largest stray
 CURLY = 1.9  # a letter's stroke, as a multiple of its size; a bent piece of wall has less
@@ -50,6 +52,8 @@ def lift_strays(
             if length <= (LEAST_LINE if unlike_walls else LEAST_DARK_LINE) * ink.pitch:
                 continue
             corridor = unsplit() if unlike_walls and len(gaps) < cv2.countNonZero(firm) else ink.corridor
+            if length * ink.pitch > SPLITS_MUCH * cv2.countNonZero(inside):
+                corridor = max(corridor, _corridor_elsewhere(outline, quantile(gaps, 0.9), walls, inside))
             if (
                 quantile(gaps, 0.5) >= MID_CORRIDOR[0] * corridor
                 or quantile(gaps, 0.9) >= MID_CORRIDOR[1] * corridor
@@ -72,3 +76,12 @@ def lift_strays(
     least = STANDS_OUT * sorted([0, 0, 0, *masses])[-3]
     kept = [mark for mark, is_tinted, mass in symbols if mass > least and not (has_line and is_tinted)]
     return Strays(kept, has_line)
+
+
+def _corridor_elsewhere(outline: np.ndarray, reach: float, walls: np.ndarray, inside: np.ndarray) -> float:
+    """The width of the corridors beyond `reach` of a piece, which cannot have split them. 0 if they are few."""
+    piece = cv2.drawContours(np.zeros_like(inside), [outline], 0, (1,))
+    elsewhere = inside & as_mask(clearance(piece) > reach)
+    if cv2.countNonZero(elsewhere) < LEAST_ELSEWHERE * cv2.countNonZero(inside):
+        return 0
+    return corridor_width(clearance(as_mask(walls > WALL // 2)), elsewhere)
