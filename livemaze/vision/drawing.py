@@ -60,10 +60,10 @@ def _kinds_of_ink(present: np.ndarray, inside: np.ndarray, view: View, ink: Ink)
     within = inside & present
     in_hull = np.bincount(labels[within > 0], minlength=count)
     on_rim = np.bincount(
-        labels[within > filled(inside.shape, view.hull, -ink.thickness - 2)], minlength=count
+        labels[within > filled(inside.shape, view.hull, -ink.thickness / 2 - 2)], minlength=count
     )
     is_long = np.maximum(boxes[:, 2], boxes[:, 3]) > LEAST_LINE * ink.pitch
-    is_outer = is_long & (on_rim > ink.pitch * ink.thickness)
+    is_outer = is_long & (on_rim > ink.pitch * ink.thickness / 2)
     kinds = np.select([in_hull == 0, is_outer, is_long], [_OUTSIDE, _JOINED, _LONG], _SHORT).astype(np.uint8)
     if in_hull[is_outer].sum() < OUTWEIGHED * in_hull.max():  # then the largest piece is no crayon line
         kinds[in_hull.argmax()] = _JOINED
