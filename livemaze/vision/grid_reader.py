@@ -34,6 +34,7 @@ LEAST_CELLS = 4  # along a side
 OUTER_WALL = 0.55  # the least share of a line that is drawn, if it bounds the maze
 WHOLE_WALL = 0.87  # the same, for a line that is surely the outer wall
 MOST_INKED_CELLS = 0.12  # share of cells with ink in the middle; with more, the lattice is not the maze's
+SLIPPED, SLIPPED_CELLS = 0.25, 4  # the same, for any one row: as a share, and as a count
 MOST_EMPTY_LINES = 0.25  # share of lattice lines with no wall
 MOST_UNCLEAR = 0.07  # share of walls that are neither there nor absent
 EXACT = 0.01  # share of walls and cells that may hold unexplained ink in a fit beyond question
@@ -47,7 +48,7 @@ class GridReading(NamedTuple):
     snug: bool  # its walls lie on its lines, as they do not where it only roughly suits a freehand maze
 
 
-def read_grid(view: View, drawing: Drawing) -> GridReading | None:
+def read_grid(view: View, drawing: Drawing, has_loose_wall: bool = False) -> GridReading | None:
     """None if no square lattice explains the ink."""
     ink, walls = drawing.ink, drawing.walls
     mesh = fit_lattice(_in_walls_own_ink(drawing), view.hull, ink.pitch, ink.thickness)
@@ -58,7 +59,7 @@ def read_grid(view: View, drawing: Drawing) -> GridReading | None:
     on_hull = sample(filled(walls.shape, view.hull, 0.4 * pitch), mesh) > 0
     lanes = everywhere.levelled(everywhere.lanes(walls), on_hull[everywhere.places])
     drawn = everywhere.spread_out(barred(lanes)) > SURELY_CLOSED
-    bounds = _outer_walls((drawn | (view.room_in_picture(mesh) < 0)) & on_hull)
+    bounds = _outer_walls((drawn | (view.room_in_picture(mesh) < 0)) & on_hull, has_loose_wall)
     if bounds is None or _is_too_fine(drawn[bounds]) or _is_too_fine(drawn[bounds].T):
         return None
     mesh, gates = mesh[bounds], Gates(mesh[bounds], everywhere.spread)
@@ -83,6 +84,8 @@ def read_grid(view: View, drawing: Drawing) -> GridReading | None:
     partial = astray | (darkness < SURELY_CLOSED) & (np.sort(lanes, axis=0)[-2] > PLAIN_INK)
     unclear = (darkness > SURELY_OPEN) & (darkness < SURELY_CLOSED)
     if inked_cells.mean() > MOST_INKED_CELLS or (unclear | partial).mean() > MOST_UNCLEAR:
+        return None
+    if _has_slipped(inked_cells) or _has_slipped(inked_cells.T):
         return None
     darkness[astray & ~by_symbol] = 1
     darkness, narrow = _with_blots_judged(gates, drawing, darkness, lanes.max(axis=0), by_symbol, doorways)
@@ -122,7 +125,7 @@ def _in_walls_own_ink(drawing: Drawing) -> np.ndarray:
     return walls >> 2 * drawing.tinted if drawing.tinted.any() else walls
 
 
-def _outer_walls(drawn: np.ndarray) -> tuple[slice, slice] | None:
+def _outer_walls(drawn: np.ndarray, has_loose_wall: bool) -> tuple[slice, slice] | None:
     """The part of the mesh within the outermost lines that are mostly drawn."""
     bounds = []
     for each in (drawn, drawn.T):
@@ -131,6 +134,7 @@ def _outer_walls(drawn: np.ndarray) -> tuple[slice, slice] | None:
         # A title or a rule runs along a line too, but no wall meets it, and the outer wall lies within it.
         meeting = np.convolve(each[1::2, ::2].sum(axis=1), [1, 1])
         is_apart = (meeting < 2) & (np.convolve(shares > WHOLE_WALL, [1, 0, 1], "same") > 0)
+        is_apart &= not has_loose_wall
         is_met = (meeting > 0) & ~is_apart
         full = np.flatnonzero((shares > np.where(is_met, OUTER_WALL, WHOLE_WALL)) & ~is_apart)
         if len(full) < 2 or full[-1] - full[0] < LEAST_CELLS:
@@ -148,6 +152,11 @@ def _is_too_fine(drawn: np.ndarray) -> bool:
     """Whether the pitch is a fraction of the true one, so that only every so many lines have walls."""
     used = drawn[::2].any(axis=1)
     return bool((~used).sum() > 1 + MOST_EMPTY_LINES * used.size or np.gcd.reduce(np.flatnonzero(used)) > 1)
+
+
+def _has_slipped(inked_cells: np.ndarray) -> bool:
+    """Whether walls run through a row of cells. On sharply curled paper a lattice may gain or lose a row."""
+    return bool(inked_cells.sum(axis=1).max() > max(SLIPPED_CELLS, SLIPPED * inked_cells.shape[1]))
 
 
 def _with_blots_judged(

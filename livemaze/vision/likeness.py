@@ -15,6 +15,7 @@ import numpy as np
 from livemaze.graph import components
 from livemaze.vision.drawing import Drawing
 from livemaze.vision.ink import FIRM, WALL
+from livemaze.vision.locate import Region
 from livemaze.vision.plan import SURELY_CLOSED, Plan
 from livemaze.vision.raster import area, as_mask, clearance, filled, quantile, sample, share_in_two, square
 from livemaze.vision.signs import find_doors
@@ -38,13 +39,13 @@ def could_have_corridors(drawing: Drawing, winding: float) -> bool:
     return _first_failed(_of_ink(drawing, winding)) is None
 
 
-def objection(plan: Plan, drawing: Drawing, winding: float, ends_given: bool) -> Measure | None:
+def objection(plan: Plan, drawing: Drawing, region: Region, ends_given: bool) -> Measure | None:
     """The first measure that is not a maze's, if any."""
     return _first_failed(
         chain(
-            _of_any_plan(plan, drawing, winding, ends_given),
+            _of_any_plan(plan, drawing, region.winding, ends_given),
             _of_surroundings(plan, drawing) if plan.cell_count < SMALL_CELLS or not plan.lattice else (),
-            _of_lattice(plan, drawing) if plan.lattice else _of_corridors(plan, drawing, winding),
+            _of_lattice(plan, drawing) if plan.lattice else _of_corridors(plan, drawing, region),
         )
     )
 
@@ -97,12 +98,15 @@ def _of_lattice(plan: Plan, drawing: Drawing) -> Iterator[Measure]:
     yield Measure("share of the steps along the outer wall barred", is_wall[along_outer_wall].mean(), 0.07)
 
 
-def _of_corridors(plan: Plan, drawing: Drawing, winding: float) -> Iterator[Measure]:
+def _of_corridors(plan: Plan, drawing: Drawing, region: Region) -> Iterator[Measure]:
     ink, outline, cells = drawing.ink, plan.outline.astype(np.float32), plan.cell_count
-    yield Measure("cells", cells, least=16, most=40 * winding**2)
+    yield Measure("cells", cells, least=16, most=40 * region.winding**2)
     yield Measure("nodes to a cell", len(plan.nodes) / cells, least=3)
     yield Measure("share of the outline on a mat", _share_on_mat(plan, drawing), most=ON_A_MAT)
-    if winding < RICHLY_WINDING:
+    if region.at_edge:  # the picture's edge walls in a cluttered room, but that has no one floor
+        papers = sample(ink.paper, plan.nodes)
+        yield Measure("dim floor against bright", quantile(papers, 0.1) / max(1, quantile(papers, 0.9)), 0.4)
+    if region.winding < RICHLY_WINDING:
         yield Measure("share of its hull", area(outline) / area(cv2.convexHull(outline)), least=0.9)
 
     inside, core = _grown(plan, drawing, 0), _grown(plan, drawing, -0.2 * plan.pitch - 0.8 * ink.thickness)

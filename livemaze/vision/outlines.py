@@ -17,6 +17,7 @@ STRIDE_PX = 3  # between the points of an outline that are looked at
 COARSE = 4  # pixels to one of the grid on which hulls are tested
 SEEDS_TRIED, NEIGHBOURS_TRIED = 12, 3
 MINOR = 0.12  # share of a group's excess below which a member is not tried as a seed of its own
+CLUTTER = 0.6  # the closure below which a group may be a whole room, with a maze among its members
 PEER_AREA = 2.0  # the most that an outline's hull may have, as a multiple of the one that gathers it
 INTERLOCKED = 0.15  # share of an outline that lies within the hull of another of the same maze
 ALONGSIDE = 1.4  # pitches from the hull, for a body that faces it across a corridor
@@ -54,6 +55,7 @@ class Outlines:
         """Sets of outlines that may make one maze, gathered round those that wind most."""
         seen, swallowed = set(), np.zeros(len(self._hulls), bool)
         could_be_card = self._is_hole & (self._areas > (2 * self._least_side) ** 2)
+        winds_alone = self._excess > self._lengths / 2
         for seed in np.argsort(-self._excess)[:SEEDS_TRIED]:
             if (
                 swallowed[seed]
@@ -63,7 +65,8 @@ class Outlines:
                 continue
             for group in self._groups_round(seed):
                 is_minor = self._excess < MINOR * self._excess[group.members].sum()
-                swallowed |= group.members & is_minor & ~could_be_card
+                could_be_maze = could_be_card | (winds_alone & (group.closure < CLUTTER))
+                swallowed |= group.members & is_minor & ~could_be_maze
                 box = cv2.boundingRect(group.hull // COARSE)
                 if box not in seen and _width(group.hull) >= self._least_side:
                     seen.add(box)

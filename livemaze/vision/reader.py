@@ -11,10 +11,10 @@ from livemaze.vision.picture import Picture
 from livemaze.vision.raster import area, halve, overlap, project, to_grey
 from livemaze.vision.reading import Reading, with_ends_given
 from livemaze.vision.region_reader import Request, read_region
-from livemaze.vision.signs import find_doors
 
 LOOK_SIDE_PX = 2048  # a longer picture is halved for the search; mazes are read at full size
 TRIES_PER_LOOK = 6  # regions that turn out to be no maze
+LARGER, AS_FINE = 1.01, 1.5  # ratios of area and of pitch, for a region that holds more of the same maze
 FELLOW_WINDING = 0.3  # the least, as a share of the winding of a maze already found
 
 
@@ -47,8 +47,10 @@ def _may_be_bettered(reading: Reading, region: Region) -> bool:
     """A reading with no route may have taken the paper for the ink, or have missed part of its maze."""
     if reading.outcome.status == "solved":
         return False
-    is_larger = 1.01 < area(region.hull) / area(project(reading.view.hull, reading.view.to_picture)) < 1.5
-    return reading.view.light_ink != region.light_ink or (is_larger and len(find_doors(reading.plan)) > 2)
+    view = reading.view
+    is_larger = area(region.hull) > LARGER * area(project(view.hull, view.to_picture))
+    is_as_fine = region.pitch < AS_FINE * reading.plan.pitch * view.scale
+    return view.light_ink != region.light_ink or (is_larger and is_as_fine)
 
 
 def _hull(reading: Reading) -> np.ndarray:

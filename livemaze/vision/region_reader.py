@@ -17,6 +17,7 @@ from livemaze.vision.hidden import with_hidden_parts
 from livemaze.vision.ink import measure_ink
 from livemaze.vision.likeness import could_have_corridors, objection
 from livemaze.vision.locate import Region
+from livemaze.vision.loose_wall import find_loose_wall
 from livemaze.vision.picture import Picture
 from livemaze.vision.plan import Plan
 from livemaze.vision.raster import project
@@ -54,17 +55,21 @@ def read_region(picture: Picture, region: Region, request: Request) -> Reading |
     if ink is None or ink.corridor < NARROWEST_CORRIDOR_PX:
         return None
     drawing, given = sort_ink(view, ink), request.in_view(view)
+    grid = read_grid(view, drawing) if view.four_sided else None
+    if grid and (wall := find_loose_wall(grid.plan, ink)) is not None:
+        view = view.including(wall)
+        drawing = sort_ink(view, ink)
+        grid = read_grid(view, drawing, has_loose_wall=True)
 
     def if_maze(plan: Plan | None) -> Reading | None:
         if plan is None:
             return None
         plan = with_hidden_parts(plan, view, drawing)
         vouched = request.vouched or all(xy is not None and lies_in(plan, xy) for xy in given)
-        if objection(plan, drawing, region.winding, vouched):
+        if objection(plan, drawing, region, vouched):
             return None
         return Reading(view, drawing, plan, request.search, find_ends(plan, drawing)).with_given(*given)
 
-    grid = read_grid(view, drawing) if view.four_sided else None
     by_grid = if_maze(grid.plan) if grid else None
     is_settled = (
         grid and by_grid and grid.exact and (len(by_grid.ends) == 2 or len(find_doors(by_grid.plan)) < 3)

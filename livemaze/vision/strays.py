@@ -79,7 +79,7 @@ def lift_strays(
 
 
 def _corridor_elsewhere(outline: np.ndarray, reach: float, walls: np.ndarray, inside: np.ndarray) -> float:
-    """The width of the corridors beyond `reach` of a piece, which cannot have split them. 0 if they are few."""
+    """The width of the corridors beyond `reach` of a piece, which it cannot have split. 0 if too few."""
     piece = cv2.drawContours(np.zeros_like(inside), [outline], 0, (1,))
     elsewhere = inside & as_mask(clearance(piece) > reach)
     if cv2.countNonZero(elsewhere) < LEAST_ELSEWHERE * cv2.countNonZero(inside):

@@ -36,6 +36,10 @@ class View(NamedTuple):
         """The picture's pixels to one of the view's, on average."""
         return float(np.sqrt(area(project(self.hull, self.to_picture)) / area(self.hull)))
 
+    def including(self, points: np.ndarray) -> View:
+        """The same view, with its hull grown to take in these points."""
+        return self._replace(hull=_hull_of(self.hull, points))
+
     def room_in_picture(self, points: np.ndarray) -> np.ndarray:
         """How far inside the picture's edge each point lies, in the picture's pixels."""
         return self.framing.room(project(points, self.to_picture))
@@ -72,7 +76,7 @@ def flatten(picture: Picture, region: Region) -> View:
         flat = cv2.cvtColor(flat, cv2.COLOR_GRAY2BGR)
     to_view, hull = np.linalg.inv(to_picture), region.hull
     if four_sided:  # a corner in shadow or glare may have been missed
-        hull = cv2.convexHull(np.concatenate([hull, corners]).astype(np.float32)).reshape(-1, 2)
+        hull = _hull_of(hull, corners)
     return View(
         flat,
         to_picture,
@@ -83,6 +87,10 @@ def flatten(picture: Picture, region: Region) -> View:
         region.closure > CONVEX,
         region.light_ink,
     )
+
+
+def _hull_of(*points: np.ndarray) -> np.ndarray:
+    return cv2.convexHull(np.concatenate(points).astype(np.float32)).reshape(-1, 2)
 
 
 def _warp(picture: Picture, to_picture: np.ndarray, size: tuple[int, int], halvings: int) -> np.ndarray:
