@@ -15,7 +15,7 @@ from livemaze.vision.view import View
 
 BEYOND_HULL = 0.9  # pitches that the outer wall may reach past the hull
 THINNEST_PEN = (0.4, 2.2)  # in pitches, and in walls' thicknesses
-REACHING_IN = (-0.5, 0.7)  # pitches inside the hull of the two ends of something that lies across it
+REACHING_IN = (-1.0, 0.7)  # pitches inside the hull of the two ends of something that lies across it
 OUTWEIGHED = 0.5  # the outer wall's ink, with all that meets it, as a share of the largest piece's
 # Kinds of ink. The last is of a piece with the outer wall.
 _PAPER, _OUTSIDE, _SHORT, _LONG, _JOINED = range(5)

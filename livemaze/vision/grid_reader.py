@@ -34,7 +34,7 @@ LEAST_CELLS = 4  # along a side
 OUTER_WALL = 0.55  # the least share of a line that is drawn, if it bounds the maze
 WHOLE_WALL = 0.87  # the same, for a line that is surely the outer wall
 MOST_INKED_CELLS = 0.12  # share of cells with ink in the middle; with more, the lattice is not the maze's
-SLIPPED, SLIPPED_CELLS = 0.25, 4  # the same, for any one row: as a share, and as a count
+SLIPPED, STRAY_CELLS = 0.2, 2  # the most unexplained ink in one row: as a share, and in cells
 MOST_EMPTY_LINES = 0.25  # share of lattice lines with no wall
 MOST_UNCLEAR = 0.07  # share of walls that are neither there nor absent
 EXACT = 0.01  # share of walls and cells that may hold unexplained ink in a fit beyond question
@@ -46,6 +46,7 @@ class GridReading(NamedTuple):
     plan: Plan
     exact: bool  # the lattice explains all the ink, so no other reading could differ
     snug: bool  # its walls lie on its lines, as they do not where it only roughly suits a freehand maze
+    suspect: bool  # it may have a row too many or too few
 
 
 def read_grid(view: View, drawing: Drawing, has_loose_wall: bool = False) -> GridReading | None:
@@ -85,8 +86,9 @@ def read_grid(view: View, drawing: Drawing, has_loose_wall: bool = False) -> Gri
     unclear = (darkness > SURELY_OPEN) & (darkness < SURELY_CLOSED)
     if inked_cells.mean() > MOST_INKED_CELLS or (unclear | partial).mean() > MOST_UNCLEAR:
         return None
-    if _has_slipped(inked_cells) or _has_slipped(inked_cells.T):
-        return None
+    unexplained = gates.spread_out((unclear | partial) & ~by_symbol)
+    unexplained[1::2, 1::2] = inked_cells
+    slipped = _has_slipped(unexplained) or _has_slipped(unexplained.T)
     darkness[astray & ~by_symbol] = 1
     darkness, narrow = _with_blots_judged(gates, drawing, darkness, lanes.max(axis=0), by_symbol, doorways)
     rim = np.concatenate([mesh[0, :-1], mesh[:-1, -1], mesh[-1, :0:-1], mesh[:0:-1, 0]])[::2]
@@ -115,8 +117,9 @@ def read_grid(view: View, drawing: Drawing, has_loose_wall: bool = False) -> Gri
     )
     inner_astray = np.delete(astray & ~by_symbol, doorways).any()
     on_line = barred(gates.lanes(walls, darkness > SURELY_CLOSED, length=ON_LINE)) > SURELY_OPEN
-    is_exact = inked_cells.mean() + partial.mean() < EXACT and not inner_astray
-    return GridReading(plan, bool(is_exact), snug=bool(on_line.mean() > SNUG))
+    is_exact = inked_cells.mean() + partial.mean() < EXACT and not (inner_astray or slipped)
+    is_suspect = slipped or (ink.solidity > BLOCKS and not is_exact)  # blocks fill their cells or miss them
+    return GridReading(plan, bool(is_exact), bool(on_line.mean() > SNUG), is_suspect)
 
 
 def _in_walls_own_ink(drawing: Drawing) -> np.ndarray:
@@ -154,9 +157,9 @@ def _is_too_fine(drawn: np.ndarray) -> bool:
     return bool((~used).sum() > 1 + MOST_EMPTY_LINES * used.size or np.gcd.reduce(np.flatnonzero(used)) > 1)
 
 
-def _has_slipped(inked_cells: np.ndarray) -> bool:
-    """Whether walls run through a row of cells. On sharply curled paper a lattice may gain or lose a row."""
-    return bool(inked_cells.sum(axis=1).max() > max(SLIPPED_CELLS, SLIPPED * inked_cells.shape[1]))
+def _has_slipped(unexplained: np.ndarray) -> bool:
+    """Whether ink is out of place all along one row, as it is where a lattice has gained or lost one."""
+    return bool(unexplained.sum(axis=1).max() > max(STRAY_CELLS, SLIPPED * unexplained.shape[1] / 2))
 
 
 def _with_blots_judged(

@@ -59,7 +59,7 @@ def with_hidden_parts(plan: Plan, view: View, drawing: Drawing) -> Plan:
         flaw=plan.flaw or (reasons.COVERED if covered.any() else reasons.OUT_OF_VIEW)
         if is_cropped
         else plan.flaw,
-        hidden_by=reasons.COVERED if covered.any() else reasons.GLARE,
+        hidden_by=reasons.TOO_SMALL if is_small else reasons.COVERED if covered.any() else reasons.GLARE,
         faint_because=reasons.TOO_SMALL if is_small else reasons.BLURRED,
     )
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from livemaze.vision.raster import odd, sample
+from livemaze.vision.raster import odd, quantile, sample
 
 PITCH_RANGE = (0.45, 2.2)  # times the pitch that corridor widths suggest
 FIRST_ECHO = 0.4  # of the strongest echo; multiples of the pitch echo as strongly as the pitch
@@ -21,6 +21,9 @@ CELLS_PER_BEND = 6  # a lattice may bend one more time for each so many cells
 MOST_BENDS = 4
 FITTING_REACHES = (0.7, 1.2, 1.8)  # pitches over which the wave is averaged, as the fit closes in
 WOBBLE = 1.3  # the same, for creases and wobbles that no polynomial follows
+BINS = 10  # to a cell, in which lines are counted
+FAINTEST_LINE = 0.07  # of the boldest
+STEADY_GAPS = 1.5  # the ratio between neighbouring gaps, past which a line was missed or is none
 SPARE_LINES = 1  # fitted beyond the hull
 
 
@@ -67,12 +70,41 @@ def _uprights(walls: np.ndarray, mesh: int, widest: float) -> np.ndarray:
 
 
 def _fit_wave(uprights: np.ndarray, pitch: float, mesh: int, bends: int) -> _Wave:
-    carrier = np.exp(-2j * np.pi * np.arange(uprights.shape[1]) / pitch).astype(np.complex64)
-    wave = _smooth(uprights * carrier, 0.6 * pitch, 0.01)[:, ::mesh]
-    phase = _smooth_phase(wave, pitch / mesh, bends)
+    def wave_against(cells: np.ndarray) -> np.ndarray:
+        return _smooth(uprights * np.exp(-2j * np.pi * cells), 0.6 * pitch, 0.01)[:, ::mesh]
+
+    even = np.arange(uprights.shape[1], dtype=np.float32) / np.float32(pitch)
+    wave = wave_against(even)
+    shift = _smooth_phase(wave, pitch / mesh, bends) / (2 * np.pi)
+    left = wave * np.exp(-2j * np.pi * shift)
+    stretch = np.array([[mesh, 0, 0], [0, 1, 0]], float)
+    bent = even + cv2.warpAffine(shift, stretch, uprights.shape[::-1], borderMode=cv2.BORDER_REPLICATE)
+    if (counted := _recounted(uprights, bent)) is not None:
+        shift, left = (counted - even)[:, ::mesh], wave_against(counted)
     reach = WOBBLE * pitch / mesh
-    phase += np.angle(_smooth(wave * np.exp(-1j * phase), reach, reach) + 1e-3)
-    return _Wave(pitch, (phase / (2 * np.pi)).astype(np.float32), mesh)
+    shift += np.angle(_smooth(left, reach, reach) + 1e-3) / (2 * np.pi)
+    return _Wave(pitch, shift.astype(np.float32), mesh)
+
+
+def _recounted(uprights: np.ndarray, cells: np.ndarray) -> np.ndarray | None:
+    """Each pixel's place in cells, by a count of the lines, if that differs from the wave's.
+
+    Where paper curls away sharply, the pitch changes so much that the wave gains or loses a line.
+    """
+    first = cells.min() - 1
+    sums = np.bincount(((cells - first) * BINS).astype(np.intp).ravel(), uprights.ravel())
+    ink = cv2.GaussianBlur(np.append(sums, np.zeros(BINS))[None].astype(np.float32), (5, 1), 1)
+    near = np.ones((1, odd(0.6 * BINS)), np.uint8)
+    rise = (ink - cv2.erode(ink, near)) * (ink >= cv2.dilate(ink, near))
+    lines = first + (np.flatnonzero(rise > FAINTEST_LINE * rise.max()) + 0.5) / BINS
+    gaps = np.diff(lines)
+    if len(gaps) < CELLS_PER_BEND or round(gaps.sum()) == len(gaps):
+        return None
+    if np.abs(np.diff(np.log(gaps))).max() > np.log(STEADY_GAPS) or abs(quantile(gaps, 0.5) - 1) > 0.2:
+        return None
+    beyond = np.r_[lines[0] - 9 * gaps[0], lines, lines[-1] + 9 * gaps[-1]]
+    numbers = round(lines[0]) + np.r_[-9, np.arange(len(lines)), len(gaps) + 9]
+    return np.interp(cells, beyond, numbers).astype(np.float32)
 
 
 def _smooth(wave: np.ndarray, sigma_x: float, sigma_y: float) -> np.ndarray:

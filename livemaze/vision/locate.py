@@ -42,7 +42,9 @@ def propose(small: np.ndarray, halvings: int, look: Look) -> list[Region]:
     outlines = Outlines(find_ink(small, look), max(SMALLEST_MAZE_PX, SMALLEST_MAZE * min(small.shape)))
     to_picture, regions = enlarging(2**halvings), []
     for hull, points, _, winding, closure in outlines.groups():
-        if winding < look.least_winding or closure < np.interp(winding, WINDINGS, LEAST_CLOSURES, left=np.inf):
+        if winding < look.least_winding or closure < np.interp(
+            winding, WINDINGS, LEAST_CLOSURES, left=np.inf
+        ):
             continue
         cohesion = winding * cv2.arcLength(hull, True) / max(1.0, outlines.length_within(hull))
         if cohesion > np.interp(closure, CLOSURES, LEAST_COHESIONS):

@@ -15,6 +15,8 @@ from livemaze.maze import Maze, Point
 
 MOST_COLOURS = 5  # wall, floor, margin and two marks
 PROBED_ROWS = 8
+MOST_RINGING, USUAL_RINGING = 100, 20  # grey levels: at any pixel, and over a block; a pale mark has more
+JPEG_BLOCK_PX = 8
 FEWEST_BLOCKS = 5  # along a side
 # Of the runs of equal rows or columns, the share that are one block wide. With thin walls it is a half.
 LEAST_SINGLE_RUNS = 0.67
@@ -61,7 +63,8 @@ def read_pixel_maze(
     image: np.ndarray, start: Point | None = None, goal: Point | None = None, search: Search = "bfs"
 ) -> Maze | None:
     """The maze in an 8-bit BGR or grey picture, or None unless it is surely of this kind, with sure ends."""
-    blocks = _find_blocks(image) if _has_few_colours(image) else None
+    crisp = image if _has_few_colours(image) else _without_ringing(image)
+    blocks = None if crisp is None else _find_blocks(crisp)
     plan = blocks and _choose_plan(blocks)
     if not plan:
         return None
@@ -103,6 +106,16 @@ def _has_few_colours(image: np.ndarray) -> bool:
         if len(seen) > MOST_COLOURS:
             return False
     return True
+
+
+def _without_ringing(image: np.ndarray) -> np.ndarray | None:
+    """A black and white picture as it was before JPEG compression, or None if it has other shades."""
+    for part in (image[:: 1 + len(image) // PROBED_ROWS], image):
+        crisp = cv2.threshold(part, 127, 255, cv2.THRESH_BINARY)[1]
+        errors = cv2.absdiff(part, crisp)
+        if errors.max() > MOST_RINGING:
+            return None
+    return crisp if cv2.blur(errors, (JPEG_BLOCK_PX,) * 2).max() < USUAL_RINGING else None
 
 
 def _find_blocks(image: np.ndarray) -> Blocks | None:

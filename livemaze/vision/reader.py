@@ -30,7 +30,7 @@ def read_picture(picture: Picture, request: Request) -> list[Reading]:
             if region.winding < least_winding or not all(_may_be_bettered(each, region) for each in rivals):
                 continue
             reading = read_region(picture, region, request)
-            if reading and (not rivals or reading.outcome.status == "solved"):
+            if reading and (not rivals or _is_settled(reading)):
                 least_winding = max(least_winding, min(RICHLY_WINDING, FELLOW_WINDING * region.winding))
                 readings = [*(each for each in readings if each not in rivals), reading]
             elif (tries := tries + 1) == TRIES_PER_LOOK:
@@ -51,6 +51,11 @@ def _may_be_bettered(reading: Reading, region: Region) -> bool:
     is_larger = area(region.hull) > LARGER * area(project(view.hull, view.to_picture))
     is_as_fine = region.pitch < AS_FINE * reading.plan.pitch * view.scale
     return view.light_ink != region.light_ink or (is_larger and is_as_fine)
+
+
+def _is_settled(reading: Reading) -> bool:
+    status = reading.outcome.status
+    return status == "solved" or (status == "no_route" and reading.plan.lattice is not None)
 
 
 def _hull(reading: Reading) -> np.ndarray:

@@ -71,6 +71,8 @@ def read_region(picture: Picture, region: Region, request: Request) -> Reading |
         return Reading(view, drawing, plan, request.search, find_ends(plan, drawing)).with_given(*given)
 
     by_grid = if_maze(grid.plan) if grid else None
+    if grid and by_grid and grid.suspect and by_grid.outcome.status != "unreadable":
+        by_grid = _in_doubt(by_grid)
     is_settled = (
         grid and by_grid and grid.exact and (len(by_grid.ends) == 2 or len(find_doors(by_grid.plan)) < 3)
     )

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from numpy.random import default_rng
 
-from livemaze import LiveSolver
+from livemaze import LiveSolver, solve
 from tests.live.filming import FOUND_BY, grid_maze, halved, held_up, moved, play, printed, verdicts
 from tests.simulation.clips import FPS
 from tests.simulation.decoys import decoy
@@ -104,3 +104,13 @@ def test_a_maze_never_seen_whole_gets_no_route():
     clip = held_up(SHEET, shift=(0, 0.45))
     seen = play(LiveSolver(), clip, range(12))
     assert {maze.status for mazes in seen.values() for maze in mazes} <= {"unreadable"}
+
+
+def test_frames_too_noisy_to_read_one_by_one_are_read_together():
+    clip, rng = held_up(printed(grid_maze(2, 14).sheet()), sway=0.5), np.random.default_rng(1)
+    frames = [0.3 * clip.shoot(index) + rng.normal(0, 20, (480, 640, 1)) for index in range(20)]
+    frames = [frame.clip(0, 255).astype(np.uint8) for frame in frames]
+    assert not any(maze.status == "solved" for frame in frames[::5] for maze in solve(frame))
+    solver = LiveSolver()
+    seen = {index: solver.update(frame) for index, frame in enumerate(frames)}
+    assert set(verdicts(clip, seen, 15)) == {"right"}

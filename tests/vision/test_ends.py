@@ -13,6 +13,7 @@ from tests.vision.pages import BLUE, ORANGE, Page, grid_maze, photo
 
 TOP, BOTTOM, LEFT = (-1, 2), (11, 8), (6, -1)
 DOORS = [TOP, BOTTOM]
+GREY = (170, 170, 170)
 RULES = {  # the page, its start and its goal
     "green starts": (lambda: Page().dot((8, 9), GREEN).dot((1, 2), RED), (8, 9), (1, 2)),
     "other colours: top left starts": (lambda: Page().dot((8, 9), BLUE).dot((1, 2), ORANGE), (1, 2), (8, 9)),
@@ -35,6 +36,11 @@ RULES = {  # the page, its start and its goal
     ),
     "two letters": (lambda: Page().write("S", (2.2, 2.82)).write("G", (8.2, 6.8)), (2, 3), (8, 7)),
     "two black dots": (lambda: Page().dot((2, 3), BLACK, 0.22).dot((8, 7), BLACK, 0.22), (2, 3), (8, 7)),
+    "two grey cells": (
+        lambda: Page().patch((1.58, 2.58), (2.42, 3.42), GREY).patch((7.58, 6.58), (8.42, 7.42), GREY),
+        (2, 3),
+        (8, 7),
+    ),
     "openings: top left starts": (lambda: Page(doors=DOORS), (0, 2), (10, 8)),
     "openings: left before far top": (lambda: Page(doors=[(-1, 10), (3, -1)]), (3, 0), (0, 10)),
     "the arrow that points in starts": (

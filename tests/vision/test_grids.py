@@ -1,5 +1,8 @@
 """Mazes on a square lattice: the grid, the cells, the edge codes and the searches."""
 
+from dataclasses import replace
+
+import cv2
 import numpy as np
 import pytest
 from numpy.random import default_rng
@@ -7,7 +10,7 @@ from numpy.random import default_rng
 from livemaze import solve
 from tests.simulation.camera import FULL_HD, HD, VGA
 from tests.simulation.judge import off_centre
-from tests.simulation.sheets import on_paper
+from tests.simulation.sheets import Sheet, on_paper
 from tests.vision.pages import Page, grid_maze, photo, with_loops
 
 STEPS = {(-1, 0): 1000, (1, 0): 100, (0, -1): 10, (0, 1): 1}  # in backtracking's order
@@ -107,3 +110,72 @@ def test_a_blocked_maze_has_no_route(wall):
     (found,) = solve(photo_of(grid_maze(3, wall=wall).blocked()).shoot())
     assert (found.status, found.route.shape) == ("no_route", (0, 2))
     assert "cut the start off" in found.reason
+
+
+@pytest.mark.parametrize("squeeze", [0.5, -0.6], ids=["shrinks", "grows"])
+def test_a_sharp_curl_gains_and_loses_no_row(squeeze):
+    page = Page(grid_maze(1, 16, 16), [(-1, 2), (16, 12)])
+    side = len(page.image)
+    ys, xs = np.indices((side + 100, side), np.float32)
+    curl = np.clip(ys - 0.6 * side, 0, None) / (0.3 * side)
+    ys += squeeze * 0.1 * side * np.where(curl < 1, curl**3, 3 * curl - 2)
+    curled = cv2.remap(page.image, xs, ys, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    assert [(maze.grid, maze.cells) for maze in solve(curled)] == [((16, 16), page.way((0, 2), (15, 12)))]
+
+
+@pytest.mark.parametrize(("rows", "cols"), [(5, 4), (8, 7), (12, 13)])
+def test_an_outer_wall_that_no_other_wall_meets(rows, cols):
+    maze, last = grid_maze(1, rows - 1, cols), rows - 1
+    along = {frozenset({(last, col), (last, col + 1)}) for col in range(cols - 1)}
+    maze = replace(maze, rows=rows, passages=maze.passages | along | {frozenset({(last - 1, 1), (last, 1)})})
+    for picture in Page(maze, [(last, -1), (last, cols)]).pictures():
+        found = [(each.grid, each.cells) for each in solve(picture)]
+        assert found == [((rows, cols), [(last, col) for col in range(cols)])]
+
+
+def test_hairlines_that_fade_into_haze():
+    page = Page(grid_maze(1, 24, 24, 0.08), [(-1, 2), (24, 20)])
+    contrast = np.interp(np.arange(len(page.image)), [500, 1000], [0.3, 0.14])[:, None, None]
+    hazy = (200 - (255 - page.image) * contrast * 200 / 255).astype(np.uint8)
+    assert [maze.cells for maze in solve(hazy)] == [page.way((0, 2), (23, 20))]
+
+
+def test_the_axes_of_a_plot_close_no_door():
+    maze = grid_maze(1, 8, 8, wall=0.5)
+    page = Page(maze, [(-1, 1), (8, 6)])
+    low, high = -0.77, 7.77
+    page.line([(low, low), (low, high), (high, high), (high, low), (low, low)], (0, 0, 0), 0.04)
+    (found,) = solve(page.photo().shoot())
+    assert (found.cells[0], found.cells[-1]) == ((0, 3), (16, 13))
+    assert len(found.cells) == 2 * len(page.way((0, 1), (7, 6))) + 1
+
+
+def scattered_blocks(seed, side=17, px=24):
+    """Obstacles within an outer wall, with a way from the top left to the bottom right."""
+    rng = default_rng(seed)
+    while True:
+        walls = np.pad(rng.random((side - 2, side - 2)) < 0.28, 1, constant_values=True)
+        walls[:2, 1] = walls[-2:, -2] = False
+        floors = cv2.connectedComponents(np.uint8(~walls), connectivity=4)[1]
+        if floors[0, 1] == floors[-1, -2]:
+            image = np.kron(np.pad(~walls, 3, constant_values=True), np.full((px, px), 255, np.uint8))
+            return Sheet(cv2.cvtColor(image, cv2.COLOR_GRAY2BGR), (3 * px,) * 2 + ((side + 3) * px,) * 2, ())
+
+
+def test_a_route_never_runs_over_a_loose_block():
+    routes = 0
+    for seed in range(16):
+        still = photo(sheet := scattered_blocks(seed))
+        floor = cv2.dilate(sheet.image[..., 0], np.ones((7, 7)))
+        for maze in solve(still.shoot()):
+            x, y = still.view.to_sheet(maze.route).round().astype(int).T
+            assert floor[y, x].all()
+            routes += maze.status == "solved"
+    assert routes >= 3
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_blocks_saved_as_jpeg_give_the_same_cells(seed):
+    image = scattered_blocks(seed, px=21).image
+    (clean,), (lossy,) = solve(image), solve(cv2.imdecode(cv2.imencode(".jpg", image)[1], cv2.IMREAD_COLOR))
+    assert (lossy.grid, lossy.cells) == ((17, 17), clean.cells)

@@ -12,7 +12,7 @@ from tests.simulation.drawing import Look, shaped_sheet
 from tests.simulation.judge import verdict
 from tests.simulation.sheets import BLACK, CRAYONS, GREEN, RED, on_paper
 from tests.simulation.stills import INKS, SHAPES
-from tests.vision.pages import Page, grid_maze, photo
+from tests.vision.pages import BLUE, Page, grid_maze, photo
 
 DOORS, ENDS = [(-1, 2), (11, 8)], ((0, 2), (10, 8))
 RESAVED = {  # how the picture is changed, and how a point of it gets back to the original
@@ -90,6 +90,15 @@ def test_the_corners_of_a_crayon_line_do_not_win_over_the_openings(colour, width
     page = Page(grid_maze(2), DOORS)
     line = np.array(page.way(*ENDS)[:20])
     assert_reads(page.line(line + default_rng(2).uniform(-0.14, 0.14, line.shape), colour, width), *ENDS)
+
+
+@pytest.mark.parametrize("width", [0.08, 0.2])
+@pytest.mark.parametrize("colour", [(80, 80, 80), BLUE], ids=["grey", "blue"])
+def test_a_line_through_half_of_the_cells_does_not_halve_the_pitch(colour, width):
+    page = Page(grid_maze(2))
+    line = np.array(page.way((0, 0), (10, 10)))
+    page.line(line + default_rng(2).uniform(-0.12, 0.12, line.shape), colour, width)
+    assert_reads(page, (0, 0), (10, 10))
 
 
 @pytest.mark.parametrize("row", [-0.9, -1.1])
