@@ -77,7 +77,8 @@ def read_corridors(view: View, drawing: Drawing, finely: bool = False) -> Plan |
 def nearest_in_sight(nodes: np.ndarray, point: np.ndarray, inked: np.ndarray) -> int:
     """The nearest node that the least ink separates from the point."""
     gaps = distances(nodes, point)
-    near = np.argsort(gaps)[: 8 * SAMPLES_ACROSS]
+    near = np.argpartition(gaps, min(8 * SAMPLES_ACROSS, len(gaps) - 1))[: 8 * SAMPLES_ACROSS]
+    near = near[np.lexsort((near, gaps[near]))]
     lines = np.linspace(point, nodes[near], int(gaps[near[-1]]) + 2)
     entered = (np.diff(sample(inked, lines).astype(np.int8), axis=0) > 0).sum(axis=0)
     return int(near[entered.argmin()])

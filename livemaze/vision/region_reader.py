@@ -14,19 +14,20 @@ from livemaze.vision.drawing import sort_ink
 from livemaze.vision.ends import find_ends, lies_in, snap
 from livemaze.vision.grid_reader import read_grid
 from livemaze.vision.hidden import with_hidden_parts
-from livemaze.vision.ink import measure_ink
+from livemaze.vision.ink import Ink, measure_ink
 from livemaze.vision.likeness import could_have_corridors, objection
 from livemaze.vision.locate import Region
 from livemaze.vision.loose_wall import find_loose_wall
 from livemaze.vision.picture import Picture
 from livemaze.vision.plan import Plan
-from livemaze.vision.raster import project
+from livemaze.vision.raster import area, project
 from livemaze.vision.reading import Points, Reading
 from livemaze.vision.routing import farthest_stray
 from livemaze.vision.signs import find_doors
 from livemaze.vision.view import View, flatten
 
 PITCH_MISJUDGED = 1.35  # the ratio of guessed to measured pitch past which a view is made again
+GRAIN, GRAIN_CELLS = 0.65, 1000  # ink that is so much finer than guessed, over so many cells, is grain
 NARROWEST_CORRIDOR_PX = 4.5  # in a view, which is enlarged so that a maze's are wider
 AGREEING = 1.2  # pitches between the two readers' routes, or between their lengths
 
@@ -47,13 +48,9 @@ class Request(NamedTuple):
 
 def read_region(picture: Picture, region: Region, request: Request) -> Reading | None:
     """None if the region holds no maze."""
-    view = flatten(picture, region)
-    ink = measure_ink(view)
-    if ink and not 1 / PITCH_MISJUDGED < ink.pitch / view.pitch < PITCH_MISJUDGED:
-        view = flatten(picture, region._replace(pitch=region.pitch * ink.pitch / view.pitch))
-        ink = measure_ink(view)
-    if ink is None or ink.corridor < NARROWEST_CORRIDOR_PX:
+    if (measured := _measured_view(picture, region)) is None:
         return None
+    view, ink = measured
     drawing, given = sort_ink(view, ink), request.in_view(view)
     grid = read_grid(view, drawing) if view.four_sided else None
     if grid and (wall := find_loose_wall(grid.plan, ink)) is not None:
@@ -90,6 +87,22 @@ def read_region(picture: Picture, region: Region, request: Request) -> Reading |
     if by_corridors and by_corridors.outcome.reason == by_corridors.plan.faint_because:
         return if_maze(read_corridors(view, drawing, finely=True)) or by_corridors
     return by_grid or by_corridors
+
+
+def _measured_view(picture: Picture, region: Region) -> tuple[View, Ink] | None:
+    """A view at the scale that suits its ink, or None if that ink is not a maze's."""
+    for _ in range(2):
+        view = flatten(picture, region)
+        if (ink := measure_ink(view)) is None:
+            return None
+        ratio = ink.pitch / view.pitch
+        # Noise, carpet and gravel are far finer than their long outlines suggest, and costly to enlarge.
+        if ratio < GRAIN and area(view.hull) > GRAIN_CELLS * ink.pitch**2:
+            return None
+        if 1 / PITCH_MISJUDGED < ratio < PITCH_MISJUDGED:
+            break
+        region = region._replace(pitch=region.pitch * ratio)
+    return (view, ink) if ink and ink.corridor >= NARROWEST_CORRIDOR_PX else None
 
 
 def _agreed(by_grid: Reading, by_corridors: Reading, is_snug: bool) -> Reading:

@@ -7,6 +7,8 @@ from numpy.random import default_rng
 
 from livemaze import solve
 from livemaze.errors import InputError
+from livemaze.vision import region_reader
+from livemaze.vision.drawing import sort_ink
 from tests.simulation.camera import HD
 from tests.simulation.sheets import on_paper
 from tests.simulation.weaves import weave_sheet
@@ -121,3 +123,18 @@ def test_grey_padded_and_read_only_arrays_give_the_same_route():
         np.asfortranarray(image),
     ):
         assert [maze.cells for maze in solve(same)] == [page.way((0, 2), (13, 11))]
+
+
+@pytest.mark.parametrize("grain_px", [0.8, 1.5])
+def test_grain_is_turned_away_before_its_ink_is_sorted(grain_px, monkeypatch):
+    noise = cv2.GaussianBlur(default_rng(1).normal(size=(480, 640)), (0, 0), grain_px)
+    carpet = (128 + 50 * noise / noise.std()).clip(0, 255).astype(np.uint8)
+    areas = []
+
+    def spy(view, ink):
+        areas.append(view.image[..., 0].size)
+        return sort_ink(view, ink)
+
+    monkeypatch.setattr(region_reader, "sort_ink", spy)
+    assert solve(carpet) == []
+    assert max(areas, default=0) < carpet.size
