@@ -9,6 +9,7 @@ import numpy as np
 from livemaze.vision.locate import Region
 
 LONGEST_REST = 32  # frames
+CROPPED_TRIES = 3  # that a cropped region counts as having had: it gives no route until it moves
 SAME_PLACE = 0.08  # of a region's size
 SAME_WINDING = 1.35  # a ratio; a maze that comes out of a blur or into view winds much more
 MOST_KEPT = 32
@@ -40,7 +41,7 @@ class Refusals:
     def add(self, region: Region, frame: int) -> None:
         tries = self.count(region) + 1
         others = [each for each in self._kept if not each.is_of(region) and each.until + LONGEST_REST > frame]
-        until = frame + min(LONGEST_REST, 2 ** min(tries, LONGEST_REST))
+        until = frame + min(LONGEST_REST, 2 ** min(tries + CROPPED_TRIES * region.is_cropped, LONGEST_REST))
         self._kept = [
             *others[-MOST_KEPT:],
             _Refusal(_box(region), region.winding, _kind(region), tries, until),
@@ -48,7 +49,7 @@ class Refusals:
 
 
 def _kind(region: Region) -> tuple[bool, bool]:
-    return region.light_ink, region.at_edge
+    return region.light_ink, region.along_edge > 0
 
 
 def _box(region: Region) -> np.ndarray:

@@ -26,7 +26,7 @@ LIKELY_READS, LONG_SHOTS = 0.35, 0.07  # allowed for each frame, on average
 FELLOW_PROMISE = 0.6  # winding times cohesion, of a region worth reading while there is a route to show
 READS_SAVED = 4  # of each kind, at most
 CELLS_PER_FRAME = 400  # that a read beside the frame loop is given time for
-MOST_FRAMES_ASIDE = 20
+CROPPED_FRAMES_ASIDE, MOST_FRAMES_ASIDE = 10, 20  # a cropped maze gives only advice, which can wait
 QUICK_CELLS = 1000  # a maze this small is read within about a frame's time
 
 Way = tuple[Look, bool]  # and whether it is at twice the usual size
@@ -108,7 +108,7 @@ class Scout:
 
         # Only a read that will probably give the first route may hold up its frame.
         cells = area(region.hull) / region.pitch**2
-        is_hopeful = refusals == 0 or (refusals == 1 and cells < QUICK_CELLS)
+        is_hopeful = not region.is_cropped and refusals <= (cells < QUICK_CELLS)
         at_once = is_hopeful and not known.solved and (is_likely or self._frame <= READS_SAVED)
         if self._aside and not at_once:
             return None
@@ -116,7 +116,8 @@ class Scout:
         if at_once:
             return self._concluded(read_region(picture, region, request), region, way, picture)
         worker, then = ThreadPoolExecutor(1, "livemaze-read"), picture.copy()
-        due = self._frame + min(MOST_FRAMES_ASIDE, 2 + int(cells / CELLS_PER_FRAME))
+        frames = CROPPED_FRAMES_ASIDE if region.is_cropped else 2
+        due = self._frame + min(MOST_FRAMES_ASIDE, frames + int(cells / CELLS_PER_FRAME))
         self._aside = _Read(region, way, then, worker.submit(read_region, then, region, request), due)
         worker.shutdown(wait=False)
         return None

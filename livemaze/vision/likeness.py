@@ -22,6 +22,7 @@ from livemaze.vision.signs import find_doors
 
 SMALL_CELLS = 100  # a lattice this small turns up by chance within a larger drawing
 RICHLY_WINDING = 3.5  # past this, a drawing may have any outline
+BARELY_WINDING = 2.5  # short of this, it may be rooms rather than corridors
 ON_A_MAT = 0.25  # share of the outline
 
 
@@ -45,7 +46,7 @@ def objection(plan: Plan, drawing: Drawing, region: Region, ends_given: bool) ->
         chain(
             _of_any_plan(plan, drawing, region.winding, ends_given),
             _of_surroundings(plan, drawing) if plan.cell_count < SMALL_CELLS or not plan.lattice else (),
-            _of_lattice(plan, drawing) if plan.lattice else _of_corridors(plan, drawing, region),
+            _of_lattice(plan, drawing, region) if plan.lattice else _of_corridors(plan, drawing, region),
         )
     )
 
@@ -88,7 +89,9 @@ def _of_surroundings(plan: Plan, drawing: Drawing) -> Iterator[Measure]:
     yield _overflow(drawing)
 
 
-def _of_lattice(plan: Plan, drawing: Drawing) -> Iterator[Measure]:
+def _of_lattice(plan: Plan, drawing: Drawing, region: Region) -> Iterator[Measure]:
+    if region.winding < 1:  # a few crossing frames fit some lattice too
+        yield Measure("cells", plan.cell_count, most=25 + 40 * region.winding**2)
     is_wall = plan.darkness >= SURELY_CLOSED
     # The white between blocks of black is no maze, and nor is a maze's own negative.
     thickest = 0.35 if _share_on_mat(plan, drawing) > ON_A_MAT else 0.62
@@ -103,9 +106,12 @@ def _of_corridors(plan: Plan, drawing: Drawing, region: Region) -> Iterator[Meas
     yield Measure("cells", cells, least=16, most=40 * region.winding**2)
     yield Measure("nodes to a cell", len(plan.nodes) / cells, least=3)
     yield Measure("share of the outline on a mat", _share_on_mat(plan, drawing), most=ON_A_MAT)
-    if region.at_edge:  # the picture's edge walls in a cluttered room, but that has no one floor
+    if region.is_cropped:  # the picture's edge walls in a cluttered room, but that has no one floor
         papers = sample(ink.paper, plan.nodes)
         yield Measure("dim floor against bright", quantile(papers, 0.1) / max(1, quantile(papers, 0.9)), 0.4)
+    if region.winding < BARELY_WINDING:  # the rooms of a floor plan meet only at narrow doors
+        parts = components(len(plan.nodes), plan.links[~(plan.darkness >= SURELY_CLOSED) & ~plan.narrow])
+        yield Measure("share of the corridors in the two largest wide parts", share_in_two(parts), least=0.6)
     if region.winding < RICHLY_WINDING:
         yield Measure("share of its hull", area(outline) / area(cv2.convexHull(outline)), least=0.9)
 

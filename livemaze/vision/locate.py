@@ -12,13 +12,14 @@ import numpy as np
 
 from livemaze.vision.looks import Look, find_ink
 from livemaze.vision.outlines import STRIDE_PX, Outlines
-from livemaze.vision.raster import area, enlarging, overlap, project
+from livemaze.vision.raster import area, distances, enlarging, overlap, project
 
 SMALLEST_MAZE, SMALLEST_MAZE_PX = 0.07, 24  # of the picture's short side, and at the least
 # The less a drawing winds, the better closed it must be. A shaped maze winds much, and leaves its hull.
 WINDINGS, LEAST_CLOSURES = (0.6, 1.0, 2.5, 4.5), (0.9, 0.8, 0.65, 0.1)
 CLOSURES, LEAST_COHESIONS = (0.72, 0.9), (0.5, 0.17)
 WHOLE_WINDING, WHOLE_CLOSURE = 2.8, 0.85  # of a drawing whose details are not tried on their own
+CROPPED = 0.08  # share of the hull; a whole maze may touch the picture's edge with a corner
 DETAIL_WINDING, DETAIL_AREA = 2.0, 0.5  # the most; the area as a share of the whole's
 
 
@@ -32,7 +33,11 @@ class Region(NamedTuple):
     winding: float  # outline in excess of what convex shapes would have, in perimeters of the hull
     closure: float  # share of the hull that ink runs along
     cohesion: float  # share of all outline within the hull that is such excess; a table has little
-    at_edge: bool  # it reaches the picture's edge
+    along_edge: float  # share of the hull that runs along the picture's edge
+
+    @property
+    def is_cropped(self) -> bool:
+        return self.along_edge > CROPPED
 
 
 def propose(small: np.ndarray, halvings: int, look: Look) -> list[Region]:
@@ -49,12 +54,19 @@ def propose(small: np.ndarray, halvings: int, look: Look) -> list[Region]:
         cohesion = winding * cv2.arcLength(hull, True) / max(1.0, outlines.length_within(hull))
         if cohesion > np.interp(closure, CLOSURES, LEAST_COHESIONS):
             pitch = outlines.pitch(hull) * 2**halvings
-            at_edge = bool(min(hull.min(), (small.shape[::-1] - hull).min() - 1) < STRIDE_PX)
+            on_edge = _share_along_edge(hull, small.shape[::-1])
             hull, points = project(hull, to_picture), project(points, to_picture)
-            regions.append(Region(hull, points, pitch, look.light_ink, winding, closure, cohesion, at_edge))
+            regions.append(Region(hull, points, pitch, look.light_ink, winding, closure, cohesion, on_edge))
     wholes = [each for each in regions if each.winding > WHOLE_WINDING and each.closure > WHOLE_CLOSURE]
     regions = [each for each in regions if not any(_is_detail(each, whole) for whole in wholes)]
     return sorted(regions, key=lambda region: -region.winding * region.closure**4)
+
+
+def _share_along_edge(hull: np.ndarray, size: tuple[int, ...]) -> float:
+    following = np.roll(hull, -1, axis=0)
+    middles, lengths = (hull + following) / 2, distances(hull, following)
+    is_on_edge = np.minimum(middles, np.subtract(size, 1) - middles).min(axis=1) < STRIDE_PX
+    return float(lengths[is_on_edge].sum() / lengths.sum())
 
 
 def _is_detail(part: Region, whole: Region) -> bool:

@@ -15,7 +15,7 @@ from livemaze.vision.ends import find_ends, lies_in, snap
 from livemaze.vision.grid_reader import read_grid
 from livemaze.vision.hidden import with_hidden_parts
 from livemaze.vision.ink import Ink, measure_ink
-from livemaze.vision.likeness import could_have_corridors, objection
+from livemaze.vision.likeness import BARELY_WINDING, could_have_corridors, objection
 from livemaze.vision.locate import Region
 from livemaze.vision.loose_wall import find_loose_wall
 from livemaze.vision.picture import Picture
@@ -73,9 +73,11 @@ def read_region(picture: Picture, region: Region, request: Request) -> Reading |
     is_settled = (
         grid and by_grid and grid.exact and (len(by_grid.ends) == 2 or len(find_doors(by_grid.plan)) < 3)
     )
-    if is_settled or not could_have_corridors(drawing, region.winding):
+    if is_settled:
         return by_grid
-    by_corridors = if_maze(read_corridors(view, drawing))
+    by_corridors = (
+        if_maze(read_corridors(view, drawing)) if could_have_corridors(drawing, region.winding) else None
+    )
     if grid and by_grid and by_corridors and grid.snug and _runs_corner_to_corner(by_corridors):
         # The lattice sees signs that the corridor reader cannot, such as a cell filled with grey.
         found = [snap(by_corridors.plan, drawing, end.xy) for end in by_grid.found]
@@ -86,7 +88,10 @@ def read_region(picture: Picture, region: Region, request: Request) -> Reading |
         return _agreed(by_grid, by_corridors, grid.snug)
     if by_corridors and by_corridors.outcome.reason == by_corridors.plan.faint_because:
         return if_maze(read_corridors(view, drawing, finely=True)) or by_corridors
-    return by_grid or by_corridors
+    is_rooms = (
+        grid and not grid.snug and region.winding < BARELY_WINDING
+    )  # a loose fit needs a second opinion
+    return by_corridors or (None if is_rooms else by_grid)
 
 
 def _measured_view(picture: Picture, region: Region) -> tuple[View, Ink] | None:
@@ -97,7 +102,8 @@ def _measured_view(picture: Picture, region: Region) -> tuple[View, Ink] | None:
             return None
         ratio = ink.pitch / view.pitch
         # Noise, carpet and gravel are far finer than their long outlines suggest, and costly to enlarge.
-        if ratio < GRAIN and area(view.hull) > GRAIN_CELLS * ink.pitch**2:
+        # So is a shaped maze, whose hull takes in its bays.
+        if view.is_convex and ratio < GRAIN and area(view.hull) > GRAIN_CELLS * ink.pitch**2:
             return None
         if 1 / PITCH_MISJUDGED < ratio < PITCH_MISJUDGED:
             break
