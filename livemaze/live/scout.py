@@ -26,7 +26,7 @@ LIKELY_READS, LONG_SHOTS = 0.35, 0.07  # allowed for each frame, on average
 FELLOW_PROMISE = 0.6  # winding times cohesion, of a region worth reading while there is a route to show
 READS_SAVED = 4  # of each kind, at most
 CELLS_PER_FRAME = 400  # that a read beside the frame loop is given time for
-CROPPED_FRAMES_ASIDE, MOST_FRAMES_ASIDE = 10, 20  # a cropped maze gives only advice, which can wait
+MOST_FRAMES_ASIDE = 20
 QUICK_CELLS = 1000  # a maze this small is read within about a frame's time
 
 Way = tuple[Look, bool]  # and whether it is at twice the usual size
@@ -95,14 +95,17 @@ class Scout:
         candidates = [
             (_is_likely(region, known), self._refusals.count(region), region)
             for region in propose(halve(to_grey(picture.whole), halvings), halvings, way[0])
-            if not (known.solved and region.winding * region.cohesion < FELLOW_PROMISE)
+            if (_is_likely(region, known) or not region.is_cropped)
+            and not (known.solved and region.winding * region.cohesion < FELLOW_PROMISE)
             and not any(overlap(region.hull, outline) for outline in known.solved)
             and (afresh or not self._refusals.is_resting(region, self._frame))
         ]
         candidates = [each for each in candidates if self._allowance[int(each[0])] >= 1]
         if not candidates:
             return None
-        is_likely, refusals, region = min(candidates, key=lambda each: (not each[0], each[1] > 0))
+        is_likely, refusals, region = min(
+            candidates, key=lambda each: (not each[0], each[2].is_cropped, each[1] > 0)
+        )
         if any(likely and not overlap(other.hull, region.hull) for likely, _, other in candidates):
             self._next_look = self._frame + 1
 
@@ -116,8 +119,8 @@ class Scout:
         if at_once:
             return self._concluded(read_region(picture, region, request), region, way, picture)
         worker, then = ThreadPoolExecutor(1, "livemaze-read"), picture.copy()
-        frames = CROPPED_FRAMES_ASIDE if region.is_cropped else 2
-        due = self._frame + min(MOST_FRAMES_ASIDE, frames + int(cells / CELLS_PER_FRAME))
+        needed = np.inf if region.is_cropped else 2 + cells / CELLS_PER_FRAME  # mere advice can wait
+        due = self._frame + int(min(MOST_FRAMES_ASIDE, needed))
         self._aside = _Read(region, way, then, worker.submit(read_region, then, region, request), due)
         worker.shutdown(wait=False)
         return None

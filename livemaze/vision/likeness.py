@@ -22,6 +22,7 @@ from livemaze.vision.signs import find_doors
 
 SMALL_CELLS = 100  # a lattice this small turns up by chance within a larger drawing
 RICHLY_WINDING = 3.5  # past this, a drawing may have any outline
+HARDLY_WINDING = 1.2  # short of this, only a lattice shows that it is a maze
 BARELY_WINDING = 2.5  # short of this, it may be rooms rather than corridors
 ON_A_MAT = 0.25  # share of the outline
 
@@ -56,7 +57,7 @@ def _first_failed(measures: Iterator[Measure]) -> Measure | None:
 
 
 def _of_ink(drawing: Drawing, winding: float) -> Iterator[Measure]:
-    yield Measure("winding", winding, least=1)
+    yield Measure("winding", winding, least=HARDLY_WINDING)
     yield Measure("wall thickness in pitches", drawing.ink.thickness / drawing.ink.pitch, most=0.58)
     yield _overflow(drawing)
 
@@ -90,7 +91,8 @@ def _of_surroundings(plan: Plan, drawing: Drawing) -> Iterator[Measure]:
 
 
 def _of_lattice(plan: Plan, drawing: Drawing, region: Region) -> Iterator[Measure]:
-    if region.winding < 1:  # a few crossing frames fit some lattice too
+    if region.winding < HARDLY_WINDING:  # a few crossing frames fit some lattice too
+        yield Measure("doors", len(find_doors(plan)), most=2)
         yield Measure("cells", plan.cell_count, most=25 + 40 * region.winding**2)
     is_wall = plan.darkness >= SURELY_CLOSED
     # The white between blocks of black is no maze, and nor is a maze's own negative.
