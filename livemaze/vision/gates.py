@@ -13,6 +13,7 @@ from livemaze.vision.probes import LANES, Probes, barred
 from livemaze.vision.raster import quantile, sample
 
 LANE_LENGTH = 0.22  # pitches either side of a lattice line
+ASTRAY = 0.4  # the same, as far as a wall that misses its line is looked for
 LEVEL_CELLS = 7  # the side of the neighbourhood that sets a gate's scale
 PRIOR_GATES = 3  # how many neighbours the whole maze's scale counts for
 

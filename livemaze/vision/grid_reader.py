@@ -9,9 +9,10 @@ import numpy as np
 
 from livemaze.vision import reasons
 from livemaze.vision.drawing import Drawing
-from livemaze.vision.gates import Gates
+from livemaze.vision.gates import ASTRAY, Gates
 from livemaze.vision.ink import WALL
 from livemaze.vision.lattice_fit import fit_lattice
+from livemaze.vision.outer_wall import doorway_darkness, find_bounds, is_too_fine
 from livemaze.vision.plan import CLEAN, SURELY_CLOSED, SURELY_OPEN, Lattice, Plan
 from livemaze.vision.probes import barred
 from livemaze.vision.raster import distances, filled, odd, quantile, sample, square
@@ -19,7 +20,6 @@ from livemaze.vision.view import View
 
 LANE_SPREAD = 0.3  # corridor widths either side of a corridor's middle
 # In pitches from a gate's middle:
-ASTRAY = 0.4  # as far as a wall that misses its line is looked for
 ON_LINE = 0.08
 BY_POSTS = (-0.33, -0.25, 0.25, 0.33)
 # Darkness, as a share of a typical wall's:
@@ -30,16 +30,11 @@ BLOT = (1.4, 0.85)  # ink darker than the first, yet paler than the second by a 
 SPECK = 0.48  # ink that falls to this share of its middle by both posts is no wall
 FAINT_TINT = 0.03  # chroma
 
-LEAST_CELLS = 4  # along a side
-OUTER_WALL = 0.55  # the least share of a line that is drawn, if it bounds the maze
-WHOLE_WALL = 0.87  # the same, for a line that is surely the outer wall
 MOST_INKED_CELLS = 0.12  # share of cells with ink in the middle; with more, the lattice is not the maze's
 SLIPPED, STRAY_CELLS = 0.2, 2  # the most unexplained ink in one row: as a share, and in cells
-MOST_EMPTY_LINES = 0.25  # share of lattice lines with no wall
 MOST_UNCLEAR = 0.07  # share of walls that are neither there nor absent
 EXACT = 0.01  # share of walls and cells that may hold unexplained ink in a fit beyond question
 SNUG = 0.92  # share of the walls that lies right on its line
-BLOCKS = 0.43  # solidity; walls as thick as corridors give a half
 
 
 class GridReading(NamedTuple):
@@ -60,18 +55,13 @@ def read_grid(view: View, drawing: Drawing, has_loose_wall: bool = False) -> Gri
     on_hull = sample(filled(walls.shape, view.hull, 0.4 * pitch), mesh) > 0
     lanes = everywhere.levelled(everywhere.lanes(walls), on_hull[everywhere.places])
     drawn = everywhere.spread_out(barred(lanes)) > SURELY_CLOSED
-    bounds = _outer_walls((drawn | (view.room_in_picture(mesh) < 0)) & on_hull, has_loose_wall)
-    if bounds is None or _is_too_fine(drawn[bounds]) or _is_too_fine(drawn[bounds].T):
+    bounds = find_bounds((drawn | (view.room_in_picture(mesh) < 0)) & on_hull, has_loose_wall)
+    if bounds is None or is_too_fine(drawn[bounds]) or is_too_fine(drawn[bounds].T):
         return None
     mesh, gates = mesh[bounds], Gates(mesh[bounds], everywhere.spread)
     lanes = everywhere.spread_out(lanes)[:, bounds[0], bounds[1]][:, gates.places[0], gates.places[1]]
     nodes, links, doorways = gates.graph()
-    # In a cell that is filled with grey, a wall is what is darker than that.
-    fills = sample(cv2.erode(walls, square(2 * gates.spread * pitch)), nodes[: -len(doorways)]) / WALL
-    fills = (
-        np.append(fills * (fills > CLEAN / 2), np.zeros(len(doorways)))[links].max(axis=1).clip(0, PLAIN_INK)
-    )
-    lanes = (lanes - fills) / (1 - fills)
+    lanes = _above_fills(lanes, cv2.erode(walls, square(2 * gates.spread * pitch)), mesh, links)
     darkness = barred(lanes)
 
     inked_cells = (
@@ -92,13 +82,7 @@ def read_grid(view: View, drawing: Drawing, has_loose_wall: bool = False) -> Gri
     darkness[astray & ~by_symbol] = 1
     darkness, narrow = _with_blots_judged(gates, drawing, darkness, lanes.max(axis=0), by_symbol, doorways)
     rim = np.concatenate([mesh[0, :-1], mesh[:-1, -1], mesh[-1, :0:-1], mesh[:0:-1, 0]])[::2]
-    if ink.solidity > BLOCKS:  # the axis of a plot does not close a door in walls as thick as corridors
-        thick = cv2.morphologyEx(walls, cv2.MORPH_OPEN, square(0.4 * ink.thickness))
-        darkness[doorways] = np.minimum(
-            darkness[doorways], barred(gates.lanes(thick, doorways, length=ASTRAY))
-        )
-    if ink.mat.any():
-        darkness[doorways] = _without_mat(darkness[doorways], gates, doorways, rim, drawing)
+    darkness[doorways] = doorway_darkness(darkness[doorways], gates, doorways, rim, drawing)
 
     plan = Plan(
         nodes=nodes,
@@ -112,13 +96,13 @@ def read_grid(view: View, drawing: Drawing, has_loose_wall: bool = False) -> Gri
         corridor=pitch - ink.thickness,
         centre=_centre(mesh, drawn[bounds]),
         corners=mesh[[1, -2], [1, -2]],
-        lattice=Lattice(len(mesh) // 2, mesh.shape[1] // 2, ink.solidity > BLOCKS),
+        lattice=Lattice(len(mesh) // 2, mesh.shape[1] // 2, ink.is_blocks),
         flaw=reasons.OUT_OF_VIEW if (view.room_in_picture(mesh[1::2, 1::2]) < 0).any() else None,
     )
     inner_astray = np.delete(astray & ~by_symbol, doorways).any()
     on_line = barred(gates.lanes(walls, darkness > SURELY_CLOSED, length=ON_LINE)) > SURELY_OPEN
     is_exact = inked_cells.mean() + partial.mean() < EXACT and not (inner_astray or slipped)
-    is_suspect = slipped or (ink.solidity > BLOCKS and not is_exact)  # blocks fill their cells or miss them
+    is_suspect = slipped or (ink.is_blocks and not is_exact)  # blocks fill their cells or miss them
     return GridReading(plan, bool(is_exact), bool(on_line.mean() > SNUG), is_suspect)
 
 
@@ -128,33 +112,12 @@ def _in_walls_own_ink(drawing: Drawing) -> np.ndarray:
     return walls >> 2 * drawing.tinted if drawing.tinted.any() else walls
 
 
-def _outer_walls(drawn: np.ndarray, has_loose_wall: bool) -> tuple[slice, slice] | None:
-    """The part of the mesh within the outermost lines that are mostly drawn."""
-    bounds = []
-    for each in (drawn, drawn.T):
-        lines = each[::2, 1::2]
-        shares = lines.sum(axis=1) / max(1, lines.sum(axis=1).max(), lines.sum(axis=0).astype(bool).sum() - 2)
-        # A title or a rule runs along a line too, but no wall meets it, and the outer wall lies within it.
-        meeting = np.convolve(each[1::2, ::2].sum(axis=1), [1, 1])
-        is_apart = (meeting < 2) & (np.convolve(shares > WHOLE_WALL, [1, 0, 1], "same") > 0)
-        is_apart &= not has_loose_wall
-        is_met = (meeting > 0) & ~is_apart
-        full = np.flatnonzero((shares > np.where(is_met, OUTER_WALL, WHOLE_WALL)) & ~is_apart)
-        if len(full) < 2 or full[-1] - full[0] < LEAST_CELLS:
-            return None
-        left_out = (
-            lines[: full[0]][is_met[: full[0]]].sum() + lines[full[-1] + 1 :][is_met[full[-1] + 1 :]].sum()
-        )
-        if left_out > 0.5 * lines.shape[1]:
-            return None
-        bounds.append(slice(2 * full[0], 2 * full[-1] + 1))
-    return bounds[0], bounds[1]
-
-
-def _is_too_fine(drawn: np.ndarray) -> bool:
-    """Whether the pitch is a fraction of the true one, so that only every so many lines have walls."""
-    used = drawn[::2].any(axis=1)
-    return bool((~used).sum() > 1 + MOST_EMPTY_LINES * used.size or np.gcd.reduce(np.flatnonzero(used)) > 1)
+def _above_fills(lanes: np.ndarray, fills: np.ndarray, mesh: np.ndarray, links: np.ndarray) -> np.ndarray:
+    """In a cell that is filled with grey, a wall is what is darker than that."""
+    of_cells = sample(fills, mesh[1::2, 1::2]).ravel() / WALL
+    of_nodes = np.pad(of_cells * (of_cells > CLEAN / 2), (0, links.max() + 1 - len(of_cells)))
+    of_links = of_nodes[links].max(axis=1).clip(0, PLAIN_INK)
+    return (lanes - of_links) / (1 - of_links)
 
 
 def _has_slipped(unexplained: np.ndarray) -> bool:
@@ -190,24 +153,6 @@ def _with_blots_judged(
     is_foreign = (middle > BLOT[0]) | (tints > max(FAINT_TINT, 3 * quantile(tints, 0.9)))
     is_blot[inked] = is_foreign & (by_posts.min(axis=0) < BLOT[1])
     return np.minimum(darkness, np.select([narrow, is_blot], [CLEAN, SURELY_CLOSED - 0.01], np.inf)), narrow
-
-
-def _without_mat(
-    darkness: np.ndarray, gates: Gates, doorways: np.ndarray, rim: np.ndarray, drawing: Drawing
-) -> np.ndarray:
-    """A mat just beyond a doorway does not close it. But where it hides a whole side, it is the wall."""
-    ink = drawing.ink
-    beyond = cv2.dilate(ink.mat, square(2 * ink.thickness + 3)) > filled(
-        ink.mat.shape, rim, ink.thickness / 4
-    )
-    by_mat = gates.lanes(beyond * np.uint8(WALL), doorways, length=ASTRAY).any(axis=0)
-    unmatted = np.where(
-        by_mat, barred(gates.lanes(drawing.walls * ~beyond, doorways, length=ASTRAY)), darkness
-    )
-    rows, columns = (each[doorways] for each in gates.places)
-    sides = np.where(rows % 2, 2 + (columns > 0), rows > 0)
-    open_share = np.bincount(sides, unmatted < SURELY_CLOSED) / np.bincount(sides)
-    return np.where(open_share[sides] > 1 - OUTER_WALL, darkness, np.minimum(darkness, unmatted))
 
 
 def _centre(mesh: np.ndarray, drawn: np.ndarray) -> np.ndarray | None:

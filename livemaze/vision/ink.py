@@ -33,6 +33,7 @@ SMOOTHING_PX = 0.6  # any more spreads thin walls
 LEAST_JOINED = 0.4  # share of the paper in its two largest parts; a table's or a QR code's is in small ones
 MOST_INK = 0.64  # share of a maze's area; with more, the walls are what is left
 MAT_THICKNESS = 2.5  # walls' thicknesses; ink outside the maze that is thicker is a mat
+BLOCKS = 0.43  # solidity; walls as thick as corridors give a half
 LEVEL_REACH = 3.0  # pitches over which glare and blur change a wall's darkness
 
 
@@ -50,6 +51,10 @@ class Ink(NamedTuple):
     @property
     def pitch(self) -> float:
         return self.thickness + self.corridor
+
+    @property
+    def is_blocks(self) -> bool:
+        return self.solidity > BLOCKS
 
 
 def measure_ink(view: View) -> Ink | None:

@@ -1,0 +1,70 @@
+"""How far the grid reader's word goes, and whose word stands when the two readers differ."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from livemaze.vision import reasons
+from livemaze.vision.ends import snap
+from livemaze.vision.grid_reader import GridReading
+from livemaze.vision.reading import Reading
+from livemaze.vision.routing import farthest_stray
+from livemaze.vision.signs import find_doors
+
+AGREEING = 1.2  # pitches between the two readers' routes, or between their lengths
+
+
+def is_beyond_question(grid: GridReading, by_grid: Reading) -> bool:
+    """Many doors and no ends suggest that the lattice has missed the outer wall."""
+    return grid.exact and (len(by_grid.ends) == 2 or len(find_doors(by_grid.plan)) < 3)
+
+
+def as_far_as_trusted(grid: GridReading, by_grid: Reading) -> Reading:
+    """A lattice that fits badly may be miscounted, or may put a wall across a corridor."""
+    is_miscounted = grid.suspect and by_grid.outcome.reason != reasons.IN_PIECES
+    is_barred = not grid.snug and (by_grid.outcome.status == "no_route" or _squeezes(by_grid))
+    return _in_doubt(by_grid) if is_miscounted or is_barred else by_grid
+
+
+def agreed(grid: GridReading, by_grid: Reading, by_corridors: Reading) -> Reading:
+    """The grid's reading, unless the corridors tell another story."""
+    if grid.snug and _runs_corner_to_corner(by_corridors):
+        # The lattice sees signs that the corridor reader cannot, such as a cell filled with grey.
+        found = [snap(by_corridors.plan, by_corridors.drawing, end.xy) for end in by_grid.found]
+        by_corridors = replace(by_corridors, found=found)
+    status = by_grid.outcome.status
+    if by_corridors.outcome.status != "solved":
+        return by_corridors if by_grid.plan.flaw == reasons.UNCLEAR else by_grid
+    if status in ("unreadable", "no_ends") and by_grid.plan.flaw != reasons.OUT_OF_VIEW:
+        return by_corridors
+    # A corridor of full width leads through where the lattice, a poor fit, has a wall.
+    if not _squeezes(by_corridors) and (status == "no_route" or _squeezes(by_grid)):
+        return by_corridors
+    if status == "solved" and _same_or_tied(by_grid, by_corridors):
+        return by_grid
+    return _in_doubt(by_grid) if grid.snug else by_corridors
+
+
+def _in_doubt(reading: Reading) -> Reading:
+    return replace(reading, plan=replace(reading.plan, flaw=reading.plan.flaw or reasons.UNCLEAR))
+
+
+def _same_or_tied(by_grid: Reading, by_corridors: Reading) -> bool:
+    by_grid, by_corridors = (replace(each, search="bfs") for each in (by_grid, by_corridors))
+    first, second, limit = by_grid.line, by_corridors.line, AGREEING * by_grid.plan.pitch
+    if max(farthest_stray(first, second), farthest_stray(second, first)) < limit:
+        return True
+    has_loops = np.count_nonzero(by_grid.outcome.is_open) > 1.03 * by_grid.plan.cell_count + 3
+    blocks_walked = [np.abs(np.diff(line, axis=0)).sum() for line in (first, second)]
+    return bool(has_loops and abs(blocks_walked[0] - blocks_walked[1]) < limit + 0.1 * blocks_walked[0])
+
+
+def _runs_corner_to_corner(reading: Reading) -> bool:
+    return np.array_equal([end.xy for end in reading.found], np.asarray(reading.plan.corners))
+
+
+def _squeezes(reading: Reading) -> bool:
+    """Whether the route takes a step that would be a wall if there were any other way."""
+    return bool(reading.plan.narrow[reading.plan.links_on(reading.outcome.route)].any())
