@@ -9,6 +9,7 @@ import numpy as np
 from livemaze.vision import reasons
 from livemaze.vision.ends import snap
 from livemaze.vision.grid_reader import GridReading
+from livemaze.vision.likeness import BARELY_WINDING, HARDLY_WINDING
 from livemaze.vision.reading import Reading
 from livemaze.vision.routing import farthest_stray
 from livemaze.vision.signs import find_doors
@@ -26,6 +27,13 @@ def as_far_as_trusted(grid: GridReading, by_grid: Reading) -> Reading:
     is_miscounted = grid.suspect and by_grid.outcome.reason != reasons.IN_PIECES
     is_barred = not grid.snug and (by_grid.outcome.status == "no_route" or _squeezes(by_grid))
     return _in_doubt(by_grid) if is_miscounted or is_barred else by_grid
+
+
+def stands_alone(grid: GridReading, winding: float) -> bool:
+    """Whether it needs no second opinion. A floor plan fits some lattice, and so do a few crossing frames."""
+    if winding < HARDLY_WINDING and not grid.exact:
+        return grid.snug and len(find_doors(grid.plan)) in (0, 2)
+    return grid.snug or winding >= BARELY_WINDING
 
 
 def agreed(grid: GridReading, by_grid: Reading, by_corridors: Reading) -> Reading:

@@ -9,14 +9,14 @@ import numpy as np
 
 from livemaze.vision.ink import PRESENT, WALL, Ink, corridor_width
 from livemaze.vision.marks import Mark, lift_marks
-from livemaze.vision.raster import as_mask, clearance, filled, outlines_of, square
+from livemaze.vision.raster import area, as_mask, clearance, filled, outlines_of, square
 from livemaze.vision.strays import LEAST_LINE, lift_strays
 from livemaze.vision.view import View
 
 BEYOND_HULL = 0.9  # pitches that the outer wall may reach past the hull
 THINNEST_PEN = (0.4, 2.2)  # in pitches, and in walls' thicknesses
-REACHING_IN = (-1.0, 0.7)  # pitches inside the hull of the two ends of something that lies across it
-OUTWEIGHED = 0.5  # the outer wall's ink, with all that meets it, as a share of the largest piece's
+STRAIGHT = 0.4  # the least share of its bounding rectangle that it fills; a heavy outer wall winds
+REACHING_IN = (0.5, 2.0)  # pitches inside the hull of the two ends of something that lies across it
 # Kinds of ink. The last is of a piece with the outer wall.
 _PAPER, _OUTSIDE, _SHORT, _LONG, _JOINED = range(5)
 
@@ -25,7 +25,6 @@ class Drawing(NamedTuple):
     walls: np.ndarray  # uint8 strength, WALL on a typical wall
     structure: np.ndarray  # 0/1: the walls without their short loose pieces
     covered: np.ndarray  # 0/1: something lies over the sheet here
-    tinted: np.ndarray  # 0/1: in a colour that the walls do not have
     hull: np.ndarray  # of the region
     overflow: float  # share of the walls that runs on beyond the region
     marks: list[Mark]
@@ -47,7 +46,6 @@ def sort_ink(view: View, ink: Ink) -> Drawing:
         walls=walls,
         structure=as_mask((kinds >= _LONG) & (walls > PRESENT)),
         covered=covered | _reaching_in(present, view, ink),
-        tinted=tinted,
         hull=view.hull,
         overflow=cv2.countNonZero(as_mask(joined > (zone | ink.mat))) / max(1, cv2.countNonZero(joined)),
         marks=marks + symbols,
@@ -65,8 +63,6 @@ def _kinds_of_ink(present: np.ndarray, inside: np.ndarray, view: View, ink: Ink)
     is_long = np.maximum(boxes[:, 2], boxes[:, 3]) > LEAST_LINE * ink.pitch
     is_outer = is_long & (on_rim > ink.pitch * ink.thickness / 2)
     kinds = np.select([in_hull == 0, is_outer, is_long], [_OUTSIDE, _JOINED, _LONG], _SHORT).astype(np.uint8)
-    if in_hull[is_outer].sum() < OUTWEIGHED * in_hull.max():  # then the largest piece is no crayon line
-        kinds[in_hull.argmax()] = _JOINED
     kinds[0] = _PAPER
     return kinds.take(np.asarray(labels, np.int32))
 
@@ -79,6 +75,7 @@ def _reaching_in(present: np.ndarray, view: View, ink: Ink) -> np.ndarray:
     for outline in outlines_of(thick):
         corners = cv2.convexHull(outline).reshape(-1, 2)
         depths = [cv2.pointPolygonTest(hull, xy, True) for xy in corners[:: 1 + len(corners) // 8].tolist()]
-        if min(depths) < REACHING_IN[0] * ink.pitch and max(depths) > REACHING_IN[1] * ink.pitch:
+        reaches_in = min(depths) < REACHING_IN[0] * ink.pitch and max(depths) > REACHING_IN[1] * ink.pitch
+        if reaches_in and area(outline) > STRAIGHT * np.prod(cv2.minAreaRect(outline)[1]):
             found |= filled(found.shape, outline, width / 2) & cv2.dilate(thick, square(width))
     return found

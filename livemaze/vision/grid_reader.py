@@ -47,7 +47,7 @@ class GridReading(NamedTuple):
 def read_grid(view: View, drawing: Drawing, has_loose_wall: bool = False) -> GridReading | None:
     """None if no square lattice explains the ink."""
     ink, walls = drawing.ink, drawing.walls
-    mesh = fit_lattice(_in_walls_own_ink(drawing), view.hull, ink.pitch, ink.thickness)
+    mesh = fit_lattice(walls * (1 - ink.mat), view.hull, ink.pitch, ink.thickness)
     if mesh is None:
         return None
     pitch = float(np.ptp(mesh[:, mesh.shape[1] // 2, 1]) / (len(mesh) // 2))
@@ -104,12 +104,6 @@ def read_grid(view: View, drawing: Drawing, has_loose_wall: bool = False) -> Gri
     is_exact = inked_cells.mean() + partial.mean() < EXACT and not (inner_astray or slipped)
     is_suspect = slipped or (ink.is_blocks and not is_exact)  # blocks fill their cells or miss them
     return GridReading(plan, bool(is_exact), bool(on_line.mean() > SNUG), is_suspect)
-
-
-def _in_walls_own_ink(drawing: Drawing) -> np.ndarray:
-    """Crayon is played down: along the middle of the corridors it would halve the pitch."""
-    walls = drawing.walls * (1 - drawing.ink.mat)
-    return walls >> 2 * drawing.tinted if drawing.tinted.any() else walls
 
 
 def _above_fills(lanes: np.ndarray, fills: np.ndarray, mesh: np.ndarray, links: np.ndarray) -> np.ndarray:

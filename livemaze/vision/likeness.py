@@ -47,7 +47,7 @@ def objection(plan: Plan, drawing: Drawing, region: Region, ends_given: bool) ->
         chain(
             _of_any_plan(plan, drawing, region.winding, ends_given),
             _of_surroundings(plan, drawing) if plan.cell_count < SMALL_CELLS or not plan.lattice else (),
-            _of_lattice(plan, drawing, region) if plan.lattice else _of_corridors(plan, drawing, region),
+            _of_lattice(plan, drawing) if plan.lattice else _of_corridors(plan, drawing, region),
         )
     )
 
@@ -90,10 +90,7 @@ def _of_surroundings(plan: Plan, drawing: Drawing) -> Iterator[Measure]:
     yield _overflow(drawing)
 
 
-def _of_lattice(plan: Plan, drawing: Drawing, region: Region) -> Iterator[Measure]:
-    if region.winding < HARDLY_WINDING:  # a few crossing frames fit some lattice too
-        yield Measure("doors", len(find_doors(plan)), most=2)
-        yield Measure("cells", plan.cell_count, most=25 + 40 * region.winding**2)
+def _of_lattice(plan: Plan, drawing: Drawing) -> Iterator[Measure]:
     is_wall = plan.darkness >= SURELY_CLOSED
     # The white between blocks of black is no maze, and nor is a maze's own negative.
     thickest = 0.35 if _share_on_mat(plan, drawing) > ON_A_MAT else 0.62

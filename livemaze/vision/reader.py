@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from livemaze.vision.likeness import RICHLY_WINDING
-from livemaze.vision.locate import Region, propose
+from livemaze.vision.locate import WHOLE_CLOSURE, Region, propose
 from livemaze.vision.looks import LOOKS
 from livemaze.vision.picture import Picture
 from livemaze.vision.raster import area, halve, overlap, project, to_grey
@@ -50,7 +50,8 @@ def _may_be_bettered(reading: Reading, region: Region) -> bool:
     view = reading.view
     is_larger = area(region.hull) > LARGER * area(project(view.hull, view.to_picture))
     is_as_fine = region.pitch < AS_FINE * reading.plan.pitch * view.scale
-    return view.light_ink != region.light_ink or (is_larger and is_as_fine)
+    is_neater = region.closure > WHOLE_CLOSURE and not view.is_convex
+    return view.light_ink != region.light_ink or (is_as_fine and (is_larger or is_neater))
 
 
 def _is_settled(reading: Reading) -> bool:

@@ -7,14 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from livemaze.choices import Search
-from livemaze.vision.agreement import agreed, as_far_as_trusted, is_beyond_question
+from livemaze.vision.agreement import agreed, as_far_as_trusted, is_beyond_question, stands_alone
 from livemaze.vision.corridor_reader import read_corridors
 from livemaze.vision.drawing import sort_ink
 from livemaze.vision.ends import find_ends, lies_in
 from livemaze.vision.grid_reader import read_grid
 from livemaze.vision.hidden import with_hidden_parts
 from livemaze.vision.ink import Ink, measure_ink
-from livemaze.vision.likeness import BARELY_WINDING, could_have_corridors, objection
+from livemaze.vision.likeness import could_have_corridors, objection
 from livemaze.vision.locate import Region
 from livemaze.vision.loose_wall import find_loose_wall
 from livemaze.vision.picture import Picture
@@ -72,8 +72,7 @@ def read_region(picture: Picture, region: Region, request: Request) -> Reading |
         by_grid = as_far_as_trusted(grid, by_grid)
         if by_corridors:
             return agreed(grid, by_grid, by_corridors)
-        # The rooms of a floor plan fit some lattice loosely.
-        return by_grid if grid.snug or region.winding >= BARELY_WINDING else None
+        return by_grid if stands_alone(grid, region.winding) else None
     if by_corridors and by_corridors.outcome.reason == by_corridors.plan.faint_because:
         return if_maze(read_corridors(view, drawing, finely=True)) or by_corridors
     return by_corridors

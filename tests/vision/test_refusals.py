@@ -43,6 +43,19 @@ def test_a_finger_on_the_route(seed):
     assert_refused(page.line([middle_of_route(page), (17, 9)], SKIN, 1.6).photo().shoot(), "covers")
 
 
+@pytest.mark.parametrize("seed", [1, 5])
+def test_a_black_pen_on_the_route_is_no_wall(seed):
+    page = page_of(seed=seed)
+    assert_refused(page.line([middle_of_route(page), (17, 9)], (30, 30, 30), 0.6).photo().shoot(), "covers")
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_a_white_scrap_on_the_route_is_no_room(seed):
+    page = page_of(seed=seed)
+    middle = np.array(middle_of_route(page))
+    assert_refused(page.patch(middle - 1.6, middle + 1.6, (255, 255, 255)).photo().shoot(), "pale hides")
+
+
 @pytest.mark.parametrize("seed", [1, 2])
 def test_glare_on_the_route(seed):
     page = page_of(seed=seed)
