@@ -9,7 +9,7 @@ import numpy as np
 from livemaze.vision import reasons
 from livemaze.vision.ends import snap
 from livemaze.vision.grid_reader import GridReading
-from livemaze.vision.likeness import BARELY_WINDING, HARDLY_WINDING
+from livemaze.vision.likeness import BARELY_WINDING, HARDLY_WINDING, SMALL_CELLS
 from livemaze.vision.reading import Reading
 from livemaze.vision.routing import farthest_stray
 from livemaze.vision.signs import find_doors
@@ -25,7 +25,8 @@ def is_beyond_question(grid: GridReading, by_grid: Reading) -> bool:
 def as_far_as_trusted(grid: GridReading, by_grid: Reading) -> Reading:
     """A lattice that fits badly may be miscounted, or may put a wall across a corridor."""
     is_miscounted = grid.suspect and by_grid.outcome.reason != reasons.IN_PIECES
-    is_barred = not grid.snug and (by_grid.outcome.status == "no_route" or _squeezes(by_grid))
+    is_loose = not grid.snug or (not grid.exact and grid.plan.cell_count < SMALL_CELLS)
+    is_barred = is_loose and (by_grid.outcome.status == "no_route" or _squeezes(by_grid))
     return _in_doubt(by_grid) if is_miscounted or is_barred else by_grid
 
 
@@ -38,8 +39,8 @@ def stands_alone(grid: GridReading, winding: float) -> bool:
 
 def agreed(grid: GridReading, by_grid: Reading, by_corridors: Reading) -> Reading:
     """The grid's reading, unless the corridors tell another story."""
-    if grid.snug and _runs_corner_to_corner(by_corridors):
-        # The lattice sees signs that the corridor reader cannot, such as a cell filled with grey.
+    if grid.snug and not find_doors(by_grid.plan) and not find_doors(by_corridors.plan):
+        # In a closed maze, the lattice sees signs that the corridor reader cannot, such as a grey cell.
         found = [snap(by_corridors.plan, by_corridors.drawing, end.xy) for end in by_grid.found]
         by_corridors = replace(by_corridors, found=found)
     status = by_grid.outcome.status
@@ -67,10 +68,6 @@ def _same_or_tied(by_grid: Reading, by_corridors: Reading) -> bool:
     has_loops = np.count_nonzero(by_grid.outcome.is_open) > 1.03 * by_grid.plan.cell_count + 3
     blocks_walked = [np.abs(np.diff(line, axis=0)).sum() for line in (first, second)]
     return bool(has_loops and abs(blocks_walked[0] - blocks_walked[1]) < limit + 0.1 * blocks_walked[0])
-
-
-def _runs_corner_to_corner(reading: Reading) -> bool:
-    return np.array_equal([end.xy for end in reading.found], np.asarray(reading.plan.corners))
 
 
 def _squeezes(reading: Reading) -> bool:

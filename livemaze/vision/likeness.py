@@ -22,7 +22,7 @@ from livemaze.vision.signs import find_doors
 
 SMALL_CELLS = 100  # a lattice this small turns up by chance within a larger drawing
 RICHLY_WINDING = 3.5  # past this, a drawing may have any outline
-HARDLY_WINDING = 1.2  # short of this, only a lattice shows that it is a maze
+HARDLY_WINDING = 1.2  # short of this, a maze is on a lattice or in pen
 BARELY_WINDING = 2.5  # short of this, it may be rooms rather than corridors
 ON_A_MAT = 0.25  # share of the outline
 
@@ -57,8 +57,9 @@ def _first_failed(measures: Iterator[Measure]) -> Measure | None:
 
 
 def _of_ink(drawing: Drawing, winding: float) -> Iterator[Measure]:
-    yield Measure("winding", winding, least=HARDLY_WINDING)
-    yield Measure("wall thickness in pitches", drawing.ink.thickness / drawing.ink.pitch, most=0.58)
+    yield Measure("winding", winding, least=1)
+    thickest = 0.12 if winding < HARDLY_WINDING else 0.58
+    yield Measure("wall thickness in pitches", drawing.ink.thickness / drawing.ink.pitch, most=thickest)
     yield _overflow(drawing)
 
 
@@ -102,7 +103,7 @@ def _of_lattice(plan: Plan, drawing: Drawing) -> Iterator[Measure]:
 
 def _of_corridors(plan: Plan, drawing: Drawing, region: Region) -> Iterator[Measure]:
     ink, outline, cells = drawing.ink, plan.outline.astype(np.float32), plan.cell_count
-    yield Measure("cells", cells, least=16, most=40 * region.winding**2)
+    yield Measure("cells", cells, least=14, most=40 * region.winding**2)
     yield Measure("nodes to a cell", len(plan.nodes) / cells, least=3)
     yield Measure("share of the outline on a mat", _share_on_mat(plan, drawing), most=ON_A_MAT)
     if region.is_cropped:  # the picture's edge walls in a cluttered room, but that has no one floor
@@ -120,7 +121,7 @@ def _of_corridors(plan: Plan, drawing: Drawing, region: Region) -> Iterator[Meas
     yield Measure("share of the floor in the two largest parts", share_in_two(rooms[rooms > 0]), least=0.7)
     inner = inked & core > 0
     length = np.count_nonzero(inner) / ink.thickness / cv2.arcLength(outline, True)
-    yield Measure("length of the inner walls in perimeters", length, least=0.55)
+    yield Measure("length of the inner walls in perimeters", length, least=0.5)
     pieces, bodies = cv2.connectedComponents(cv2.dilate(inked, square(0.3 * plan.corridor)))
     is_outer = np.bincount(bodies[inked > core], minlength=pieces) > 0
     yield Measure("share of the inner walls joined to the outer", is_outer[bodies[inner]].mean(), least=0.3)

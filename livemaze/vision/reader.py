@@ -45,7 +45,7 @@ def read_picture(picture: Picture, request: Request) -> list[Reading]:
 
 def _may_be_bettered(reading: Reading, region: Region) -> bool:
     """A reading with no route may have taken the paper for the ink, or have missed part of its maze."""
-    if reading.outcome.status == "solved":
+    if _is_settled(reading):
         return False
     view = reading.view
     is_larger = area(region.hull) > LARGER * area(project(view.hull, view.to_picture))

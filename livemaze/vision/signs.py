@@ -71,10 +71,14 @@ def symbols_on_walls(plan: Plan, drawing: Drawing) -> list[Mark]:
         is_shaded = shades > LEAST_SHADE + 3 * quantile(shades, 0.85)
         return [Mark(xy, plan.corridor / 2) for xy in cells[(shares > INKED_CELL_PERCENT) | is_shaded]]
     least = max(BLOB_THICKNESS * drawing.ink.thickness, 0.5 * plan.corridor)
+    if least > plan.corridor:  # no such blob fits in a corridor; it would be walls run together
+        return []
     cores = cv2.erode(cv2.morphologyEx(inked, cv2.MORPH_CLOSE, disc(least / 2)), disc(least))
     blobs = [
         Mark(np.array(centre), radius) for centre, radius in map(cv2.minEnclosingCircle, outlines_of(cores))
     ]
     return [
-        blob for blob in blobs if blob.radius < IN_CELL * plan.pitch and plan.depth_of(blob.xy) > WELL_INSIDE
+        blob
+        for blob in blobs
+        if 0.5 < blob.radius < IN_CELL * plan.pitch and plan.depth_of(blob.xy) > WELL_INSIDE
     ]
