@@ -12,7 +12,7 @@ from livemaze.vision.drawing import Drawing
 from livemaze.vision.ink import PRESENT, WALL
 from livemaze.vision.marks import Mark
 from livemaze.vision.plan import SURELY_OPEN, Plan
-from livemaze.vision.raster import as_mask, disc, distances, odd, outlines_of, quantile, sample
+from livemaze.vision.raster import as_mask, disc, distances, filled, odd, outlines_of, quantile, sample
 
 # In pitches:
 ONE_DOOR = 1.3  # the most between two gaps that are one opening
@@ -77,8 +77,9 @@ def symbols_on_walls(plan: Plan, drawing: Drawing) -> list[Mark]:
     blobs = [
         Mark(np.array(centre), radius) for centre, radius in map(cv2.minEnclosingCircle, outlines_of(cores))
     ]
-    return [
-        blob
-        for blob in blobs
-        if 0.5 < blob.radius < IN_CELL * plan.pitch and plan.depth_of(blob.xy) > WELL_INSIDE
+    # A coloured ground that meets the outer wall makes the outline bulge, but not the hull.
+    within = filled(inked.shape, drawing.hull, -WELL_INSIDE * plan.pitch)
+    blobs = [
+        blob for blob in blobs if sample(within, blob.xy[None])[0] and plan.depth_of(blob.xy) > WELL_INSIDE
     ]
+    return [blob for blob in blobs if 0.5 < blob.radius < IN_CELL * plan.pitch]
