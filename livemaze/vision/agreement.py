@@ -9,7 +9,9 @@ import numpy as np
 from livemaze.vision import reasons
 from livemaze.vision.ends import snap
 from livemaze.vision.grid_reader import GridReading
+from livemaze.vision.ink import FIRM
 from livemaze.vision.likeness import BARELY_WINDING, HARDLY_WINDING, SMALL_CELLS
+from livemaze.vision.raster import sample
 from livemaze.vision.reading import Reading
 from livemaze.vision.routing import farthest_stray
 from livemaze.vision.signs import find_doors
@@ -48,8 +50,8 @@ def agreed(grid: GridReading, by_grid: Reading, by_corridors: Reading) -> Readin
         return by_corridors if by_grid.plan.flaw == reasons.UNCLEAR else by_grid
     if status in ("unreadable", "no_ends") and by_grid.plan.flaw != reasons.OUT_OF_VIEW:
         return by_corridors
-    # A corridor of full width leads through where the lattice, a poor fit, has a wall.
-    if not _squeezes(by_corridors) and (status == "no_route" or _squeezes(by_grid)):
+    # A corridor of full width leads through where the lattice, a poor fit, has a wall or misses one.
+    if not _squeezes(by_corridors) and (status == "no_route" or _squeezes(by_grid) or _is_on_ink(by_grid)):
         return by_corridors
     if status == "solved" and _same_or_tied(by_grid, by_corridors):
         return by_grid
@@ -68,6 +70,15 @@ def _same_or_tied(by_grid: Reading, by_corridors: Reading) -> bool:
     has_loops = np.count_nonzero(by_grid.outcome.is_open) > 1.03 * by_grid.plan.cell_count + 3
     blocks_walked = [np.abs(np.diff(line, axis=0)).sum() for line in (first, second)]
     return bool(has_loops and abs(blocks_walked[0] - blocks_walked[1]) < limit + 0.1 * blocks_walked[0])
+
+
+def _is_on_ink(reading: Reading) -> bool:
+    """Whether the route runs over ink anywhere but at its ends, which may be symbols."""
+    inner = reading.line[1:-1]
+    if len(inner) < 2:
+        return False
+    along = np.linspace(inner[:-1], inner[1:], int(reading.plan.pitch))
+    return bool((sample(reading.drawing.walls, along) > FIRM).any())
 
 
 def _squeezes(reading: Reading) -> bool:

@@ -8,7 +8,7 @@ import numpy as np
 from livemaze.vision.drawing import Drawing
 from livemaze.vision.enclosure import find_centre, find_inside, find_mouths, outline_of
 from livemaze.vision.ink import FIRM, PRESENT, WALL
-from livemaze.vision.plan import Plan
+from livemaze.vision.plan import SURELY_OPEN, Plan
 from livemaze.vision.probes import SAMPLE_SPACING_PX, Probes
 from livemaze.vision.raster import as_mask, clearance, disc, distances, filled, sample, square
 from livemaze.vision.view import View
@@ -42,7 +42,10 @@ def read_corridors(view: View, drawing: Drawing, finely: bool = False) -> Plan |
 
     nodes = np.argwhere(middle)[:, ::-1] * float(step)
     steps = _steps_along(middle)
-    shade = sample(cv2.dilate(walls, square(step)), nodes)[steps].max(axis=1)
+    # A pale stretch of a hairline passes for blur, but blur is seldom so dark in the middle of a corridor.
+    raw = sample(drawing.walls, nodes)
+    shade = np.maximum(sample(cv2.dilate(walls, square(step)), nodes), raw * (raw > SURELY_OPEN * WALL))
+    shade = shade[steps].max(axis=1)
     crossings, crossed = _crossings(middle, room <= step, nodes, walls, width)
     # A rectangle has no bays, so there even a pocket that a door leads into counts.
     stretches = find_mouths(inside, roomy, least_area=(width / step) ** 2 if view.four_sided else np.inf)

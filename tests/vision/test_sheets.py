@@ -1,5 +1,7 @@
 """Mazes of any shape and ink, among whatever else is on the sheet."""
 
+from itertools import islice
+
 import cv2
 import numpy as np
 import pytest
@@ -11,7 +13,8 @@ from tests.simulation.decoys import DECOYS, decoy
 from tests.simulation.drawing import Look, shaped_sheet
 from tests.simulation.judge import verdict
 from tests.simulation.sheets import BLACK, CRAYONS, GREEN, RED, on_paper
-from tests.simulation.stills import INKS, SHAPES
+from tests.simulation.stills import INKS, SHAPES, drawn_stills
+from tests.simulation.wide_angle import wide_stills
 from tests.vision.pages import BLUE, Page, grid_maze, photo
 
 DOORS, ENDS = [(-1, 2), (11, 8)], ((0, 2), (10, 8))
@@ -59,6 +62,13 @@ def test_a_maze_with_no_square_lattice_has_a_route_and_no_grid(shape, ends):
 def test_hand_drawn_mazes(shape, tool, paper, ends):
     still = shaped_photo(shape, Look(ends, 0.07, tool, paper), across=9)
     assert still.verdict(solve(still.shoot())) == "right"
+
+
+@pytest.mark.parametrize(("suite", "index"), [(drawn_stills, 48), (wide_stills, 25)], ids=["askew", "pale"])
+def test_a_wall_off_its_line_or_pale_in_places_is_not_crossed(suite, index):
+    still = next(islice(suite(31, index + 1), index, None))
+    photograph = cv2.imdecode(cv2.imencode(".jpg", still.shoot(), [cv2.IMWRITE_JPEG_QUALITY, 82])[1], 1)
+    assert still.verdict(solve(photograph)) != "wrong"
 
 
 @pytest.mark.parametrize("seed", [1, 2, 3])
