@@ -39,6 +39,12 @@ def stands_alone(grid: GridReading, winding: float) -> bool:
     return grid.snug or winding >= BARELY_WINDING
 
 
+def unless_doors_missed(grid: GridReading, by_corridors: Reading) -> Reading:
+    """Where a lens squeezes a printed maze's rim, its doors pass for pen gaps, and other ends are taken."""
+    is_missed = grid.snug and len(find_doors(grid.plan)) > 2 and not find_doors(by_corridors.plan)
+    return _in_doubt(by_corridors) if is_missed else by_corridors
+
+
 def agreed(grid: GridReading, by_grid: Reading, by_corridors: Reading) -> Reading:
     """The grid's reading, unless the corridors tell another story."""
     if grid.snug and not find_doors(by_grid.plan) and not find_doors(by_corridors.plan):

@@ -11,6 +11,7 @@ from livemaze.vision.picture import Picture
 from livemaze.vision.raster import area, halve, overlap, project, to_grey
 from livemaze.vision.reading import Reading, with_ends_given
 from livemaze.vision.region_reader import Request, read_region
+from livemaze.vision.signs import find_doors
 
 LOOK_SIDE_PX = 2048  # a longer picture is halved for the search; mazes are read at full size
 TRIES_PER_LOOK = 6  # regions that turn out to be no maze
@@ -51,7 +52,8 @@ def _may_be_bettered(reading: Reading, region: Region) -> bool:
     is_larger = area(region.hull) > LARGER * area(project(view.hull, view.to_picture))
     is_as_fine = region.pitch < AS_FINE * reading.plan.pitch * view.scale
     is_neater = region.closure > WHOLE_CLOSURE and not view.is_convex
-    return view.light_ink != region.light_ink or (is_as_fine and (is_larger or is_neater))
+    is_whole = reading.outcome.status == "no_ends" and len(find_doors(reading.plan)) <= 2
+    return view.light_ink != region.light_ink or (is_as_fine and not is_whole and (is_larger or is_neater))
 
 
 def _is_settled(reading: Reading) -> bool:

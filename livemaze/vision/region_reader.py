@@ -7,7 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from livemaze.choices import Search
-from livemaze.vision.agreement import agreed, as_far_as_trusted, is_beyond_question, stands_alone
+from livemaze.vision.agreement import (
+    agreed,
+    as_far_as_trusted,
+    is_beyond_question,
+    stands_alone,
+    unless_doors_missed,
+)
 from livemaze.vision.corridor_reader import read_corridors
 from livemaze.vision.drawing import sort_ink
 from livemaze.vision.ends import find_ends, lies_in
@@ -73,6 +79,8 @@ def read_region(picture: Picture, region: Region, request: Request) -> Reading |
         if by_corridors:
             return agreed(grid, by_grid, by_corridors)
         return by_grid if stands_alone(grid, region.winding) else None
+    if grid and by_corridors:
+        by_corridors = unless_doors_missed(grid, by_corridors)
     if by_corridors and by_corridors.outcome.reason == by_corridors.plan.faint_because:
         return if_maze(read_corridors(view, drawing, finely=True)) or by_corridors
     return by_corridors

@@ -13,7 +13,7 @@ from tests.simulation.decoys import DECOYS, decoy
 from tests.simulation.drawing import Look, shaped_sheet
 from tests.simulation.judge import verdict
 from tests.simulation.sheets import BLACK, CRAYONS, GREEN, RED, on_paper
-from tests.simulation.stills import INKS, SHAPES, drawn_stills
+from tests.simulation.stills import INKS, SHAPES, drawn_stills, marked_stills
 from tests.simulation.wide_angle import wide_stills
 from tests.vision.pages import BLUE, Page, grid_maze, photo
 
@@ -64,9 +64,18 @@ def test_hand_drawn_mazes(shape, tool, paper, ends):
     assert still.verdict(solve(still.shoot())) == "right"
 
 
-@pytest.mark.parametrize(("suite", "index"), [(drawn_stills, 48), (wide_stills, 25)], ids=["askew", "pale"])
-def test_a_wall_off_its_line_or_pale_in_places_is_not_crossed(suite, index):
-    still = next(islice(suite(31, index + 1), index, None))
+MISLEADING = {  # the suite, its seed, and which of its scenes
+    "a wall off its line": (drawn_stills, 31, 48),
+    "a hairline that is pale in places": (wide_stills, 31, 25),
+    "doors squeezed by the lens": (wide_stills, 32, 28),
+    "the page's margin beside a closed maze": (marked_stills, 32, 8),
+}
+
+
+@pytest.mark.parametrize("scene", MISLEADING)
+def test_a_misleading_scene_gets_no_wrong_route(scene):
+    suite, seed, index = MISLEADING[scene]
+    still = next(islice(suite(seed, index + 1), index, None))
     photograph = cv2.imdecode(cv2.imencode(".jpg", still.shoot(), [cv2.IMWRITE_JPEG_QUALITY, 82])[1], 1)
     assert still.verdict(solve(photograph)) != "wrong"
 
