@@ -42,7 +42,8 @@ def stands_alone(grid: GridReading, winding: float) -> bool:
 def unless_doors_missed(grid: GridReading, by_corridors: Reading) -> Reading:
     """Where a lens squeezes a printed maze's rim, its doors pass for pen gaps, and other ends are taken."""
     is_missed = grid.snug and len(find_doors(grid.plan)) > 2 and not find_doors(by_corridors.plan)
-    return _in_doubt(by_corridors) if is_missed else by_corridors
+    is_refused = by_corridors.outcome.reason == reasons.TOO_SMALL  # which is the better advice
+    return _in_doubt(by_corridors) if is_missed and not is_refused else by_corridors
 
 
 def agreed(grid: GridReading, by_grid: Reading, by_corridors: Reading) -> Reading:
