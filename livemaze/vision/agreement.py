@@ -20,8 +20,9 @@ AGREEING = 1.2  # pitches between the two readers' routes, or between their leng
 
 
 def is_beyond_question(grid: GridReading, by_grid: Reading) -> bool:
-    """Many doors and no ends suggest that the lattice has missed the outer wall."""
-    return grid.exact and (len(by_grid.ends) == 2 or len(find_doors(by_grid.plan)) < 3)
+    """Many doors and no ends suggest that the lattice has missed a wall, and so does ink on the route."""
+    has_outer_wall = len(by_grid.ends) == 2 or len(find_doors(by_grid.plan)) < 3
+    return grid.exact and has_outer_wall and not _is_on_ink(by_grid)
 
 
 def as_far_as_trusted(grid: GridReading, by_grid: Reading) -> Reading:

@@ -14,9 +14,11 @@ from livemaze.vision.raster import as_mask, distances, filled, outlines_of, quan
 ARROW_GAP = 3.0  # the most between an arrow and the wall
 ARROW_LENGTH = (0.45, 6.0)
 STROKE_GAP = 0.3  # the most between the strokes of one arrow
+BESIDE_WALL = 0.3  # where the ground that the maze stands on is looked at
 SYMMETRY = 0.6  # the least share of an arrow that its mirror image covers
 THICKEST_SHAFT = 0.5  # of the head's width
 SAME_PAPER = 0.8  # the least ratio of brightness
+SAME_CHROMA = 0.04  # the greatest difference, as a share of that brightness
 MISFIT, ROUGH_MISFIT = 0.135, 0.19  # of the head's width, on average
 
 
@@ -49,15 +51,24 @@ def find_arrows(ink: Ink, outline: np.ndarray, pitch: float) -> list[Arrow]:
         gaps = distances(wall, points.mean(axis=0))
         wall_xy = wall[gaps <= gaps.min() + 0.5].mean(axis=0)
         is_bold = quantile(ink.strength[points[:, 1], points[:, 0]], 0.8) > FIRM
-        # Clutter beyond the sheet's edge has another ground than the maze has.
-        ground = sample(ink.paper, np.linspace(wall_xy, shape, 4))
-        on_sheet = ground.min() > SAME_PAPER * ground.max()
-        if is_bold and on_sheet and distances(points, wall_xy).min() < ARROW_GAP * pitch:
+        if (
+            is_bold
+            and _is_on_sheet(ink, shape, wall_xy, pitch)
+            and distances(points, wall_xy).min() < ARROW_GAP * pitch
+        ):
             arrows.append(Arrow(wall_xy, *_as_arrow(points, wall_xy)))
     # Arrows come in pairs, so one plain arrow speaks for a rough one.
     arrows.sort(key=lambda arrow: arrow.misfit)
     plain = [arrow for arrow in arrows if arrow.misfit < MISFIT]
     return [arrow for arrow in arrows[:2] if arrow.misfit < ROUGH_MISFIT] if len(plain) == 1 else plain
+
+
+def _is_on_sheet(ink: Ink, rim: np.ndarray, wall_xy: np.ndarray, pitch: float) -> bool:
+    """Clutter beyond the sheet's edge has a ground of another brightness or colour than the maze has."""
+    ground = sample(ink.paper, np.linspace(wall_xy, rim, 4))
+    beside_wall = wall_xy + (rim - wall_xy) * (BESIDE_WALL * pitch / distances(rim, wall_xy).clip(1))[:, None]
+    here, there = (np.median(sample(ink.tints.chroma, xy / 2), axis=0) for xy in (beside_wall, rim))
+    return bool(ground.min() > SAME_PAPER * ground.max() and distances(here, there) < SAME_CHROMA)
 
 
 def _as_arrow(points: np.ndarray, target: np.ndarray) -> tuple[bool, float]:

@@ -17,6 +17,7 @@ OUTER_WALL = 0.2  # pitches in from the hull
 LEAST_SAMPLES, MOST_SAMPLES = 40, 3000  # pixels that give a colour
 FRINGE = 0.35  # share of a vivid tint that is only its blur, beside it
 SURROUND = 0.35  # share of the band round a maze that has one tint, if that is a background
+THINNEST_GROUND = 0.25  # pitches
 SAME_HUE = 0.93  # cosine
 _TO_CHROMA = np.array([[-0.081, -0.419, 0.5], [0.5, -0.331, -0.169]], np.float32)  # BGR to Cr and Cb
 
@@ -25,6 +26,7 @@ class Tints(NamedTuple):
     chroma: np.ndarray  # (h / 2, w / 2, 2): redness and blueness beyond any mix of paper and wall
     tinted: np.ndarray  # (h / 2, w / 2) 0/1
     of_walls: np.ndarray | None  # (h, w) darkness that stands in for colour, if walls have many
+    ground: np.ndarray | None = None  # (h / 2, w / 2) 0/1: a coloured background that the maze stands on
 
 
 def find_tints(view: View, paper: np.ndarray, dark: np.ndarray, inside: np.ndarray) -> Tints:
@@ -61,7 +63,11 @@ def find_tints(view: View, paper: np.ndarray, dark: np.ndarray, inside: np.ndarr
     band = (filled(tinted.shape, view.hull / 2, view.pitch / 4) > 0) & ~within
     if (around := beyond[band & tinted]).size > 2 * SURROUND * band.sum():
         hue = _median(around)
-        tinted &= cv2.transform(beyond, hue[None]) < SAME_HUE * np.hypot(*hue) * amount
+        has_hue = cv2.transform(beyond, hue[None]) >= SAME_HUE * np.hypot(*hue) * amount
+        ground = cv2.morphologyEx(
+            as_mask(tinted & has_hue), cv2.MORPH_OPEN, square(THINNEST_GROUND * view.pitch / 2)
+        )
+        return Tints(beyond, as_mask(tinted & ~has_hue), None, ground)
     return Tints(beyond, as_mask(tinted), None)
 
 

@@ -13,6 +13,7 @@ from livemaze.vision.raster import area, as_mask, clearance, filled, outlines_of
 from livemaze.vision.strays import LEAST_LINE, lift_strays
 from livemaze.vision.view import View
 
+PEN_GAP = 0.22  # corridor widths; a gap this wide is always a wall
 BEYOND_HULL = 0.9  # pitches that the outer wall may reach past the hull
 THINNEST_PEN = (0.4, 2.2)  # in pitches, and in walls' thicknesses
 STRAIGHT = 0.4  # the least share of its bounding rectangle that it fills; a heavy outer wall winds
@@ -37,6 +38,8 @@ def sort_ink(view: View, ink: Ink) -> Drawing:
     present, inside = as_mask(strength > PRESENT), filled(strength.shape, view.hull)
     kinds = _kinds_of_ink(present, inside, view, ink)
     joined = as_mask(kinds == _JOINED)
+    outer = joined if view.four_sided else _mended(joined, present, ink)
+    kinds[(kinds == _SHORT) & (outer > 0)] = _LONG
     zone = filled(inside.shape, view.hull, BEYOND_HULL * ink.pitch + ink.thickness)
     walls = strength * as_mask(zone > cv2.dilate(as_mask(kinds == _OUTSIDE), square(3)))
     symbols, has_line = lift_strays(walls, joined, tinted, inside, ink)
@@ -47,7 +50,7 @@ def sort_ink(view: View, ink: Ink) -> Drawing:
         structure=as_mask((kinds >= _LONG) & (walls > PRESENT)),
         covered=covered | _reaching_in(present, view, ink),
         hull=view.hull,
-        overflow=cv2.countNonZero(as_mask(joined > (zone | ink.mat))) / max(1, cv2.countNonZero(joined)),
+        overflow=cv2.countNonZero(as_mask(outer > (zone | ink.mat))) / max(1, cv2.countNonZero(outer)),
         marks=marks + symbols,
         ink=ink,
     )
@@ -65,6 +68,14 @@ def _kinds_of_ink(present: np.ndarray, inside: np.ndarray, view: View, ink: Ink)
     kinds = np.select([in_hull == 0, is_outer, is_long], [_OUTSIDE, _JOINED, _LONG], _SHORT).astype(np.uint8)
     kinds[0] = _PAPER
     return kinds.take(np.asarray(labels, np.int32))
+
+
+def _mended(joined: np.ndarray, present: np.ndarray, ink: Ink) -> np.ndarray:
+    """With the strokes that only pen gaps part from it. A zigzag outer wall is drawn in many short ones."""
+    strokes = as_mask(present > ink.mat)
+    count, labels = cv2.connectedComponents(cv2.dilate(strokes, square(PEN_GAP * ink.corridor)))
+    is_joined = np.bincount(labels[joined & strokes > 0], minlength=count) > 0
+    return joined | (strokes & as_mask(is_joined).take(np.asarray(labels, np.int32)))
 
 
 def _reaching_in(present: np.ndarray, view: View, ink: Ink) -> np.ndarray:

@@ -18,12 +18,14 @@ from livemaze.vision.ink import FIRM, WALL
 from livemaze.vision.locate import Region
 from livemaze.vision.plan import SURELY_CLOSED, Plan
 from livemaze.vision.raster import area, as_mask, clearance, filled, quantile, sample, share_in_two, square
-from livemaze.vision.signs import find_doors
+from livemaze.vision.signs import find_doors, marks_in_maze
 
 SMALL_CELLS = 100  # a lattice this small turns up by chance within a larger drawing
 RICHLY_WINDING = 3.5  # past this, a drawing may have any outline
 HARDLY_WINDING = 1.2  # short of this, a maze is on a lattice or in pen
 BARELY_WINDING = 2.5  # short of this, it may be rooms rather than corridors
+LIGHT_WINDING = 2.0  # the least, in light ink with no lattice
+CELLS_BY_WINDING = 40  # the most cells, as a multiple of the winding squared
 ON_A_MAT = 0.25  # share of the outline
 
 
@@ -47,7 +49,7 @@ def objection(plan: Plan, drawing: Drawing, region: Region, ends_given: bool) ->
         chain(
             _of_any_plan(plan, drawing, region.winding, ends_given),
             _of_surroundings(plan, drawing) if plan.cell_count < SMALL_CELLS or not plan.lattice else (),
-            _of_lattice(plan, drawing) if plan.lattice else _of_corridors(plan, drawing, region),
+            _of_lattice(plan, drawing, region) if plan.lattice else _of_corridors(plan, drawing, region),
         )
     )
 
@@ -91,7 +93,7 @@ def _of_surroundings(plan: Plan, drawing: Drawing) -> Iterator[Measure]:
     yield _overflow(drawing)
 
 
-def _of_lattice(plan: Plan, drawing: Drawing) -> Iterator[Measure]:
+def _of_lattice(plan: Plan, drawing: Drawing, region: Region) -> Iterator[Measure]:
     is_wall = plan.darkness >= SURELY_CLOSED
     # The white between blocks of black is no maze, and nor is a maze's own negative.
     thickest = 0.35 if _share_on_mat(plan, drawing) > ON_A_MAT else 0.62
@@ -99,11 +101,21 @@ def _of_lattice(plan: Plan, drawing: Drawing) -> Iterator[Measure]:
     # No wall meets a frame.
     along_outer_wall = plan.links_on(plan.links[plan.doorways, 0])
     yield Measure("share of the steps along the outer wall barred", is_wall[along_outer_wall].mean(), 0.07)
+    if region.winding < HARDLY_WINDING and not find_doors(plan) and not marks_in_maze(plan, drawing, []):
+        yield _cells_for(region.winding, plan)  # a few crossing frames fit some closed lattice
+
+
+def _cells_for(winding: float, plan: Plan) -> Measure:
+    """The more cells a maze has, the more it winds."""
+    return Measure("cells against winding", plan.cell_count / winding**2, most=CELLS_BY_WINDING)
 
 
 def _of_corridors(plan: Plan, drawing: Drawing, region: Region) -> Iterator[Measure]:
     ink, outline, cells = drawing.ink, plan.outline.astype(np.float32), plan.cell_count
-    yield Measure("cells", cells, least=14, most=40 * region.winding**2)
+    yield Measure("cells", cells, least=14)
+    yield _cells_for(region.winding, plan)
+    if region.light_ink:  # in a dim room, any few pale edges are light ink
+        yield Measure("winding of light ink", region.winding, least=LIGHT_WINDING)
     yield Measure("nodes to a cell", len(plan.nodes) / cells, least=3)
     yield Measure("share of the outline on a mat", _share_on_mat(plan, drawing), most=ON_A_MAT)
     if region.is_cropped:  # the picture's edge walls in a cluttered room, but that has no one floor

@@ -19,6 +19,7 @@ from livemaze.vision.raster import (
     filled,
     outlines_of,
     quantile,
+    sample,
     square,
 )
 
@@ -78,6 +79,9 @@ class _Patch:
         is_oblong = max(BAR_SHAPE * self.width, BAR_SIZE * pitch) < self.length < LONGEST_MARK * pitch
         return is_oblong and self.width / BAR_SHAPE < self.thickest < BAR_SIZE * pitch + 1
 
+    def distance_to(self, mask: np.ndarray | None) -> float:
+        return np.inf if mask is None else float(sample(clearance(mask), np.array([self.centre]))[0])
+
     def dots_on_line(self, thinnest: float) -> Iterator[np.ndarray]:
         least = max(thinnest, DOT_OVER_STROKE * self.stroke, 0.85 * self.thickest)
         count, labels = cv2.connectedComponents(as_mask(2 * self.depth >= least))
@@ -129,7 +133,9 @@ def lift_marks(strength: np.ndarray, hull: np.ndarray, ink: Ink) -> tuple[list[M
             continue
         patch = _Patch(outline, tinted, ink.tints.chroma)
         depth, is_straight = cv2.pointPolygonTest(hull, patch.centre, True), patch.is_straight_stroke(pitch)
-        in_outer_wall = abs(depth) < BAR_DEPTH * pitch + patch.width / 2
+        # A narrow strip of coloured ground passes for ink, and the hull then lies beyond the outer wall.
+        to_outside = min(abs(depth), patch.distance_to(ink.tints.ground))
+        in_outer_wall = to_outside < BAR_DEPTH * pitch + patch.width / 2
         if patch.is_finger(pitch):
             covered[patch.window] |= patch.mask
         elif is_straight and in_outer_wall and np.hypot(*patch.tint(patch.mask)) > VIVID_BAR:

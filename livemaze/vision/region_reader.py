@@ -22,15 +22,17 @@ from livemaze.vision.hidden import with_hidden_parts
 from livemaze.vision.ink import Ink, measure_ink
 from livemaze.vision.likeness import could_have_corridors, objection
 from livemaze.vision.locate import Region
-from livemaze.vision.loose_wall import find_loose_wall
+from livemaze.vision.loose_wall import find_loose_arc, find_loose_wall, opens_on_more_walls
 from livemaze.vision.picture import Picture
 from livemaze.vision.plan import Plan
 from livemaze.vision.raster import area, project
 from livemaze.vision.reading import Points, Reading
+from livemaze.vision.signs import find_doors
 from livemaze.vision.view import View, flatten
 
 PITCH_MISJUDGED = 1.35  # the ratio of guessed to measured pitch past which a view is made again
 GRAIN, GRAIN_CELLS = 0.65, 1000  # ink that is so much finer than guessed, over so many cells, is grain
+ALL_ROUND = 0.92  # the closure of a region that can hardly be part of a larger maze
 NARROWEST_CORRIDOR_PX = 4.5  # in a view, which is enlarged so that a maze's are wider
 
 
@@ -53,6 +55,19 @@ def read_region(picture: Picture, region: Region, request: Request) -> Reading |
     if (measured := _measured_view(picture, region)) is None:
         return None
     view, ink = measured
+    reading = _read_view(view, ink, region, request)
+    if reading is None or view.four_sided:
+        return reading
+    if (arc := find_loose_arc(reading.plan, reading.drawing)) is not None:
+        whole = _read_view(view.including(arc), ink, region, request)
+        # An ornament makes a corridor that is no part of the maze, with two more doors.
+        if whole and len(find_doors(whole.plan)) <= 2:
+            return whole
+    may_be_part = view.is_convex and region.closure < ALL_ROUND
+    return None if may_be_part and opens_on_more_walls(reading.plan, reading.drawing) else reading
+
+
+def _read_view(view: View, ink: Ink, region: Region, request: Request) -> Reading | None:
     drawing, given = sort_ink(view, ink), request.in_view(view)
     grid = read_grid(view, drawing) if view.four_sided else None
     if grid and (wall := find_loose_wall(grid.plan, ink)) is not None:

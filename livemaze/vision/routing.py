@@ -44,9 +44,10 @@ def route_through(plan: Plan, start: int, goal: int, search: Search) -> Outcome:
         if (maybe_open != is_open).any() and not _same_way(plan, route, other := shortest(maybe_open)):
             return Outcome("unreadable", is_open, reason=_why_doubtful(plan, other))
         # Of two ways that each pass what may be a wall, neither can be trusted.
-        for link in np.flatnonzero(plan.narrow & is_open & plan.links_on(route)) if plan.lattice else ():
-            if shortest(is_open & (np.arange(len(is_open)) != link)).size > len(route):
-                return Outcome("unreadable", is_open, reason=reasons.COVERED)
+        for neck in _avoidable_necks(plan, is_open, route):
+            if (other := shortest(is_open & ~neck)).size and not _same_way(plan, route, other):
+                reason = reasons.COVERED if plan.lattice else plan.faint_because
+                return Outcome("unreadable", is_open, reason=reason)
         if search != "bfs":
             route = find_route(graph_of(plan, is_open), start, goal, search)
         return Outcome("solved", is_open, route)
@@ -74,12 +75,33 @@ def _ladder(plan: Plan) -> Iterator[tuple[np.ndarray, np.ndarray]]:
                 yield is_open, roomy & ~(plan.darkness > max(MAYBE_OPEN, level + TOO_CLOSE_TO_CALL))
 
 
-def _same_way(plan: Plan, route: np.ndarray, shorter: np.ndarray) -> bool:
-    if plan.lattice:
-        return len(route) == len(shorter)
-    return (
-        farthest_stray(plan.nodes[np.setdiff1d(route, shorter)], plan.nodes[shorter]) < SAME_WAY * plan.pitch
+def _avoidable_necks(plan: Plan, is_open: np.ndarray, route: np.ndarray) -> Iterator[np.ndarray]:
+    """A mask of the links in each narrow place that the route passes, if there is a way round it."""
+    narrow = plan.narrow & is_open
+    if not (passed := narrow & plan.links_on(route)).any():
+        return
+    count = len(plan.nodes)
+    places = (
+        np.arange(len(narrow)) if plan.lattice else components(count, plan.links[narrow])[plan.links[:, 0]]
     )
+    # One search for each neck would be slow in a fine maze, which has a hundred.
+    in_necks = narrow & np.isin(places, places[passed])
+    parts = components(count, plan.links[is_open & ~in_necks])[route]
+    order, last_visits = np.zeros((2, count), int)
+    order[route] = np.arange(len(route))
+    np.maximum.at(last_visits, parts, order[route])
+    is_skirted = np.maximum.accumulate(last_visits[parts]) > order[route]
+    avoidable = passed & is_skirted[order[plan.links].min(axis=1)]
+    for place in np.unique(places[avoidable]):
+        yield narrow & (places == place)
+
+
+def _same_way(plan: Plan, route: np.ndarray, other: np.ndarray) -> bool:
+    if plan.lattice:
+        return len(route) == len(other)
+    longer, shorter = sorted((route, other), key=len, reverse=True)
+    strayed = plan.nodes[np.setdiff1d(longer, shorter)]
+    return farthest_stray(strayed, plan.nodes[shorter]) < SAME_WAY * plan.pitch
 
 
 def farthest_stray(points: np.ndarray, line: np.ndarray) -> float:

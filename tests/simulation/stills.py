@@ -118,6 +118,21 @@ def drawn_stills(seed: int, count: int) -> Iterator[Still]:
         yield staged(f"{i:03}-{shape}-{tool}-{paper}-{ends}", sheet, rng)
 
 
+def small_still(seed: int, index: int) -> Still:
+    """A maze of few cells, printed or drawn. Its doors are wide, and one stroke is much of its outer wall."""
+    rng, shape = default_rng([seed, index, 77]), ("round", "round", *SHAPES, "square")[index % 6]
+    tool = rng.choice(["printer", "pen", "pencil"])
+    ends = rng.choice(["openings", "openings", "arrows", "centre" if shape == "round" else "words"])
+    look = Look(ends=ends, wall=rng.uniform(0.06, 0.16 if tool == "printer" else 0.09), tool=tool)
+    return staged(
+        f"{index:03}-{shape}-{tool}-{ends}", shaped_sheet(rng, shape, rng.integers(6, 12), look), rng
+    )
+
+
+def small_stills(seed: int, count: int) -> Iterator[Still]:
+    return (small_still(seed, index) for index in range(count))
+
+
 def marked_stills(seed: int, count: int) -> Iterator[Still]:
     """Printed square mazes with arrows, dots or lettering; a child has tried every third."""
     for i in range(count):

@@ -1,5 +1,6 @@
 """Where a route starts and ends."""
 
+import cv2
 import numpy as np
 import pytest
 from numpy.random import default_rng
@@ -74,6 +75,37 @@ def test_a_round_maze_is_solved_from_its_start(ends):
     (maze,) = solve(still.shoot())
     assert still.verdict([maze]) == "right"
     assert runs_forward(still.view.to_sheet(maze.route), still.sheet.routes[0])
+
+
+def barred_on_a_panel(seed, margin_px, ground):
+    """A hexagonal maze on a coloured rectangle, with a bar across each of its openings."""
+    sheet = shaped_sheet(default_rng(seed), "hexagonal", 7, Look(wall=0.1))
+    route, image = sheet.routes[0][:, :2], sheet.image
+    for door, cell, colour in ((*route[:2], GREEN), (*route[:-3:-1], RED)):
+        half = 0.55 * (door - cell)[::-1] * [1, -1]
+        cv2.line(image, *np.int32([door - half, door + half]).tolist(), colour, 24)
+    left, top, right, bottom = np.add(sheet.box, np.repeat([-margin_px, margin_px], 2))
+    panel = image[top:bottom, left:right]
+    cv2.floodFill(panel, None, (0, 0), ground, (60,) * 3, (60,) * 3, cv2.FLOODFILL_FIXED_RANGE)
+    return photo(sheet)
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_bars_beside_a_narrow_strip_of_coloured_ground(seed):
+    still = barred_on_a_panel(seed, 90, (20, 150, 180))
+    assert still.verdict(solve(still.shoot())) == "right"
+
+
+@pytest.mark.parametrize("seed", [2, 3])
+def test_the_corners_of_a_dark_panel_are_no_ends(seed):
+    still = barred_on_a_panel(seed, -20, (10, 120, 150))
+    assert still.verdict(solve(still.shoot())) != "wrong"
+
+
+def test_arrows_beyond_the_sheet_are_no_ends():
+    page = Page().patch((-3, 11.1), (13, 13), (255, 205, 255))
+    page.arrow((3, 12.6), (3, 11.6)).arrow((8, 12.6), (8, 11.6))
+    assert [maze.cells for maze in solve(page.photo().shoot())] == [page.way((0, 0), (10, 10))]
 
 
 def test_three_openings_are_no_ends_until_two_are_given():

@@ -8,12 +8,12 @@ import pytest
 from numpy.random import default_rng
 
 from livemaze import solve
-from tests.simulation.camera import HD
+from tests.simulation.camera import HD, VGA, Room
 from tests.simulation.decoys import DECOYS, decoy
 from tests.simulation.drawing import Look, shaped_sheet
 from tests.simulation.judge import verdict
 from tests.simulation.sheets import BLACK, CRAYONS, GREEN, RED, on_paper
-from tests.simulation.stills import INKS, SHAPES, drawn_stills, marked_stills
+from tests.simulation.stills import INKS, SHAPES, drawn_stills, marked_stills, small_still
 from tests.simulation.wide_angle import wide_stills
 from tests.vision.pages import BLUE, Page, grid_maze, photo
 
@@ -32,6 +32,11 @@ RESAVED = {  # how the picture is changed, and how a point of it gets back to th
 
 def shaped_photo(shape, look, seed=1, across=10):
     return photo(shaped_sheet(default_rng(seed), shape, across, look), HD, fill=0.75)
+
+
+def verdict_as_jpeg(still):
+    encoded = cv2.imencode(".jpg", still.shoot(), [cv2.IMWRITE_JPEG_QUALITY, 82])[1]
+    return still.verdict(solve(cv2.imdecode(encoded, cv2.IMREAD_COLOR)))
 
 
 def assert_reads(page, start, goal):
@@ -76,8 +81,34 @@ MISLEADING = {  # the suite, its seed, and which of its scenes
 def test_a_misleading_scene_gets_no_wrong_route(scene):
     suite, seed, index = MISLEADING[scene]
     still = next(islice(suite(seed, index + 1), index, None))
-    photograph = cv2.imdecode(cv2.imencode(".jpg", still.shoot(), [cv2.IMWRITE_JPEG_QUALITY, 82])[1], 1)
-    assert still.verdict(solve(photograph)) != "wrong"
+    assert verdict_as_jpeg(still) != "wrong"
+
+
+@pytest.mark.parametrize(
+    ("seed", "index"),
+    [(2, 42), (3, 80), (1, 92), (16, 131)],
+    ids=["a loose arc", "a short spur by the door", "a short hook by the door", "a lattice bent over a wall"],
+)
+def test_a_small_freehand_maze_is_read_with_all_of_its_walls(seed, index):
+    assert verdict_as_jpeg(small_still(seed, index)) == "right"
+
+
+@pytest.mark.parametrize(
+    ("seed", "index"),
+    [(1, 123), (2, 123), (5, 9)],
+    ids=["a pen gap as wide as a neck", "a half that ends at pen gaps", "a door into the rest of the maze"],
+)
+def test_a_maze_that_pen_gaps_break_apart_gets_no_wrong_route(seed, index):
+    assert verdict_as_jpeg(small_still(seed, index)) != "wrong"
+
+
+def test_a_curved_ornament_is_no_outer_wall():
+    sheet = shaped_sheet(default_rng(1), "round", 10)
+    left, top, right, bottom = sheet.box
+    middle, radius = [(left + right) // 2, (top + bottom) // 2], (right - left) // 2 + 60
+    cv2.ellipse(sheet.image, middle, (radius, radius), 0, 290, 350, BLACK, 14, cv2.LINE_AA)
+    still = photo(sheet, HD)
+    assert still.verdict(solve(still.shoot())) == "right"
 
 
 @pytest.mark.parametrize("seed", [1, 2, 3])
@@ -163,6 +194,11 @@ def test_several_mazes_come_in_reading_order():
     images = [np.roll(page.image, drop, axis=0) for page, drop in zip(pages, (40, -40, 0, -60), strict=True)]
     mazes = solve(np.vstack([np.hstack(images[:2]), np.hstack(images[2:])]))
     assert [maze.cells for maze in mazes] == [page.way((0, 0), (7, 7)) for page in pages]
+
+
+@pytest.mark.parametrize("seed", [939, 4197, 6957])
+def test_crossing_frames_in_a_room_are_no_maze(seed):
+    assert solve(cv2.convertScaleAbs(Room(default_rng(seed), VGA, 0.3).backdrop, alpha=255)) == []
 
 
 @pytest.mark.parametrize("kind", DECOYS)
