@@ -7,7 +7,7 @@ import numpy as np
 
 from livemaze.vision.drawing import PEN_GAP, Drawing
 from livemaze.vision.enclosure import find_centre, find_inside, find_mouths, outline_of
-from livemaze.vision.ink import FIRM, PRESENT, WALL, Ink
+from livemaze.vision.ink import FIRM, PRESENT, WALL
 from livemaze.vision.plan import SURELY_OPEN, Plan
 from livemaze.vision.probes import SAMPLE_SPACING_PX, Probes
 from livemaze.vision.raster import as_mask, clearance, disc, distances, filled, sample, square
@@ -20,7 +20,6 @@ TIGHT = 0.45  # a gap this wide is a wall, unless there is no other way
 ACROSS_WALL = (0.5, 3.0)  # how far apart two nodes are that face each other
 LANE_LENGTH, LANE_SPREAD = 0.35, 0.25  # either side of a link's middle
 THIN = 0.6  # the most thickness of a wall that is no block
-IN_CORNER = 1.2  # the most between a corner cell and a middle line, which stops short of a dead end
 INTO_CORNER = 0.4  # pitches
 
 
@@ -72,7 +71,7 @@ def read_corridors(view: View, drawing: Drawing, finely: bool = False) -> Plan |
         pitch=drawing.ink.pitch,
         corridor=width,
         centre=None if centre is None else centre * step,
-        corners=_corners(outline * step, nodes, drawing.ink) if has_corners else None,
+        corners=_corners(outline * step, inked, drawing.ink.pitch) if has_corners else None,
         compartments=_compartments(drawing.walls, outline * step, nodes),
     )
 
@@ -146,9 +145,9 @@ def _probes(ends: np.ndarray, width: float) -> Probes:
     return Probes(ends[:, 0] + half, half * along, half[:, ::-1] * [-1, 1] * across)
 
 
-def _corners(outline: np.ndarray, nodes: np.ndarray, ink: Ink) -> np.ndarray | None:
-    """None if no corridor reaches them: the rectangle is then a panel that a shaped maze stands on."""
-    diagonal, inwards = outline.sum(axis=1), INTO_CORNER * ink.pitch * np.array([[1], [-1]])
+def _corners(outline: np.ndarray, inked: np.ndarray, pitch: float) -> np.ndarray | None:
+    """None if they are solid ink: the rectangle is then a panel that a shaped maze stands on."""
+    diagonal, inwards = outline.sum(axis=1), INTO_CORNER * pitch * np.array([[1], [-1]])
     corners = outline[[diagonal.argmin(), diagonal.argmax()]] + inwards
-    gaps = distances(nodes[:, None], corners).min(axis=0)
-    return corners if gaps.max() < IN_CORNER * ink.corridor else None
+    is_solid = sample(inked, np.linspace(corners, corners + inwards, SAMPLES_ACROSS)).all()
+    return None if is_solid else corners
