@@ -17,6 +17,7 @@ from livemaze.vision.routing import farthest_stray
 from livemaze.vision.signs import find_doors
 
 AGREEING = 1.2  # pitches between the two readers' routes, or between their lengths
+WHOLE_WIDTH = (-0.2, 0, 0.2)  # lanes, in steps from the route; a speck or a wall alongside misses one
 
 
 def is_beyond_question(grid: GridReading, by_grid: Reading) -> bool:
@@ -26,11 +27,12 @@ def is_beyond_question(grid: GridReading, by_grid: Reading) -> bool:
 
 
 def as_far_as_trusted(grid: GridReading, by_grid: Reading) -> Reading:
-    """A lattice that fits badly may be miscounted, or may put a wall across a corridor."""
+    """A lattice that fits badly may be miscounted, put a wall across a corridor, or miss one."""
     is_miscounted = grid.suspect and by_grid.outcome.reason != reasons.IN_PIECES
     is_loose = not grid.snug or (not grid.exact and grid.plan.cell_count < SMALL_CELLS)
     is_barred = is_loose and (by_grid.outcome.status == "no_route" or _squeezes(by_grid))
-    return _in_doubt(by_grid) if is_miscounted or is_barred else by_grid
+    is_astray = not grid.exact and _is_on_ink(by_grid, WHOLE_WIDTH)
+    return _in_doubt(by_grid) if is_miscounted or is_barred or is_astray else by_grid
 
 
 def stands_alone(grid: GridReading, winding: float) -> bool:
@@ -80,13 +82,15 @@ def _same_or_tied(by_grid: Reading, by_corridors: Reading) -> bool:
     return bool(has_loops and abs(blocks_walked[0] - blocks_walked[1]) < limit + 0.1 * blocks_walked[0])
 
 
-def _is_on_ink(reading: Reading) -> bool:
-    """Whether the route runs over ink anywhere but at its ends, which may be symbols."""
+def _is_on_ink(reading: Reading, lanes: tuple[float, ...] = (0,)) -> bool:
+    """Whether a step of the route meets ink in all these lanes. Its ends may be symbols, and do not count."""
     inner = reading.line[1:-1]
     if len(inner) < 2:
         return False
     along = np.linspace(inner[:-1], inner[1:], int(reading.plan.pitch))
-    return bool((sample(reading.drawing.walls, along) > FIRM).any())
+    aside = np.diff(inner, axis=0)[:, ::-1] * [-1, 1]
+    meets_ink = [(sample(reading.drawing.walls, along + lane * aside) > FIRM).any(axis=0) for lane in lanes]
+    return bool(np.all(meets_ink, axis=0).any())
 
 
 def _squeezes(reading: Reading) -> bool:
