@@ -13,7 +13,7 @@ from livemaze.vision.gates import ASTRAY, Gates
 from livemaze.vision.ink import WALL
 from livemaze.vision.lattice_fit import fit_lattice
 from livemaze.vision.outer_wall import doorway_darkness, find_bounds, is_too_fine
-from livemaze.vision.plan import CLEAN, SURELY_CLOSED, SURELY_OPEN, Lattice, Plan
+from livemaze.vision.plan import CLEAN, MAYBE_OPEN, SURELY_CLOSED, SURELY_OPEN, Lattice, Plan
 from livemaze.vision.probes import barred
 from livemaze.vision.raster import distances, filled, odd, quantile, sample, square
 from livemaze.vision.view import View
@@ -83,6 +83,9 @@ def read_grid(view: View, drawing: Drawing, has_loose_wall: bool = False) -> Gri
     darkness, narrow = _with_blots_judged(gates, drawing, darkness, lanes.max(axis=0), by_symbol, doorways)
     rim = np.concatenate([mesh[0, :-1], mesh[:-1, -1], mesh[-1, :0:-1], mesh[:0:-1, 0]])[::2]
     darkness[doorways] = doorway_darkness(darkness[doorways], gates, doorways, rim, drawing)
+    if np.count_nonzero(darkness[doorways] <= SURELY_OPEN) == 1:  # a word may stand just outside the other
+        off_line = doorways[astray[doorways] & (darkness[doorways] > MAYBE_OPEN)]
+        darkness[off_line] = (SURELY_OPEN + MAYBE_OPEN) / 2
 
     plan = Plan(
         nodes=nodes,

@@ -89,7 +89,9 @@ def _of_surroundings(plan: Plan, drawing: Drawing) -> Iterator[Measure]:
         plan, drawing, 0.25 * plan.pitch + ink.thickness / 2
     )
     strokes = as_mask(as_mask(ink.strength > FIRM) > ink.mat)
-    yield Measure("share of ink just outside", cv2.mean(strokes, as_mask(band))[0], most=0.1)
+    # Large cells reach past the sheet's margin into the room. A part of a larger maze has more doors.
+    most = 0.15 if plan.lattice and len(find_doors(plan)) == 2 else 0.1
+    yield Measure("share of ink just outside", cv2.mean(strokes, as_mask(band))[0], most=most)
     yield _overflow(drawing)
 
 

@@ -72,6 +72,7 @@ def test_hand_drawn_mazes(shape, tool, paper, ends):
 MISLEADING = {  # the suite, its seed, and which of its scenes
     "a wall off its line": (drawn_stills, 31, 48),
     "a wall through the middle of a cell": (drawn_stills, 33, 23),
+    "a word just outside a door": (drawn_stills, 94, 11),
     "a hairline that is pale in places": (wide_stills, 31, 25),
     "doors squeezed by the lens": (wide_stills, 32, 28),
     "the page's margin beside a closed maze": (marked_stills, 32, 8),
