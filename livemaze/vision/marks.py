@@ -79,9 +79,6 @@ class _Patch:
         is_oblong = max(BAR_SHAPE * self.width, BAR_SIZE * pitch) < self.length < LONGEST_MARK * pitch
         return is_oblong and self.width / BAR_SHAPE < self.thickest < BAR_SIZE * pitch + 1
 
-    def distance_to(self, mask: np.ndarray | None) -> float:
-        return np.inf if mask is None else float(sample(clearance(mask), np.array([self.centre]))[0])
-
     def dots_on_line(self, thinnest: float) -> Iterator[np.ndarray]:
         least = max(thinnest, DOT_OVER_STROKE * self.stroke, 0.85 * self.thickest)
         count, labels = cv2.connectedComponents(as_mask(2 * self.depth >= least))
@@ -127,6 +124,7 @@ def lift_marks(strength: np.ndarray, hull: np.ndarray, ink: Ink) -> tuple[list[M
     hull, pitch = (hull / 2).astype(np.float32), ink.pitch / 2
     tinted = ink.tints.tinted & filled(ink.tints.tinted.shape, hull, LONGEST_MARK * pitch)
     thinnest = float(np.clip(DOT_OVER_STROKE * ink.thickness, *np.multiply(THINNEST_DOT, ink.corridor)) / 2)
+    to_ground = None if ink.tints.ground is None else clearance(ink.tints.ground)
     marks, lines, covered = [], [], np.zeros_like(tinted)
     for outline in outlines_of(tinted):
         if max(cv2.minAreaRect(outline)[1]) + 1 < thinnest:
@@ -134,8 +132,8 @@ def lift_marks(strength: np.ndarray, hull: np.ndarray, ink: Ink) -> tuple[list[M
         patch = _Patch(outline, tinted, ink.tints.chroma)
         depth, is_straight = cv2.pointPolygonTest(hull, patch.centre, True), patch.is_straight_stroke(pitch)
         # A narrow strip of coloured ground passes for ink, and the hull then lies beyond the outer wall.
-        to_outside = min(abs(depth), patch.distance_to(ink.tints.ground))
-        in_outer_wall = to_outside < BAR_DEPTH * pitch + patch.width / 2
+        gap = np.inf if to_ground is None else float(sample(to_ground, np.array([patch.centre]))[0])
+        in_outer_wall = min(abs(depth), gap) < BAR_DEPTH * pitch + patch.width / 2
         if patch.is_finger(pitch):
             covered[patch.window] |= patch.mask
         elif is_straight and in_outer_wall and np.hypot(*patch.tint(patch.mask)) > VIVID_BAR:
