@@ -10,8 +10,8 @@ import cv2
 import numpy as np
 
 from benchmarks.results import Settings
-from tests.simulation.clips import Clip
-from tests.simulation.stills import Still
+from simulation.clips import Clip
+from simulation.stills import Still
 
 ROOT = Path(__file__).parent.parent
 JPEG_QUALITY = 82
@@ -19,7 +19,7 @@ JPEG_QUALITY = 82
 
 @cache
 def _scenery_version() -> str:
-    makers = sorted([*ROOT.glob("tests/simulation/*.py"), *ROOT.glob("livemaze/printing/*.py")])
+    makers = sorted([*ROOT.glob("simulation/*.py"), *ROOT.glob("livemaze/printing/*.py")])
     return hashlib.sha256(b"".join(file.read_bytes() for file in makers)).hexdigest()[:8]
 
 

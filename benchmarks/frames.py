@@ -11,7 +11,7 @@ from benchmarks import footage
 from benchmarks.results import Settings, ratio
 from benchmarks.tracking import scripted
 from benchmarks.yardsticks import textbook
-from tests.simulation.clips import IDLE_CLIPS
+from simulation.clips import IDLE_CLIPS
 
 GOALS = {  # clip: the clip that the textbook is timed on, and the greatest ratio for a mean frame
     "steady": ("steady", 1 / 3),

@@ -10,10 +10,10 @@ from benchmarks import footage
 from benchmarks.commands import video_rows
 from benchmarks.processes import LIVEMAZE, best_costs, yardstick
 from benchmarks.results import Settings, amount, ratio
-from tests.simulation.clips import clip
-from tests.simulation.grids import GridMaze
-from tests.simulation.sheets import on_paper
-from tests.simulation.stills import grid_stills, staged
+from simulation.clips import clip
+from simulation.grids import GridMaze
+from simulation.sheets import on_paper
+from simulation.stills import grid_stills, staged
 
 PHONE_PHOTO = (4000, 3000)
 TENFOLD_TIME_GOAL, TENFOLD_MEMORY_GOAL = 11, 1.25  # against a tenth of the pages or photos

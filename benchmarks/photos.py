@@ -10,9 +10,9 @@ import numpy as np
 import livemaze
 from benchmarks import footage
 from benchmarks.results import Settings, score
-from tests.simulation import stills
-from tests.simulation.judge import Verdict, on_walls
-from tests.simulation.wide_angle import wide_stills
+from simulation import stills
+from simulation.judge import Verdict, on_walls
+from simulation.wide_angle import wide_stills
 
 EXAMPLE_LENS = footage.ROOT / "calibration" / "example-lens.json"  # fitted to the simulated wide-angle lens
 SUITES = {  # scenes, how many, the least share right, the greatest share wrong, a lens profile

@@ -9,8 +9,8 @@ import numpy as np
 import livemaze
 from benchmarks import footage
 from benchmarks.results import Settings, amount, score
-from tests.simulation.clips import FPS, GRID_CLIPS, SHAPE_CLIPS, Clip, clip
-from tests.simulation.judge import Verdict, off_centre, runs_forward, verdict
+from simulation.clips import FPS, GRID_CLIPS, SHAPE_CLIPS, Clip, clip
+from simulation.judge import Verdict, off_centre, runs_forward, verdict
 
 CLIPS = GRID_CLIPS + SHAPE_CLIPS
 GROUP_GOALS = {"all grid clips": (GRID_CLIPS, 0.98, 0.002), "all shape clips": (SHAPE_CLIPS, 0.95, 0.005)}

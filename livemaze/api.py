@@ -9,10 +9,10 @@ import numpy as np
 
 from livemaze.choices import Search
 from livemaze.errors import InputError
+from livemaze.lens.model import Lens
 from livemaze.live.scene import Scene
 from livemaze.maze import Maze, Point, in_reading_order
 from livemaze.search import checked_search
-from livemaze.vision.lens import Lens
 from livemaze.vision.picture import Framing, Picture
 from livemaze.vision.pixel_maze import read_pixel_maze
 from livemaze.vision.raster import project

@@ -6,7 +6,7 @@ from pathlib import Path
 import cv2
 
 from livemaze.cli.app import run
-from tests.simulation.wide_angle import board_photos
+from simulation.wide_angle import board_photos
 
 FOLDER = Path(__file__).parent.parent / "calibration"
 

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.random import default_rng
 from scipy.interpolate import CubicSpline
 
-from tests.simulation.camera import SKIN, THUMB_AT, Room, View
-from tests.simulation.clips import FPS, Clip, handheld
-from tests.simulation.grids import GridMaze
-from tests.simulation.sheets import BLACK, WHITE, Sheet
+from simulation.camera import SKIN, THUMB_AT, Room, View
+from simulation.clips import FPS, Clip, handheld
+from simulation.grids import GridMaze
+from simulation.sheets import BLACK, WHITE, Sheet
 
 OUTPUT = Path(__file__).parent.parent / "livemaze" / "assets" / "demo.mp4"
 SIZE = (960, 544)

@@ -10,10 +10,10 @@ from livemaze import LiveSolver, draw, solve
 from livemaze.display.explain import captioned, stage_panels
 from livemaze.display.letterbox import Letterbox, size_of
 from livemaze.display.overlay import draw_outline
-from tests.simulation.camera import Room, View
-from tests.simulation.clips import clip
-from tests.simulation.drawing import Look, shaped_sheet
-from tests.simulation.sheets import Sheet
+from simulation.camera import Room, View
+from simulation.clips import clip
+from simulation.drawing import Look, shaped_sheet
+from simulation.sheets import Sheet
 
 OUTPUT = Path(__file__).parent.parent / "docs" / "images"
 FRAME, PANEL = (800, 800), (400, 400)

@@ -7,14 +7,14 @@ import cv2
 import numpy as np
 import pytest
 
-from livemaze.calibration.board import find_corners
-from livemaze.calibration.views import Views
 from livemaze.cli.app import run
 from livemaze.display import pen
+from livemaze.lens.board import find_corners
+from livemaze.lens.views import Views
 from livemaze.media.lens_file import read_lens
 from livemaze.media.video_writer import VideoWriter
-from tests.simulation.camera import Room, View
-from tests.simulation.wide_angle import TOUR, WIDE_LENS, board_photos, chessboard_sheet
+from simulation.camera import Room, View
+from simulation.wide_angle import TOUR, WIDE_LENS, board_photos, chessboard_sheet
 from tests.window.desktop import can_make_desktop, open_desktop
 from tests.window.mjpeg import MjpegServer, jpeg
 from tests.window.running import running, until

@@ -17,8 +17,8 @@ from livemaze.cli.app import COMMANDS, run
 from livemaze.display import screen
 from livemaze.media import camera
 from livemaze.media.camera_feed import CameraFeed
-from tests.simulation.clips import clip
-from tests.simulation.wide_angle import board_photos
+from simulation.clips import clip
+from simulation.wide_angle import board_photos
 from tests.window.mjpeg import MjpegServer, jpeg
 
 ROOT = Path(__file__).parent.parent

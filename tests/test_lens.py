@@ -8,9 +8,9 @@ import pytest
 import livemaze
 from livemaze.cli.app import run
 from livemaze.errors import InputError
+from livemaze.lens.model import Lens
 from livemaze.media.lens_file import lens_json, read_lens
-from livemaze.vision.lens import Lens
-from tests.simulation.wide_angle import wide_stills
+from simulation.wide_angle import wide_stills
 
 VERSION_1 = Path(__file__).parent / "data" / "lens-version-1.json"  # never remade: users keep such files
 MATRIX = np.array([[640.0, 0, 650], [0, 642, 355], [0, 0, 1]])

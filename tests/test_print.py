@@ -6,14 +6,14 @@ import numpy as np
 import pypdfium2 as pdfium
 import pytest
 
-from livemaze.calibration.board import find_corners
 from livemaze.cli.app import run
+from livemaze.lens.board import find_corners
 from livemaze.printing.artwork import fresh_puzzle
 from livemaze.printing.layouts import OUTSIDE
 from livemaze.printing.pages import MARGIN, PNG_DPI
-from tests.simulation.drawing import centre_line
-from tests.simulation.judge import follows
-from tests.simulation.sheets import shortest_way
+from simulation.drawing import centre_line
+from simulation.judge import follows
+from simulation.sheets import shortest_way
 
 
 @pytest.fixture(autouse=True)

@@ -5,12 +5,12 @@ import numpy as np
 import pytest
 from numpy.random import default_rng
 
-from tests.simulation.camera import HD
-from tests.simulation.drawing import Look, shaped_sheet
-from tests.simulation.grids import GridMaze
-from tests.simulation.judge import resample, verdict
-from tests.simulation.shapes import LAYOUTS
-from tests.simulation.stills import random_view
+from simulation.camera import HD
+from simulation.drawing import Look, shaped_sheet
+from simulation.grids import GridMaze
+from simulation.judge import resample, verdict
+from simulation.shapes import LAYOUTS
+from simulation.stills import random_view
 
 
 @pytest.mark.parametrize("tool", ["printer", "pen"])

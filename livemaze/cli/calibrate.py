@@ -35,7 +35,7 @@ def calibrate(
       livemaze calibrate views/*.jpg --board 9x6 -o lens.json
       livemaze calibrate --camera 0
     """
-    from livemaze.calibration.fit import fit_lens
+    from livemaze.lens.calibration import fit_lens
     from livemaze.media.lens_file import lens_json
     from livemaze.media.outputs import check_output, safe_write
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from contextlib import ExitStack, closing
 
-from livemaze.calibration.board import find_corners
-from livemaze.calibration.views import ZONE_EDGES, Views
 from livemaze.cli import report
 from livemaze.display.coverage import draw_coverage
 from livemaze.display.screen import why_no_screen
 from livemaze.display.status import Status, draw_status
 from livemaze.display.window import ESCAPE, Window
+from livemaze.lens.board import find_corners
+from livemaze.lens.views import ZONE_EDGES, Views
 from livemaze.media.camera import find_camera
 from livemaze.media.camera_feed import CameraFeed
 

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import numpy as np
 
-from livemaze.calibration.board import find_corners
-from livemaze.calibration.views import Views
 from livemaze.cli import report
 from livemaze.errors import InputError
+from livemaze.lens.board import find_corners
+from livemaze.lens.views import Views
 from livemaze.media.files import WrongKind
 from livemaze.media.pictures import read_picture
 

@@ -11,8 +11,8 @@ from livemaze.choices import Search, Style
 from livemaze.errors import InputError
 
 if TYPE_CHECKING:
+    from livemaze.lens.model import Lens
     from livemaze.maze import Point
-    from livemaze.vision.lens import Lens
 
 
 class Settings(NamedTuple):

@@ -21,7 +21,7 @@ from livemaze.maze import Maze, Point
 from livemaze.media.snapshots import save_snapshot
 
 if TYPE_CHECKING:
-    from livemaze.vision.lens import Lens
+    from livemaze.lens.model import Lens
 
 
 @contextmanager

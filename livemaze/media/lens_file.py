@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from livemaze.errors import InputError
+from livemaze.lens.model import Lens
 from livemaze.media.files import blaming
-from livemaze.vision.lens import Lens
 
 FORMAT_VERSION = 1
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from livemaze.vision.lens import Straightener
+from livemaze.lens.model import Straightener
 
 
 class Picture:

@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from tests.simulation.grids import GridMaze
+from simulation.grids import GridMaze
 
 COMMAND = [sys.executable, "-m", "livemaze"]
 MAZE = GridMaze.random(np.random.default_rng(3), 6, 9, wall=0.15)

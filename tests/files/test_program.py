@@ -17,8 +17,8 @@ from livemaze import solve_matrix
 from livemaze.cli.app import COMMANDS
 from livemaze.cli.options import JsonOption
 from livemaze.cli.records import record_pieces
+from livemaze.lens.model import Lens
 from livemaze.media.lens_file import lens_json
-from livemaze.vision.lens import Lens
 from tests.files.samples import (
     drawing,
     files_here,

@@ -6,11 +6,11 @@ import cv2
 import numpy as np
 from numpy.random import default_rng
 
-from tests.simulation.camera import VGA, Room, View
-from tests.simulation.clips import FPS, Clip, handheld
-from tests.simulation.grids import GridMaze
-from tests.simulation.judge import sheet_verdict
-from tests.simulation.sheets import Sheet, on_paper
+from simulation.camera import VGA, Room, View
+from simulation.clips import FPS, Clip, handheld
+from simulation.grids import GridMaze
+from simulation.judge import sheet_verdict
+from simulation.sheets import Sheet, on_paper
 
 FOUND_BY = 5  # frames
 

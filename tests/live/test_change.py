@@ -9,9 +9,9 @@ import pytest
 from numpy.random import default_rng
 
 from livemaze import LiveSolver
+from simulation.clips import FPS
+from simulation.grids import pencilled
 from tests.live.filming import FOUND_BY, changed, grid_maze, held_up, moved, play, printed, verdicts
-from tests.simulation.clips import FPS
-from tests.simulation.grids import pencilled
 
 MAZE = grid_maze(1)
 SHEET = printed(MAZE.sheet())

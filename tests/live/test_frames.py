@@ -11,9 +11,9 @@ from numpy.random import default_rng
 
 from livemaze import LiveSolver, solve
 from livemaze.errors import InputError
+from simulation.sheets import side_by_side
+from simulation.wide_angle import WIDE_LENS
 from tests.live.filming import FOUND_BY, grid_maze, held_up, play, printed, records, verdicts
-from tests.simulation.sheets import side_by_side
-from tests.simulation.wide_angle import WIDE_LENS
 
 LENS = Path(__file__).parents[2] / "calibration" / "example-lens.json"
 MAZE = grid_maze(1)

@@ -5,9 +5,9 @@ import pytest
 
 from livemaze import LiveSolver
 from livemaze.errors import InputError
+from simulation.clips import FPS
+from simulation.sheets import shortest_way, side_by_side
 from tests.live.filming import FOUND_BY, changed, grid_maze, held_up, moved, play, printed
-from tests.simulation.clips import FPS
-from tests.simulation.sheets import shortest_way, side_by_side
 
 MAZE = grid_maze(1)
 SHEET = printed(MAZE.sheet())

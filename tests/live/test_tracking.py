@@ -7,12 +7,12 @@ import pytest
 from numpy.random import default_rng
 
 from livemaze import LiveSolver, solve
+from simulation.clips import FPS
+from simulation.decoys import decoy
+from simulation.drawing import Look, shaped_sheet
+from simulation.judge import off_centre, runs_forward
+from simulation.sheets import side_by_side
 from tests.live.filming import FOUND_BY, grid_maze, halved, held_up, moved, play, printed, verdicts
-from tests.simulation.clips import FPS
-from tests.simulation.decoys import decoy
-from tests.simulation.drawing import Look, shaped_sheet
-from tests.simulation.judge import off_centre, runs_forward
-from tests.simulation.sheets import side_by_side
 
 SHEET = printed(grid_maze(1).sheet())
 

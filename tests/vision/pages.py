@@ -6,10 +6,10 @@ import cv2
 import numpy as np
 from numpy.random import default_rng
 
-from tests.simulation.camera import VGA, Room, View
-from tests.simulation.grids import GridMaze, neighbours
-from tests.simulation.sheets import BLACK, WHITE, Sheet, shortest_way
-from tests.simulation.stills import Still
+from simulation.camera import VGA, Room, View
+from simulation.grids import GridMaze, neighbours
+from simulation.sheets import BLACK, WHITE, Sheet, shortest_way
+from simulation.stills import Still
 
 PITCH, MARGIN = 50, 2.5  # in pixels; in cells
 BLUE, ORANGE = (210, 90, 20), (20, 130, 245)

@@ -7,9 +7,9 @@ from numpy.random import default_rng
 
 from livemaze import solve
 from livemaze.errors import InputError
-from tests.simulation.drawing import Look, shaped_sheet
-from tests.simulation.judge import runs_forward
-from tests.simulation.sheets import BLACK, GREEN, RED
+from simulation.drawing import Look, shaped_sheet
+from simulation.judge import runs_forward
+from simulation.sheets import BLACK, GREEN, RED
 from tests.vision.pages import BLUE, ORANGE, Page, grid_maze, photo
 
 TOP, BOTTOM, LEFT = (-1, 2), (11, 8), (6, -1)

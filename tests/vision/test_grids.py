@@ -8,9 +8,9 @@ import pytest
 from numpy.random import default_rng
 
 from livemaze import solve
-from tests.simulation.camera import FULL_HD, HD, VGA
-from tests.simulation.judge import off_centre
-from tests.simulation.sheets import Sheet, on_paper
+from simulation.camera import FULL_HD, HD, VGA
+from simulation.judge import off_centre
+from simulation.sheets import Sheet, on_paper
 from tests.vision.pages import Page, grid_maze, photo, with_loops
 
 STEPS = {(-1, 0): 1000, (1, 0): 100, (0, -1): 10, (0, 1): 1}  # in backtracking's order

@@ -9,9 +9,9 @@ from livemaze import solve
 from livemaze.errors import InputError
 from livemaze.vision import region_reader
 from livemaze.vision.drawing import sort_ink
-from tests.simulation.camera import HD
-from tests.simulation.sheets import on_paper
-from tests.simulation.weaves import weave_sheet
+from simulation.camera import HD
+from simulation.sheets import on_paper
+from simulation.weaves import weave_sheet
 from tests.vision.pages import Page, grid_maze, photo
 
 SKIN = (110, 140, 200)

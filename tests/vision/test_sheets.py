@@ -8,13 +8,13 @@ import pytest
 from numpy.random import default_rng
 
 from livemaze import solve
-from tests.simulation.camera import HD, VGA, Room
-from tests.simulation.decoys import DECOYS, decoy
-from tests.simulation.drawing import Look, shaped_sheet
-from tests.simulation.judge import verdict
-from tests.simulation.sheets import BLACK, CRAYONS, GREEN, RED, on_paper
-from tests.simulation.stills import INKS, SHAPES, drawn_stills, marked_stills, small_still
-from tests.simulation.wide_angle import wide_stills
+from simulation.camera import HD, VGA, Room
+from simulation.decoys import DECOYS, decoy
+from simulation.drawing import Look, shaped_sheet
+from simulation.judge import verdict
+from simulation.sheets import BLACK, CRAYONS, GREEN, RED, on_paper
+from simulation.stills import INKS, SHAPES, drawn_stills, marked_stills, small_still
+from simulation.wide_angle import wide_stills
 from tests.vision.pages import BLUE, Page, grid_maze, photo
 
 DOORS, ENDS = [(-1, 2), (11, 8)], ((0, 2), (10, 8))

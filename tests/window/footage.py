@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tests.simulation.clips import clip
-from tests.simulation.judge import verdict
+from simulation.clips import clip
+from simulation.judge import verdict
 from tests.window.mjpeg import jpeg
 
 

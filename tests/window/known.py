@@ -6,7 +6,7 @@ import numpy as np
 from livemaze.graph import Graph
 from livemaze.maze import Maze, Stages, Trail
 from livemaze.search import search_steps
-from tests.simulation.grids import GridMaze
+from simulation.grids import GridMaze
 
 
 class KnownMaze:

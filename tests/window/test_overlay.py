@@ -9,7 +9,7 @@ from livemaze import InputError, Maze, draw
 from livemaze.display import pen
 from livemaze.display.overlay import FREE_ROUNDING, LATTICE_ROUNDING
 from livemaze.display.shapes import round_corners
-from tests.simulation.judge import resample
+from simulation.judge import resample
 from tests.window.known import KnownMaze, coloured, middle_of
 
 

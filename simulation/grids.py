@@ -9,7 +9,7 @@ import numpy as np
 from numpy.random import Generator
 
 from livemaze.printing.carving import carve
-from tests.simulation.sheets import CRAYONS, GREEN, RED, Sheet, shortest_way
+from simulation.sheets import CRAYONS, GREEN, RED, Sheet, shortest_way
 
 Cell = tuple[int, int]
 Passages = set[frozenset[Cell]]

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator, default_rng
 
-from tests.simulation.camera import FULL_HD, HD, VGA, Room, View
-from tests.simulation.decoys import DECOYS, decoy
-from tests.simulation.drawing import Look, shaped_sheet
-from tests.simulation.grids import GridMaze, pencilled
-from tests.simulation.judge import Verdict, sheet_verdict
-from tests.simulation.sheets import Sheet, on_paper, side_by_side
-from tests.simulation.weaves import weave_sheet
+from simulation.camera import FULL_HD, HD, VGA, Room, View
+from simulation.decoys import DECOYS, decoy
+from simulation.drawing import Look, shaped_sheet
+from simulation.grids import GridMaze, pencilled
+from simulation.judge import Verdict, sheet_verdict
+from simulation.sheets import Sheet, on_paper, side_by_side
+from simulation.weaves import weave_sheet
 
 SHAPES = ("round", "hexagonal", "triangular")
 INKS = [  # walls, ground

@@ -5,7 +5,7 @@ from collections import defaultdict
 import numpy as np
 from numpy.random import Generator
 
-from tests.simulation.judge import resample
+from simulation.judge import resample
 
 WAVES = [(7.0, 0.11), (2.6, 0.04), (0.8, 0.009)]  # wavelength and amplitude, in corridor widths
 GAP = (0.03, 0.13)  # of bare paper where strokes fail to meet, in corridor widths

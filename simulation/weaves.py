@@ -5,8 +5,8 @@ import numpy as np
 from numpy.random import Generator
 from scipy.cluster.hierarchy import DisjointSet
 
-from tests.simulation.grids import REACH, neighbours
-from tests.simulation.sheets import BLACK, WHITE, Sheet, shortest_way
+from simulation.grids import REACH, neighbours
+from simulation.sheets import BLACK, WHITE, Sheet, shortest_way
 
 CROSSING_SHARE = 0.6  # of the cells that could hold one
 TUBE, WALL = 0.62, 0.08  # widths, as shares of the pitch

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from tests.simulation.sheets import Sheet
+from simulation.sheets import Sheet
 
 VGA, HD, FULL_HD = (640, 480), (1280, 720), (1920, 1080)
 MESH = 8  # pixels between the rays that are traced; the rest are interpolated

@@ -9,11 +9,11 @@ from pathlib import Path
 import numpy as np
 from numpy.random import Generator, default_rng
 
-from tests.simulation.camera import FULL_HD, HD, VGA, Room, View
-from tests.simulation.decoys import decoy
-from tests.simulation.drawing import Look, shaped_sheet
-from tests.simulation.grids import GridMaze
-from tests.simulation.sheets import Sheet, on_paper
+from simulation.camera import FULL_HD, HD, VGA, Room, View
+from simulation.decoys import decoy
+from simulation.drawing import Look, shaped_sheet
+from simulation.grids import GridMaze
+from simulation.sheets import Sheet, on_paper
 
 FPS = 30
 SHUTTER = 1 / 80  # seconds

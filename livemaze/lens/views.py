@@ -5,7 +5,7 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
-from livemaze.calibration.board import flat_corners
+from livemaze.lens.board import flat_corners
 
 LEAST_CHANGE = 0.03  # of the picture's diagonal: a view is new once some corner has moved this far
 ZONES = [

@@ -11,9 +11,9 @@ from numpy.random import Generator
 
 from livemaze.printing.carving import Puzzle, make_puzzle
 from livemaze.printing.layouts import Border
-from tests.simulation.freehand import careless, wobble
-from tests.simulation.shapes import LAYOUTS, REACHES
-from tests.simulation.sheets import (
+from simulation.freehand import careless, wobble
+from simulation.shapes import LAYOUTS, REACHES
+from simulation.sheets import (
     BLACK,
     CRAYONS,
     GREEN,

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from livemaze.calibration.board import flat_corners
-from livemaze.calibration.views import Views, tilt_spread_degrees
 from livemaze.errors import InputError
-from livemaze.vision.lens import Lens
+from livemaze.lens.board import flat_corners
+from livemaze.lens.model import Lens
+from livemaze.lens.views import Views, tilt_spread_degrees
 
 FEWEST_VIEWS, MOST_VIEWS = 5, 40  # more add time, and no accuracy
 LEAST_TILT_DEGREES = 15  # between two views; parallel boards cannot tell focal length from distance

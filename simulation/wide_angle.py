@@ -8,10 +8,10 @@ from numpy.random import Generator, default_rng
 
 from livemaze.printing.artwork import chessboard_artwork
 from livemaze.printing.pages import lay_out
-from tests.simulation.camera import HD, Room, View
-from tests.simulation.grids import GridMaze
-from tests.simulation.sheets import Sheet, on_paper
-from tests.simulation.stills import Still
+from simulation.camera import HD, Room, View
+from simulation.grids import GridMaze
+from simulation.sheets import Sheet, on_paper
+from simulation.stills import Still
 
 WIDE_LENS = {"focal": 0.5, "k1": -0.28, "k2": 0.06}
 TOUR = [(x, y) for y in (-1, 0, 1) for x in (-1, 0, 1)]  # towards each zone of the picture

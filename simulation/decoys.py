@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from tests.simulation.sheets import BLACK, WHITE, Sheet
+from simulation.sheets import BLACK, WHITE, Sheet
 
 SIDE = 1084
 FONT = cv2.FONT_HERSHEY_SIMPLEX

@@ -1,1 +1,0 @@
-"""Views of a chessboard -> a lens profile. No I/O."""

@@ -1,0 +1,1 @@
+"""The lens model, and fitting it to views of a chessboard. No I/O."""
