@@ -128,3 +128,19 @@ def quantile(values: np.ndarray, share: float, default: float = 0.0) -> float:
         return default
     rank = min(int(share * values.size), values.size - 1)
     return float(np.partition(values.ravel(), rank)[rank])
+
+
+def fitted_warp(image: np.ndarray, to_image: np.ndarray, size: tuple[int, int]) -> np.ndarray:
+    """A BGR view of this size. It shrinks by averaging: OpenCV's warp skips pixels, and so thin walls."""
+    corners = project(UNIT_SQUARE * size, to_image)
+    low = np.clip(corners.min(axis=0) - 2, 0, np.subtract(image.shape[1::-1], 1)).astype(int)
+    high = np.maximum(corners.max(axis=0) + 3, low + 1).clip(0, image.shape[1::-1]).astype(int)
+    part, shrinkage = image[low[1] : high[1], low[0] : high[0]], np.sqrt(area(corners) / np.prod(size))
+    halvings = int(np.log2(np.clip(shrinkage * 1.15, 1, min(part.shape[:2]))))
+    part, shrinkage = halve(part, halvings), shrinkage / 2**halvings
+    if shrinkage > 1.2:
+        part = cv2.GaussianBlur(part, (3, 3), 0.4 * shrinkage)
+    to_part = np.linalg.inv(enlarging(2**halvings, low)) @ to_image
+    how = cv2.WARP_INVERSE_MAP | (cv2.INTER_CUBIC if shrinkage < 0.9 else cv2.INTER_LINEAR)
+    view = cv2.warpPerspective(part, to_part, size, flags=how, borderMode=cv2.BORDER_REPLICATE)
+    return cv2.cvtColor(view, cv2.COLOR_GRAY2BGR) if view.ndim == 2 else view

@@ -1,0 +1,60 @@
+"""What a sign says: a word for the start or the goal, or an arrow's heading. A second network reads it."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from livemaze.vision.raster import UNIT_SQUARE, fitted_warp
+from livemaze.vision.segment import run_network
+
+CROP_SIZE = (64, 32)
+OBLONG = 1.4  # the ratio of its sides from which a sign is read along its length
+SPARE = 0.15  # of a sign's height, all round it
+FAINTEST_INK = 6  # grey levels
+
+
+class Legend(NamedTuple):
+    """Probabilities, and a unit vector."""
+
+    start: float
+    goal: float
+    arrow: float
+    heading: np.ndarray
+
+
+def frame_sign(outline: np.ndarray) -> np.ndarray:
+    """The corners of a box round a sign, clockwise, with a long side first."""
+    points = outline.astype(np.float32)
+    middle, (width, height), degrees = cv2.minAreaRect(points)
+    if max(width, height) < OBLONG * min(width, height):
+        middle, (width, height), degrees = (points.min(0) + points.max(0)) / 2, np.ptp(points, axis=0), 0
+    elif width < height:
+        width, height, degrees = height, width, degrees + 90
+    size = np.array([width, height]) + 2 * SPARE * height + 1
+    offsets = ((UNIT_SQUARE - 0.5) * size) @ [1, 1j] * np.exp(1j * np.radians(degrees))
+    return middle + np.c_[offsets.real, offsets.imag]
+
+
+def ink_of(crop: np.ndarray) -> np.ndarray:
+    """How far each pixel's colour is from the paper's, whichever is the darker."""
+    paper = np.median(np.vstack([crop[0], crop[-1], crop[:, 0], crop[:, -1]]), axis=0)
+    ink = np.linalg.norm(crop - paper, axis=2).astype(np.float32)
+    return (ink - ink.mean()) / (ink.std() + FAINTEST_INK)
+
+
+def crop_sign(image: np.ndarray, corners: np.ndarray) -> np.ndarray:
+    to_image = cv2.getPerspectiveTransform(np.float32(UNIT_SQUARE * CROP_SIZE - 0.5), np.float32(corners))
+    return fitted_warp(image, to_image, CROP_SIZE)
+
+
+def read_legend(crop: np.ndarray, corners: np.ndarray) -> Legend:
+    """The heading is in the frame that `corners` are in."""
+    ink = ink_of(crop)
+    upright, turned = run_network("signs", np.stack([ink, ink[::-1, ::-1]])[:, None])
+    _, start, goal, arrow = (upright[:4] + turned[:4]) / 2
+    along = (corners[1] - corners[0]) @ [1, 1j]
+    heading = (upright[4:] - turned[4:]) @ [0.5, 0.5j] * along / abs(along)
+    return Legend(float(start), float(goal), float(arrow), np.array([heading.real, heading.imag]))

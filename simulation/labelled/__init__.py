@@ -1,0 +1,1 @@
+"""Small scenes that come with what each pixel is. The networks learn from these alone."""

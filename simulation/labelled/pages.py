@@ -1,0 +1,107 @@
+"""What is on a sheet beside the walls and the ends: paper, scenery, frames, titles, rules and scribbles."""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+
+from livemaze.graph import Graph
+from livemaze.search import find_route
+from simulation.labelled import sprites
+from simulation.labelled.backdrops import backdrop
+from simulation.labelled.canvas import Canvas
+from simulation.labelled.chance import blend, greyish, log_uniform, pastel, pick, roughened, unlike, vivid
+
+
+def paint_paper(canvas: Canvas) -> None:
+    rng, outline = canvas.rng, canvas.puzzle.outline[None]
+    extent = max(1, (canvas.high - canvas.low).max() / 12)
+    margins = pick(rng, [0.15, 0.3, 0.7, 2 * extent, 3 * extent, 40, 40]) * rng.uniform(0.5, 1.5, 4)
+    page = canvas.frame(margins)
+    if rng.random() < 0.15:  # a mat or a tray
+        mat = pick(rng, [greyish(rng, 0, 50, 10), canvas.ink])
+        canvas.fill(canvas.frame(margins + log_uniform(rng, 0.5, 6)), mat)
+        _write_round(canvas, np.full(3, 230), margins.max() + 1)
+    is_illustrated = rng.random() < 0.22
+    canvas.fill(page, pick(rng, [vivid(rng), pastel(rng), canvas.ink]) if is_illustrated else canvas.floor)
+    if is_illustrated and margins.min() > 1 and rng.random() < 0.6:
+        canvas.image[:] = backdrop(rng, len(canvas.image), "scenery")
+    elif rng.random() < 0.14:  # a printed frame
+        frame = canvas.frame(log_uniform(rng, 0.5, 2.5) * rng.uniform(0.9, 1.1, 4))
+        canvas.stroke(frame, pick(rng, [canvas.ink, canvas.ink, vivid(rng)]), log_uniform(rng, 0.04, 0.45))
+    if rng.random() < 0.45:
+        _write_round(
+            canvas, pick(rng, [canvas.ink, canvas.ink, vivid(rng)]), log_uniform(rng, 0.7, 3) * extent
+        )
+    canvas.fill(outline, "inside")
+    if not is_illustrated or rng.random() < 0.8:
+        canvas.fill(outline, canvas.floor)
+    else:
+        tinted = cv2.addWeighted(canvas.image, 0.2, np.full_like(canvas.image, canvas.floor), 0.8, 0)
+        cv2.copyTo(tinted, canvas.masks["inside"], canvas.image)
+    if rng.random() < 0.18:
+        canvas.image[:] = roughened(rng, canvas.image, 0.13 * np.abs(canvas.floor - canvas.ink).max() + 2)
+    if rng.random() < 0.06:  # another maze shows through the paper
+        ghost = rng.permutation(canvas.puzzle.lines)[::2] * rng.uniform(0.8, 1.2) + rng.normal(0, 1, 2)
+        canvas.stroke(ghost, blend(canvas.floor, canvas.ink, rng.uniform(0.03, 0.12)), 0.2)
+    if rng.random() < (0.45 if canvas.by_hand else 0.06):
+        _rule(canvas)
+
+
+def _write_round(canvas: Canvas, colour: np.ndarray, away: float) -> None:
+    rng = canvas.rng
+    for y in (canvas.low[1] - away, canvas.high[1] + away):
+        xy = canvas.place(np.array([rng.uniform(canvas.low[0], canvas.high[0]), y]))
+        height = canvas.pitch * min(away, log_uniform(rng, 0.35, 2))
+        sprites.paste(canvas.image, sprites.sentence(rng, colour), xy, height, canvas.angle)
+
+
+def _rule(canvas: Canvas) -> None:
+    """Lined or squared paper."""
+    rng, reach = canvas.rng, np.abs(canvas.puzzle.outline).max() + canvas.rng.uniform(2, 9)
+    step = pick(rng, [1, 0.5, rng.uniform(0.3, 1.4)])
+    at = np.arange(-int(reach), reach, step) + pick(rng, [0, rng.random()])
+    along = np.linspace(-reach, reach, 40)
+    rules = np.stack(np.meshgrid(along, at + canvas.low[1] % 1), axis=-1)
+    if rng.random() < 0.65:
+        rules = np.vstack([rules, np.stack(np.meshgrid(along, at + canvas.low[0] % 1), axis=-1)[..., ::-1]])
+    ink = pick(rng, [canvas.ink, blend(canvas.ink, np.array([230, 150, 90]), 0.6)])
+    canvas.stroke(rules, blend(canvas.floor, ink, rng.uniform(0.1, 0.55)), rng.uniform(0.02, 0.07))
+
+
+def paint_line(canvas: Canvas, is_open: np.ndarray, start: int, entry: np.ndarray, wall: float) -> None:
+    """A child's attempt, or a printed answer. Now and then it cuts through a wall."""
+    rng, puzzle = canvas.rng, canvas.puzzle
+    passable = (is_open | (rng.random(len(is_open)) < pick(rng, [0, 0, 0.03]))) & (puzzle.pairs[:, 1] >= 0)
+    count, middles = len(puzzle.centres), puzzle.lines[passable, 2]
+    halves = np.c_[puzzle.pairs[passable].T.ravel(), np.tile(count + np.arange(len(middles)), 2)]
+    places = np.vstack([puzzle.centres, middles])
+    way = places[find_route(Graph.from_links(places, halves), start, int(rng.integers(count)))]
+    shake = (1 - wall) * pick(rng, [0, 0.05, 0.09, 0.13])
+    line = np.vstack([entry, way + rng.normal(0, shake, way.shape).clip(-0.2, 0.2)])
+    if shake and rng.random() < 0.6:
+        line = cv2.blur(line.repeat(3, axis=0), (1, 3), borderType=cv2.BORDER_REPLICATE)
+    colour, width = unlike(rng, canvas.floor), log_uniform(rng, 0.04, 0.28) * (1 - wall)
+    if np.abs(colour - canvas.ink).max() < 60 or rng.random() < 0.45:  # pencil, or a fine pen like the ink
+        colour = blend(canvas.ink, canvas.floor, rng.uniform(0.3 * canvas.by_hand, 0.65))
+        width = min(width, rng.uniform(0.4, 0.8) * wall, 0.1)
+    canvas.stroke(line[None], colour, width)
+    canvas.stroke(line[None], "line", max(width, 4 / canvas.pitch))
+
+
+def paint_blemishes(canvas: Canvas) -> None:
+    """Specks, creases and watermarks. None of them is a sign or a wall."""
+    rng, side = canvas.rng, len(canvas.image)
+    for _ in range(pick(rng, [0, 0, 0, 3, 12])):
+        colour = pick(rng, [greyish(rng, 0, 120), canvas.ink, blend(vivid(rng), canvas.floor, 0.3)])
+        radius = round(canvas.pitch * rng.uniform(0.02, 0.1))
+        cv2.circle(canvas.image, rng.integers(side, size=2).tolist(), radius, colour.tolist(), -1)
+    if rng.random() < 0.07:
+        stamp = sprites.sentence(rng, pick(rng, [greyish(rng, 100, 255, 5), canvas.floor]))
+        height, angle = canvas.pitch * log_uniform(rng, 0.8, 3), canvas.angle + pick(rng, [0, -0.6])
+        sprites.paste(canvas.image, stamp, rng.uniform(0, side, 2), height, angle, rng.uniform(0.15, 0.5))
+    if rng.random() < 0.06:
+        crease = cv2.line(
+            canvas.image.copy(), (0, rng.integers(side)), (side, rng.integers(side)), greyish(rng), 2
+        )
+        cv2.addWeighted(crease, 0.2, canvas.image, 0.8, 0, canvas.image)

@@ -1,0 +1,114 @@
+"""One random scene, with a label for each of its pixels."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from livemaze.vision.segment import MASKS
+from simulation.labelled import pages, signs
+from simulation.labelled.backdrops import backdrop
+from simulation.labelled.canvas import OVERSAMPLING, Canvas
+from simulation.labelled.chance import log_uniform, pick, weighted
+from simulation.labelled.covers import paint_cover
+from simulation.labelled.optics import photographed
+from simulation.labelled.puzzles import SHORTEST_GAP, Puzzle, puzzle
+from simulation.labelled.walls import paint_walls
+
+PITCHES_PX = {
+    (1.8, 8): 20,
+    (8, 11): 10,
+    (11, 16): 42,
+    (16, 26): 18,
+    (26, 64): 10,
+}  # mazes are read at 11 to 24
+SMALL_PUZZLES, LARGE_PUZZLES = 4000, 300
+NO_MAZE_SHARE = 0.16
+SHARPEST_PITCH_PX = 5.5  # of the sensor's pixels; a scene is never made coarser than this
+
+
+class Scene(NamedTuple):
+    image: np.ndarray  # BGR
+    seen: np.ndarray  # bool: within the picture's edge
+    masks: np.ndarray  # (height, width, len(MASKS)), 0 to 255
+    pitch: float  # pixels; 0 with no maze
+
+
+def scene(rng: Generator, side: int) -> Scene:
+    if rng.random() < NO_MAZE_SHARE:
+        image = backdrop(rng, side * OVERSAMPLING, weighted(rng, {"likeness": 7, "room": 3, "scenery": 0.5}))
+        image = photographed(rng, cv2.resize(image, (side, side), interpolation=cv2.INTER_AREA), 2)
+        masks, pitch = np.zeros((side, side, len(MASKS)), np.uint8), 0.0
+    else:
+        pitch = log_uniform(rng, *weighted(rng, PITCHES_PX))
+        is_large = rng.random() < np.interp(pitch, [2, 4, 8, 16, 24], [1, 0.7, 0.25, 0.12, 0])
+        maze = puzzle(int(rng.integers(LARGE_PUZZLES if is_large else SMALL_PUZZLES)), bool(is_large))
+        canvas = _painted(rng, maze, pitch, side)
+        image, *layers = (
+            cv2.resize(each, (side, side), interpolation=cv2.INTER_AREA)
+            for each in (canvas.image, *canvas.masks.values())
+        )
+        image, masks = photographed(rng, image, min(3, pitch / SHARPEST_PITCH_PX)), np.dstack(layers)
+    seen = _within_edge(rng, masks[..., 0])
+    return Scene(image, seen, masks * seen[..., None], pitch)
+
+
+def _painted(rng: Generator, maze: Puzzle, pitch: float, side: int) -> Canvas:
+    rim = np.flatnonzero((maze.pairs[:, 1] < 0) & (np.ptp(maze.lines, axis=1).max(axis=1) > SHORTEST_GAP))
+    ends, door_count = rng.choice(rim, 2, replace=False), weighted(rng, {0: 2.5, 1: 1.5, 2: 6})
+    if rng.random() < 0.3:  # at corners
+        ends = rim[(maze.lines[rim, 2] @ rng.normal(0, 1, 2)).argsort()[[0, -1]]]
+    is_open, cells = maze.is_open.copy(), maze.pairs[ends, 0]
+    is_open[ends[:door_count]] = True
+    if maze.kind == "square" and rng.random() < 0.1:  # both outer walls of a corner cell
+        is_open[rim[np.isin(maze.pairs[rim, 0], cells[:door_count])]] = True
+    middles, spots = (
+        maze.lines[ends, 2],
+        maze.centres[[pick(rng, [cell, rng.integers(len(maze.centres))]) for cell in cells]],
+    )
+    fits = np.abs(maze.outline).max() * pitch < 0.6 * side
+    focus = pick(
+        rng,
+        [np.zeros(2)] * (6 * int(fits)) + [middles[0], middles[0] * 0.8, spots[0], pick(rng, maze.centres)],
+    )
+    focus = focus + rng.normal(0, 0.12 * side / pitch, 2)
+
+    canvas = Canvas(
+        rng, backdrop(rng, side * OVERSAMPLING, weighted(rng, {"room": 9, "likeness": 1})), maze, pitch, focus
+    )
+    pages.paint_paper(canvas)
+    signs.paint_decoration(canvas)
+    wall = paint_walls(canvas, is_open)
+    if rng.random() < 0.17:
+        pages.paint_line(
+            canvas, is_open, cells[0], middles[0] if door_count else maze.centres[cells[0]], wall
+        )
+    if rng.random() < 0.55:
+        for number, (middle, line, cell) in enumerate(zip(middles, maze.lines[ends], cells, strict=True)):
+            normal = (line[0] - line[-1])[::-1] * (1, -1)
+            outward = normal / np.hypot(*normal) * np.sign(normal @ (middle - maze.centres[cell]))
+            signs.paint_at_wall(canvas, middle, outward, wall, number < door_count)
+    if rng.random() < (0.3 if door_count == 2 else 0.7):
+        for spot in [*spots, *rng.choice(maze.centres, pick(rng, [0, 0, 3]))]:
+            signs.paint_in_cell(canvas, spot, wall)
+    pages.paint_blemishes(canvas)
+    if pitch < 30 and rng.random() < 0.25:
+        paint_cover(canvas)
+    canvas.masks["inside"] |= canvas.masks["wall"]
+    return canvas
+
+
+def _within_edge(rng: Generator, inside: np.ndarray) -> np.ndarray:
+    """Files are often cropped to the outer wall, or into it."""
+    seen = np.ones(inside.shape, bool)
+    if rng.random() < 0.22:
+        x, y, width, height = cv2.boundingRect(inside) if inside.any() else (30, 30, 70, 70)
+        left, top, right, bottom = (
+            rng.integers(-1, pick(rng, [1, 1, 4, 30]), 4) if width > 20 < height else [9] * 4
+        )
+        seen[:] = False
+        seen[max(0, y - top) : y + height + bottom, max(0, x - left) : x + width + right] = True
+    return seen

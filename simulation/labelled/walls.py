@@ -1,0 +1,200 @@
+"""The ways in which walls are printed, drawn and built. Each painter gives the walls' width in pitches."""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+
+from simulation.labelled.canvas import OVERSAMPLING, Canvas
+from simulation.labelled.chance import (
+    blend,
+    blotches,
+    greyish,
+    log_uniform,
+    pick,
+    roughened,
+    unlike,
+    weighted,
+)
+
+LEAST_LABEL_PX = 2.2  # a hairline is labelled this wide, so that it is never missed between samples
+
+
+def paint_walls(canvas: Canvas, is_open: np.ndarray) -> float:
+    rng, puzzle, walls = canvas.rng, canvas.puzzle, canvas.puzzle.lines[~is_open]
+    is_dark = canvas.ink.mean() < canvas.floor.mean()  # thick light walls would pass for the floor
+    if puzzle.kind == "weave" or (puzzle.kind != "triangular" and is_dark and rng.random() < 0.05):
+        return _roads(canvas, is_open)
+    if canvas.by_hand:
+        painters = {_pen: 8, _hatched: is_dark}
+    else:
+        painters = {
+            _plain: 48,
+            _thick: 20 * is_dark,
+            _many_coloured: 6,
+            _outlined: 7,
+            _leafy: 5,
+            _raised: 7,
+            _dashed: 3,
+        }
+    width = weighted(rng, painters)(canvas, walls)
+    canvas.stroke(walls, "wall", min(0.3, LEAST_LABEL_PX * OVERSAMPLING / canvas.pitch))
+    if rng.random() < 0.12:
+        _repaint(canvas, roughened(rng, canvas.image, 0.3 * np.abs(canvas.floor - canvas.ink).max()))
+    return width
+
+
+def _draw(canvas: Canvas, walls: np.ndarray, width: float, *paints: np.ndarray | str) -> float:
+    has_corners = canvas.puzzle.kind == "square" and width * canvas.pitch > 5 and round(1000 * width) % 5
+    for paint in paints:
+        (canvas.bars if has_corners else canvas.stroke)(walls, paint, width)
+    return width
+
+
+def _repaint(canvas: Canvas, image: np.ndarray) -> None:
+    cv2.copyTo(image, canvas.masks["wall"], canvas.image)
+
+
+def _plain(canvas: Canvas, walls: np.ndarray) -> float:
+    rng, width = canvas.rng, log_uniform(canvas.rng, 0.03, 0.3)
+    is_hairline = width * canvas.pitch < 2 and rng.random() < 0.3
+    _draw(canvas, walls, width, blend(canvas.ink, canvas.floor, rng.uniform(0, 0.7) * is_hairline), "wall")
+    if rng.random() < 0.25:  # an outer wall of another weight
+        rim = canvas.puzzle.lines[canvas.puzzle.pairs[:, 1] < 0]
+        outer = walls[np.isin(walls[:, 2] @ [1, 1j], rim[:, 2] @ [1, 1j])]
+        _draw(canvas, outer, min(0.35, width * rng.uniform(1.3, 3)), canvas.ink, "wall")
+    return width
+
+
+def _thick(canvas: Canvas, walls: np.ndarray) -> float:
+    most = 0.62 if canvas.puzzle.kind == "square" else 0.42
+    return _draw(
+        canvas,
+        walls,
+        min(most, pick(canvas.rng, [0.501, canvas.rng.uniform(0.28, most)])),
+        canvas.ink,
+        "wall",
+    )
+
+
+def _many_coloured(canvas: Canvas, walls: np.ndarray) -> float:
+    rng, width = canvas.rng, log_uniform(canvas.rng, 0.06, 0.3)
+    if rng.random() < 0.6:
+        for part in np.array_split(rng.permutation(walls), 6):
+            _draw(
+                canvas,
+                part,
+                width,
+                blend(unlike(rng, canvas.floor), canvas.floor, rng.uniform(0, 0.4)),
+                "wall",
+            )
+    else:
+        _draw(canvas, walls, width, "wall")
+        corners = np.uint8([[unlike(rng, canvas.floor) for _ in range(2)] for _ in range(2)])
+        _repaint(canvas, cv2.resize(corners, canvas.image.shape[:2]))
+    return width
+
+
+def _outlined(canvas: Canvas, walls: np.ndarray) -> float:
+    rng, width = canvas.rng, canvas.rng.uniform(0.2, 0.42)
+    _draw(canvas, walls, width, canvas.ink, "wall")
+    filling = pick(rng, [canvas.floor, unlike(rng, canvas.floor), unlike(rng, canvas.floor), greyish(rng)])
+    _draw(canvas, walls, width - rng.uniform(0.08, 0.16), filling)
+    return width
+
+
+def _leafy(canvas: Canvas, walls: np.ndarray) -> float:
+    rng, width = canvas.rng, canvas.rng.uniform(0.2, 0.5 if canvas.puzzle.kind == "square" else 0.35)
+    green = pick(rng, [np.array([30, 130, 70]) * rng.uniform(0.6, 1.3, 3), unlike(rng, canvas.floor)])
+    canvas.stroke(walls, green * 0.6, 0.8 * width)
+    canvas.stroke(walls, "wall", width)
+    for shade in (0.5, 0.8, 1, 1.3):
+        leaves = (walls + rng.uniform(-0.36, 0.36, walls.shape) * width)[:, 1:].reshape(-1, 1, 2)
+        canvas.stroke(leaves.repeat(2, axis=1), np.minimum(green * shade, 255), width * rng.uniform(0.2, 0.5))
+    return width
+
+
+def _raised(canvas: Canvas, walls: np.ndarray) -> float:
+    """Tops, sides that lean away from the camera, and shadows."""
+    rng, width = canvas.rng, log_uniform(canvas.rng, 0.07, 0.25)
+    canvas.stroke(walls + rng.normal(0, 0.1, 2), canvas.floor * rng.uniform(0.65, 0.95), width * 1.4)
+    lean = rng.normal(0, 0.05, 2) + walls / np.abs(walls).max() * rng.uniform(0, 0.18)
+    side = blend(canvas.ink, canvas.floor, rng.uniform(0, 0.6)) * rng.uniform(0.6, 1)
+    for share in (1, 0.5):
+        _draw(canvas, walls - share * lean, width, side, "wall")
+    return _draw(canvas, walls, width, canvas.ink, "wall")
+
+
+def _dashed(canvas: Canvas, walls: np.ndarray) -> float:
+    """Beads, tiles, or dashes as in a maze typed in ASCII."""
+    width = canvas.rng.uniform(0.06, 0.26)
+    canvas.stroke(walls, "wall", width)
+    if width > 0.15:
+        canvas.stroke(walls.reshape(-1, 1, 2).repeat(2, axis=1), canvas.ink, width)
+    else:
+        canvas.stroke(blend(walls[:, 2:3], walls, canvas.rng.uniform(0.55, 0.8)), canvas.ink, width)
+        canvas.stroke(np.vstack([walls[:, [0, 0]], walls[:, [-1, -1]]]), canvas.ink, 1.4 * width)
+    return width
+
+
+def _pen(canvas: Canvas, walls: np.ndarray) -> float:
+    """Strokes that stop short or run on, with uneven pressure. A pen gap is labelled as wall."""
+    rng, width = canvas.rng, log_uniform(canvas.rng, 0.04, 0.24)
+    before, care = canvas.image.copy(), rng.random()
+    canvas.stroke(walls, "wall", width)
+    strokes = walls + rng.normal(0, 0.03 * care, (len(walls), 1, 2))
+    for end, inner in ((0, 1), (-1, -2)):
+        slip = rng.uniform(-0.6, 0.75, (len(walls), 1)) * (rng.random((len(walls), 1)) < 0.35 * care)
+        strokes[:, end] = blend(strokes[:, end], strokes[:, inner], slip)
+    for part in np.array_split(rng.permutation(strokes), 3):
+        canvas.stroke(part, canvas.ink, width * rng.uniform(0.7, 1.2))
+    if rng.random() < 0.25:
+        canvas.stroke(walls + rng.normal(0, 0.04, walls.shape), canvas.ink, width / 2)
+    side = len(before)
+    fading = rng.uniform(0, 0.4) * (1 + 0.4 * blotches(rng, side, 8) + 0.4 * blotches(rng, side, side // 3))
+    fading = fading[..., 0].clip(0, 0.7).astype(np.float32)
+    canvas.image[:] = cv2.blendLinear(before, canvas.image, fading, 1 - fading)
+    return width
+
+
+def _hatched(canvas: Canvas, walls: np.ndarray) -> float:
+    width = canvas.rng.uniform(0.25, 0.5 if canvas.puzzle.kind == "square" else 0.35)
+    _draw(canvas, walls, width, blend(canvas.ink, canvas.floor, canvas.rng.uniform(0, 0.5)), "wall")
+    for _ in range(4):
+        canvas.stroke(walls + canvas.rng.uniform(-0.45, 0.45, walls.shape) * width, canvas.ink, 0.06)
+    return width
+
+
+def _roads(canvas: Canvas, is_open: np.ndarray) -> float:
+    """The corridors are what is drawn, and all that lies between them is wall."""
+    rng, puzzle = canvas.rng, canvas.puzzle
+    first, second = puzzle.centres[puzzle.pairs[is_open]].swapaxes(0, 1)
+    middles = puzzle.lines[is_open, 2]
+    second = np.where(puzzle.pairs[is_open, 1:] < 0, middles, second)
+    halves = [np.stack([centre, middles], axis=1) for centre in (first, second)]
+    roads, tunnels = np.vstack(halves), puzzle.underpasses
+    width, edge = rng.uniform(0.52, 0.72), rng.uniform(0.05, 0.1)
+    draw = canvas.bars if puzzle.kind in ("square", "weave") and rng.random() < 0.65 else canvas.stroke
+    between = pick(rng, [canvas.floor, canvas.floor, canvas.ink, unlike(rng, canvas.floor)])
+    if puzzle.kind != "weave" and width < 0.62:
+        between = unlike(rng, canvas.floor) * 0.8
+    canvas.fill(puzzle.outline[None], between)
+    draw(np.vstack([roads, tunnels]), canvas.ink, width + 2 * edge)
+    stop = 1 - (width + edge * 2 + 0.01)
+    ramps = [
+        np.stack([a, blend(a, b, stop / 2)], axis=1)
+        for a, b in (tunnels.swapaxes(0, 1), tunnels.swapaxes(0, 1)[::-1])
+    ]
+    draw(np.vstack([roads, tunnels]), canvas.floor, width)
+    bridges = tunnels.mean(axis=1, keepdims=True)
+    along = (tunnels - bridges)[..., ::-1] / 2
+    for side in (0, 1):
+        canvas.stroke(
+            bridges + along * 0.9 + (tunnels - bridges)[:, side, None] * (width + edge) / 2, canvas.ink, edge
+        )
+    doors = puzzle.pairs[is_open, 1] < 0
+    draw(np.stack([middles, blend(middles, first, -0.5)], axis=1)[doors], canvas.floor, width)
+    draw(np.vstack([roads, *ramps]), "wall", width)
+    canvas.masks["wall"] = cv2.subtract(canvas.masks["inside"], canvas.masks["wall"])
+    canvas.stroke(blend(bridges, tunnels, 0.55), "crossing", 0.3)
+    return 1 - width
