@@ -38,8 +38,7 @@ def demo(
     from livemaze.api import LiveSolver
     from livemaze.cli.loop import run_loop
     from livemaze.cli.show import open_viewer
-    from livemaze.display.film import Film
-    from livemaze.display.presentation import Presentation
+    from livemaze.display.presentation import Film, Presentation
     from livemaze.display.screen import why_no_screen
     from livemaze.media.demo_clip import CLIP, DemoFeed
     from livemaze.media.outputs import check_video_output, numbered_names, safe_write

@@ -45,8 +45,7 @@ def live(
     from livemaze.api import LiveSolver
     from livemaze.cli.loop import run_loop
     from livemaze.cli.show import open_viewer
-    from livemaze.display.film import Film
-    from livemaze.display.presentation import Presentation
+    from livemaze.display.presentation import Film, Presentation
     from livemaze.display.screen import need_screen, why_no_screen
     from livemaze.media.camera import find_camera
     from livemaze.media.camera_feed import CameraFeed

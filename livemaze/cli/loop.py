@@ -9,7 +9,7 @@ from imutils.video import FPS
 
 from livemaze.api import LiveSolver
 from livemaze.cli import report
-from livemaze.display.film import Film
+from livemaze.display.presentation import Film
 from livemaze.display.status import status_of
 from livemaze.display.viewer import Viewer
 from livemaze.media.camera_feed import Captured

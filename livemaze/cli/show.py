@@ -13,8 +13,7 @@ from livemaze.api import solve
 from livemaze.choices import Search, Style
 from livemaze.cli import report
 from livemaze.display.controls import Controls, Solver
-from livemaze.display.film import Film
-from livemaze.display.presentation import Presentation
+from livemaze.display.presentation import Film, Presentation
 from livemaze.display.viewer import Viewer
 from livemaze.display.window import Window
 from livemaze.maze import Maze, Point

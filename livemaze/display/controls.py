@@ -12,11 +12,10 @@ import numpy as np
 
 from livemaze.choices import Search
 from livemaze.display import pen
-from livemaze.display.footer import Hints
 from livemaze.display.letterbox import size_of
 from livemaze.display.presentation import Presentation
-from livemaze.display.status import Status, status_of
-from livemaze.display.thinking import SEARCH_CAPTIONS, Replay, has_search
+from livemaze.display.search_animation import SEARCH_CAPTIONS, Replay, has_search
+from livemaze.display.status import Keys, Status, status_of
 from livemaze.display.window import ESCAPE
 from livemaze.errors import InputError
 from livemaze.maze import Maze, Point
@@ -54,7 +53,7 @@ class Controls:
         self._next_end: End = "start"
         self._notice, self._notice_ends = Status(""), 0.0
         self._replay: Replay | None = None
-        self._keys = {
+        self._actions = {
             " ": self._pause,
             "s": self._snapshot,
             "c": self._switch_style,
@@ -69,8 +68,8 @@ class Controls:
         }
 
     def press(self, key: str) -> None:
-        if key in self._keys:
-            self._keys[key]()
+        if key in self._actions:
+            self._actions[key]()
 
     def click(self, point: Point | None) -> None:
         """Set the start, or after that the goal. A click off the maze may just be raising the window."""
@@ -107,7 +106,7 @@ class Controls:
             status = Status("Your turn: find the way from green to red", pen.GREEN)
         return status._replace(text=f"Paused. {status.text}") if self.paused and not self.is_still else status
 
-    def hints(self) -> Hints:
+    def key_list(self) -> Keys:
         presentation = self._presentation
         return (
             ("Click", self._next_end),

@@ -8,8 +8,8 @@ import numpy as np
 from livemaze.display import pen
 from livemaze.display.letterbox import Letterbox, size_of
 from livemaze.display.overlay import draw, draw_outline
+from livemaze.display.pen import size_to_fit, write
 from livemaze.display.status import status_of
-from livemaze.display.text import size_to_fit, write
 from livemaze.maze import Maze, Stages
 
 EXPLAIN_PANEL_WH = (720, 720)

@@ -1,4 +1,4 @@
-"""Anti-aliased strokes at fractions of a pixel, on BGR, BGRA and grey pictures alike."""
+"""Anti-aliased strokes at fractions of a pixel, on BGR, BGRA and grey pictures alike; and text on BGR."""
 
 from __future__ import annotations
 
@@ -18,6 +18,9 @@ GREY: Colour = (170, 164, 160)
 
 FRACTION_BITS = 4
 UNIT_CIRCLE = np.exp(2j * np.pi * np.arange(32) / 32)
+
+FONT = cv2.FontFace("sans")
+REGULAR, BOLD = 400, 600
 
 
 def as_complex(points_xy: np.ndarray) -> np.ndarray:
@@ -47,6 +50,35 @@ def stroke_pixels(picture: np.ndarray, line: np.ndarray, colour: Colour) -> None
 def disc(picture: np.ndarray, centre: complex, radius: float, colour: Colour) -> None:
     """OpenCV's own small circles come out as diamonds."""
     fill(picture, centre + radius * UNIT_CIRCLE, colour)
+
+
+def encodable(text: str) -> str:
+    """A file's name need not be valid Unicode, and OpenCV takes nothing else."""
+    return text.encode(errors="replace").decode()
+
+
+def text_width(text: str, size: int, weight: int = REGULAR) -> int:
+    return cv2.getTextSize((0, 0), text, (0, 0), FONT, size, weight)[2]
+
+
+def size_to_fit(text: str, size: int, width: float) -> int:
+    """`size`, or the largest below it at which the text is no wider than `width`."""
+    while size > 1 and text_width(text, size) > width:
+        size -= 1
+    return size
+
+
+def write(
+    picture: np.ndarray,
+    text: str,
+    left: int,
+    middle: int,
+    size: int,
+    colour: Colour,
+    weight: int = REGULAR,
+) -> int:
+    """Write one line, centred on the row `middle`. Returns the column at which it ends."""
+    return cv2.putText(picture, text, (left, middle + round(0.36 * size)), colour, FONT, size, weight)[0][0]
 
 
 def _fixed_point(lines: np.ndarray, fraction_bits: int = FRACTION_BITS) -> list[np.ndarray]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +11,8 @@ from livemaze.choices import Search, Style
 from livemaze.display.explain import CAPTION_PX, captioned, stage_panels
 from livemaze.display.letterbox import Letterbox, size_of
 from livemaze.display.overlay import draw, draw_ends, draw_outline
-from livemaze.display.thinking import draw_search, has_search
+from livemaze.display.search_animation import draw_search, has_search
+from livemaze.display.status import Status, draw_status
 from livemaze.maze import Maze, Trail
 
 
@@ -55,3 +57,15 @@ class Presentation:
             draw_ends(picture, shown)
         else:
             draw(picture, [shown], self.style)
+
+
+class Film:
+    """What the window shows, less the keys, at the first frame's size even if the camera is turned."""
+
+    def __init__(self, presentation: Presentation, write: Callable[[np.ndarray, float], None]) -> None:
+        self.presentation, self._write = presentation, write
+        self._size_wh: tuple[int, int] | None = None
+
+    def add(self, frame: np.ndarray, mazes: list[Maze], status: Status, time: float) -> None:
+        self._size_wh = self._size_wh or size_of(frame)
+        self._write(draw_status(self.presentation.picture(frame, mazes, self._size_wh), status), time)

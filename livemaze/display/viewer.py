@@ -10,12 +10,10 @@ import numpy as np
 
 from livemaze.display import pen
 from livemaze.display.controls import NO_FRAME_YET, Controls
-from livemaze.display.film import Film
-from livemaze.display.footer import footer, footer_height
 from livemaze.display.letterbox import Letterbox
 from livemaze.display.overlay import draw_goal, draw_start
-from livemaze.display.presentation import Presentation
-from livemaze.display.status import Status
+from livemaze.display.presentation import Film, Presentation
+from livemaze.display.status import Status, footer, footer_height
 from livemaze.display.window import Window, opening_size
 from livemaze.maze import Maze
 
@@ -83,7 +81,7 @@ class Viewer:
             for end, point in controls.clicked.items():
                 centre = complex(*self._letterbox.points(np.array(point)))
                 (draw_start if end == "start" else draw_goal)(picture, centre, CLICK_MARK_PX)
-        self._window.show(cv2.vconcat([picture, footer(width, status, controls.hints())]))
+        self._window.show(cv2.vconcat([picture, footer(width, status, controls.key_list())]))
         if self._film and controls.frame is not NO_FRAME_YET:
             self._film.add(controls.frame, controls.mazes, status, monotonic())
 

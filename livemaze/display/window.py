@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from livemaze.display.letterbox import Letterbox, size_of
-from livemaze.display.text import encodable
+from livemaze.display.pen import encodable
 from livemaze.maze import Point
 
 ESCAPE = "\x1b"

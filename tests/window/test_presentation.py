@@ -11,12 +11,10 @@ import pytest
 from livemaze.display import pen
 from livemaze.display.controls import Controls
 from livemaze.display.explain import EXPLAIN_PANEL_WH, explain
-from livemaze.display.film import Film
-from livemaze.display.footer import footer
 from livemaze.display.letterbox import Letterbox, size_of
-from livemaze.display.presentation import Presentation
-from livemaze.display.status import Status, draw_status, status_of
-from livemaze.display.thinking import DEAD_END, VISITED
+from livemaze.display.presentation import Film, Presentation
+from livemaze.display.search_animation import DEAD_END, VISITED
+from livemaze.display.status import Status, draw_status, footer, status_of
 from livemaze.errors import InputError
 from livemaze.media.snapshots import save_snapshot
 from tests.window.known import KnownMaze, coloured, middle_of
@@ -88,8 +86,8 @@ def test_the_status_line_says_what_was_found_or_what_to_do(mazes, words):
 
 def test_long_or_broken_text_stays_inside_the_picture():
     status = Status("Cannot write caf\udce9.png " * 5)
-    hints = controls_for(Presentation())[0].hints()
-    for picture in draw_status(np.zeros((480, 640, 3), np.uint8), status), footer(640, status, hints):
+    keys = controls_for(Presentation())[0].key_list()
+    for picture in draw_status(np.zeros((480, 640, 3), np.uint8), status), footer(640, status, keys):
         assert 500 < np.flatnonzero((picture.min(axis=2) > 100).any(axis=0))[-1] < 638
 
 

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from livemaze.display import pen
-from livemaze.display.footer import footer_height
 from livemaze.display.letterbox import Letterbox, size_of
-from livemaze.display.thinking import DEAD_END, VISITED
+from livemaze.display.search_animation import DEAD_END, VISITED
+from livemaze.display.status import footer_height
 from livemaze.media.video_reader import VideoReader
 from livemaze.media.video_writer import VideoWriter
 from tests.window.desktop import can_make_desktop, open_desktop
