@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from livemaze.matrix import min_moves, solve_matrix
     from livemaze.maze import Maze
 
+__version__ = "0.2.0"
 __all__ = ["InputError", "LiveSolver", "Maze", "draw", "min_moves", "solve", "solve_matrix"]
 
 # Each name is imported on first use, so that `--help` does not wait for numpy and OpenCV.

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -19,24 +20,23 @@ from livemaze.vision.raster import project
 from livemaze.vision.reader import read_picture
 from livemaze.vision.region_reader import Request
 
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
 FilePath = str | os.PathLike[str]
 Ends = tuple[Point | None, Point | None]
 
 
 def solve(
-    image: np.ndarray | FilePath,
+    image: np.ndarray | Image | FilePath,
     *,
     start: Point | None = None,
     goal: Point | None = None,
     search: Search = "bfs",
     lens: Lens | FilePath | None = None,
 ) -> list[Maze]:
-    """Every maze in a picture, in reading order. The picture is a BGR or grey array, or a file's path."""
-    if isinstance(image, str | os.PathLike):
-        from livemaze.media import pictures
-
-        image = pictures.read_picture(image)
-    image, ends, search = _checked_image(image), _checked_ends(start, goal), checked_search(search)
+    """Every maze in a picture, in reading order: a BGR or grey array, a Pillow image or a file's path."""
+    image, ends, search = _as_array(image), _checked_ends(start, goal), checked_search(search)
     picture = _through_lens(image, _opened(lens))
     request = Request(*_straight(ends, picture.framing), search)
     if maze := read_pixel_maze(image, *ends, search):
@@ -84,6 +84,14 @@ class LiveSolver:
         """Go back to the ends that each maze shows."""
         self._first_ends = None, None
         self._scene.forget_ends()
+
+
+def _as_array(image: np.ndarray | Image | FilePath) -> np.ndarray:
+    if isinstance(image, np.ndarray):
+        return _checked_image(image)
+    from livemaze.media.pictures import as_bgr
+
+    return _checked_image(as_bgr(image))
 
 
 def _checked_image(image: np.ndarray) -> np.ndarray:

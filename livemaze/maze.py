@@ -52,6 +52,10 @@ class Maze:
     corridor_width: float = 1.0  # pixels, for sizing the overlay
     workings: Workings | None = field(default=None, repr=False)
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle leaves out the workings, which hold the picture."""
+        return self.__dict__ | {"workings": None}
+
     def record(self) -> dict[str, Any]:
         """The maze as plain values, ready for `json.dumps`."""
         return {

@@ -23,7 +23,7 @@ LAYERS = [  # each may import those below it, and no neighbour
 ]
 DEPTH = {part: depth for depth, layer in enumerate(LAYERS) for part in layer}
 MODULES = {".".join(file.relative_to(PACKAGE).with_suffix("").parts): file for file in PACKAGE.rglob("*.py")}
-HEAVY = {"numpy", "cv2", "scipy", "av", "PIL", "pypdfium2", "pi_heif", "imutils"}
+HEAVY = {"numpy", "cv2", "scipy", "av", "PIL", "pypdfium2", "pillow_heif", "imutils"}
 
 
 def imported_by(file):

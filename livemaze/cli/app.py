@@ -10,6 +10,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
+from livemaze import __version__
 from livemaze.cli import report
 from livemaze.errors import InputError
 
@@ -77,9 +78,7 @@ def _program(commands: Iterable[str]) -> typer.Typer:
 
 def _show_version(asked: bool) -> None:
     if asked:
-        from importlib.metadata import version
-
-        print(f"livemaze {version('livemaze')}")
+        print(f"livemaze {__version__}")
         raise typer.Exit
 
 

@@ -36,14 +36,14 @@ START_RINGS: Rings = [(1, pen.WHITE), (0.76, pen.GREEN)]
 GOAL_RINGS: Rings = [(1, pen.WHITE), (0.8, pen.RED), (0.26, pen.WHITE)]
 
 
-def draw(frame: np.ndarray, mazes: Iterable[Maze], style: Style = "line") -> np.ndarray:
+def draw(frame: np.ndarray, mazes: Maze | Iterable[Maze], style: Style = "line") -> np.ndarray:
     """Draw each solved maze's route on an 8-bit BGR or grey `frame`, in place, and return the frame.
 
     The style is "line", or "cells" to shade the cells on the route. The start is green and the goal red.
     """
     _check(frame, style)
     canvas = np.ascontiguousarray(frame)  # OpenCV cannot draw on a view such as rgb[..., ::-1]
-    for maze in mazes:
+    for maze in [mazes] if isinstance(mazes, Maze) else mazes:
         if len(maze.route):
             _draw_route(canvas, maze, style)
     if canvas is not frame:

@@ -23,6 +23,16 @@ if Image.MAX_IMAGE_PIXELS:
     Image.MAX_IMAGE_PIXELS = max(Image.MAX_IMAGE_PIXELS, MOST_PIXELS)
 
 
+def as_bgr(picture: Image.Image | str | os.PathLike[str]) -> np.ndarray:
+    """A file's picture, or a Pillow image. The image is not turned, so that points are in its own pixels."""
+    if isinstance(picture, str | os.PathLike):
+        return read_picture(picture)
+    if not isinstance(picture, Image.Image):
+        raise InputError(f"expected a numpy array, a Pillow image or a path, not {type(picture).__name__}")
+    with _reading(Path(getattr(picture, "filename", "") or "the Pillow image")):
+        return _opaque_bgr(picture)
+
+
 def read_picture(path: str | os.PathLike[str]) -> np.ndarray:
     """The picture as it is shown: upright, opaque, 8-bit BGR."""
     return read_picture_page(Path(path), 0)[0]
@@ -46,9 +56,9 @@ def open_picture(path: Path) -> Iterator[Image.Image]:
         try:
             picture = Image.open(file, formats=COMMON_FORMATS)
         except UnidentifiedImageError:
-            import pi_heif
+            import pillow_heif
 
-            pi_heif.register_heif_opener()
+            pillow_heif.register_heif_opener()
             picture = Image.open(file, formats=OTHER_FORMATS)
         yield picture
 
@@ -63,6 +73,10 @@ def _decode(picture: Image.Image) -> np.ndarray:
         raise Image.DecompressionBombError
     picture.load()
     ImageOps.exif_transpose(picture, in_place=True)
+    return _opaque_bgr(picture)
+
+
+def _opaque_bgr(picture: Image.Image) -> np.ndarray:
     if picture.mode[0] in "IF":
         picture = _to_8_bits(picture)
     if picture.has_transparency_data:
@@ -84,7 +98,7 @@ def _reading(path: Path) -> Iterator[None]:
 def _to_array(picture: Image.Image, mode: str, channel_order: str) -> np.ndarray:
     width, height = picture.size
     image = np.empty((height, width, len(channel_order)), np.uint8)
-    rows = max(1, STRIP_PIXELS // width)
+    rows = max(1, STRIP_PIXELS // max(width, 1))
     for top in range(0, height, rows):
         strip = picture.crop((0, top, width, min(height, top + rows)))
         pixels = (strip if strip.mode == mode else strip.convert(mode)).tobytes("raw", channel_order)

@@ -4,7 +4,6 @@ import json
 import subprocess
 import sys
 from dataclasses import replace
-from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated
 
@@ -13,7 +12,7 @@ import pytest
 import typer
 from PIL import Image
 
-from livemaze import solve_matrix
+from livemaze import __version__, solve_matrix
 from livemaze.cli.app import COMMANDS
 from livemaze.cli.options import JsonOption
 from livemaze.cli.records import record_pieces
@@ -40,7 +39,7 @@ def modules_loaded_by(*words):
 
 def test_python_m_livemaze_tells_its_version():
     run = run_process("--version")
-    assert (run.returncode, run.stdout) == (0, f"livemaze {version('livemaze')}\n")
+    assert (run.returncode, run.stdout) == (0, f"livemaze {__version__}\n")
 
 
 @pytest.mark.parametrize("command", COMMANDS)
@@ -56,7 +55,7 @@ def test_help_imports_nothing_heavy():
 
 def test_a_photo_imports_only_what_it_needs():
     drawing().save("a.jpg")
-    unneeded = {"av", "scipy", "pypdfium2", "pi_heif", "rich", "multiprocessing"}
+    unneeded = {"av", "scipy", "pypdfium2", "pillow_heif", "rich", "multiprocessing"}
     assert not modules_loaded_by("solve", "--json", "a.jpg") & unneeded
 
 
