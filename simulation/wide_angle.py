@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 from numpy.random import Generator, default_rng
 
-from livemaze.printing.artwork import chessboard_artwork
-from livemaze.printing.pages import lay_out
+from livemaze.printing.chessboard import chessboard_page
+from livemaze.printing.pages import as_pdf
 from simulation.camera import HD, Room, View
 from simulation.grids import GridMaze
 from simulation.sheets import Sheet, on_paper
@@ -19,7 +19,7 @@ TOUR = [(x, y) for y in (-1, 0, 1) for x in (-1, 0, 1)]  # towards each zone of 
 
 def chessboard_sheet() -> Sheet:
     """The board that `livemaze print` makes."""
-    with lay_out([chessboard_artwork(9, 6)], "a4") as document:
+    with as_pdf([chessboard_page(9, 6, "a4")]) as document:
         image = document[0].render(scale=1.5).to_numpy()[..., :3].copy()
     height, width = image.shape[:2]
     return Sheet(image, (0.1 * width, 0.1 * height, 0.9 * width, 0.9 * height), ())
