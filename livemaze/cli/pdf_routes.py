@@ -12,24 +12,25 @@ from livemaze.media.pdf import Stroke
 def route_strokes(maze: Maze, style: Style) -> list[Stroke]:
     if not len(maze.route):
         return []
-    diameter = 2 * overlay.mark_radius(maze.corridor_width)
+    shown = overlay.Overlay.of(maze)
+    diameter = 2 * shown.mark_radius
     marks = [
         Stroke(end, share * diameter, colour)
         for end, rings in [(maze.route[:1], overlay.START_RINGS), (maze.route[-1:], overlay.GOAL_RINGS)]
         for share, colour in rings
     ]
-    return [*_way(maze, style), *marks] if len(maze.route) > 1 else marks
+    return [*_way(shown, style), *marks] if len(maze.route) > 1 else marks
 
 
-def _way(maze: Maze, style: Style) -> list[Stroke]:
-    route, corridor = pen.as_complex(maze.route), maze.corridor_width
-    if style == "cells" and maze.cells and len(maze.cells) > 1:
-        tiles = cell_tiles(route, maze.cells, overlay.SHADE_WIDTH * corridor)
+def _way(shown: overlay.Overlay, style: Style) -> list[Stroke]:
+    route, corridor = pen.as_complex(shown.line), shown.corridor_width
+    if style == "cells" and shown.cells and len(shown.cells) > 1:
+        tiles = cell_tiles(route, shown.cells, overlay.SHADE_WIDTH * corridor)
         return [Stroke(_as_xy(tile), None, pen.BLUE, overlay.SHADE_OPACITY) for tile in tiles]
-    middle = _as_xy(round_corners(route, overlay.rounding(maze) * corridor).middle)
+    middle = _as_xy(round_corners(route, shown.rounding * corridor).middle)
     if style == "cells":
         return [Stroke(middle, overlay.BAND_WIDTH * corridor, pen.BLUE, overlay.SHADE_OPACITY)]
-    return [Stroke(middle, overlay.LINE_WIDTH * corridor, pen.BLUE)]
+    return [Stroke(middle, shown.line_width * corridor, pen.BLUE)]
 
 
 def _as_xy(points: np.ndarray) -> np.ndarray:

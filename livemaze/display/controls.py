@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from time import monotonic
 from typing import Literal, Protocol
@@ -14,7 +15,7 @@ from livemaze.choices import Search
 from livemaze.display import pen
 from livemaze.display.letterbox import size_of
 from livemaze.display.presentation import Presentation
-from livemaze.display.search_animation import SEARCH_CAPTIONS, Replay, has_search
+from livemaze.display.search_animation import SEARCH_HABITS, SEARCH_NAMES, SearchAnimation
 from livemaze.display.status import Keys, Status, status_of
 from livemaze.display.window import ESCAPE
 from livemaze.errors import InputError
@@ -52,17 +53,20 @@ class Controls:
         self.clicked: dict[End, Point] = {}  # shown until the paper has had time to move
         self._next_end: End = "start"
         self._notice, self._notice_ends = Status(""), 0.0
-        self._replay: Replay | None = None
-        self._actions = {
+        self._last_click: Point | None = None
+        self._actions: dict[str, Callable[[], None]] = {
             " ": self._pause,
             "s": self._snapshot,
             "c": self._switch_style,
             "m": self._mirror,
             "h": self._hide_route,
             "t": self._think,
+            ".": partial(self._step_search, 1),
+            ",": partial(self._step_search, -1),
             "b": self._switch_search,
             "e": self._show_stages,
             "f": self._forget_ends,
+            "r": self._swap_ends,
             "q": self._close,
             ESCAPE: self._close,
         }
@@ -80,6 +84,7 @@ class Controls:
             return
         self._solver.set_ends(**{end: point})
         self.clicked[end], self._next_end = point, "goal" if end == "start" else "start"
+        self._last_click = point
         self._solve_again()
         self._tell("Start set: now click the goal" if end == "start" else "")
 
@@ -88,17 +93,11 @@ class Controls:
         if monotonic() > self._notice_ends:
             self.clicked.clear()
 
-    def advance_search(self) -> None:
-        """Bring the animated search up to the present."""
-        if self._replay and self._replay.is_over():
-            self._replay = None
-        self._presentation.search_progress = self._replay.progress() if self._replay else None
-
     def status(self) -> Status:
         if self._notice.text and monotonic() < self._notice_ends:
             return self._notice
-        if self._replay and self._replay.progress() < 1:
-            return Status(SEARCH_CAPTIONS[self._presentation.search])
+        if search := self._presentation.search_animation:
+            return Status(search.caption())
         status = status_of(self.mazes)
         if [maze.status for maze in self.mazes] == ["no_ends"]:
             status = status._replace(text=f"This maze does not show its ends. Click the {self._next_end}.")
@@ -108,22 +107,40 @@ class Controls:
 
     def key_list(self) -> Keys:
         presentation = self._presentation
+        other_search = "B", "BFS" if presentation.search == "backtrack" else "backtrack"
+        if search := presentation.search_animation:
+            pause = "Space", "play" if search.paused else "pause"
+            return (
+                pause,
+                (".", "step"),
+                (",", "step back"),
+                other_search,
+                ("T", "stop"),
+                ("S", "snapshot"),
+                ("Q", "quit"),
+            )
         return (
             ("Click", self._next_end),
-            ("F", "forget ends"),
+            ("R", "reverse"),
+            ("F", "forget"),
             *([] if self.is_still else [("Space", "play" if self.paused else "pause")]),
-            ("H", "show route" if presentation.route_hidden else "hide route"),
+            ("H", "show" if presentation.route_hidden else "hide"),
             ("C", "line" if presentation.style == "cells" else "cells"),
             ("M", "mirror"),
             ("T", "think"),
-            ("B", "BFS" if presentation.search == "backtrack" else "backtrack"),
+            other_search,
             ("E", "stages"),
             ("S", "snapshot"),
             ("Q", "quit"),
         )
 
     def _pause(self) -> None:
-        self.paused = self.is_still or not self.paused
+        """While a search is shown, the frames stop and go with it."""
+        search = self._presentation.search_animation
+        paused = not (search.paused if search else self.paused)
+        self.paused = self.is_still or paused
+        if search:
+            search.paused = paused
 
     def _snapshot(self) -> None:
         size_wh = STAGES_SNAPSHOT_WH if self._presentation.stages_shown else size_of(self.frame)
@@ -144,20 +161,51 @@ class Controls:
         self._presentation.route_hidden = not self._presentation.route_hidden
 
     def _think(self) -> None:
-        if self._replay:
-            self._replay = None
-        elif any(map(has_search, self.mazes)):
-            self._replay = Replay(self.mazes, self._presentation.search)
+        if self._presentation.search_animation:
+            self._presentation.search_animation = None
+        else:
+            self._start_search(paused=False)
+
+    def _step_search(self, moves: int) -> None:
+        if search := self._presentation.search_animation:
+            search.step(moves)
             self._tell("")
         else:
-            self._tell("There is no search to show")
+            self._start_search(paused=True)
+        self.paused |= self._presentation.search_animation is not None
+
+    def _start_search(self, paused: bool) -> None:
+        search = SearchAnimation(self.mazes, self._presentation.search)
+        search.paused = paused
+        self._presentation.search_animation = None if search.is_empty else search
+        self._tell("There is no search to show" if search.is_empty else "")
 
     def _switch_search(self) -> None:
         search: Search = "backtrack" if self._presentation.search == "bfs" else "bfs"
         self._solver.search = self._presentation.search = search
         self._solve_again()
-        self._replay = self._replay and Replay(self.mazes, search)
-        self._tell(SEARCH_CAPTIONS[search])
+        if shown := self._presentation.search_animation:
+            self._start_search(shown.paused)
+        else:
+            self._tell(f"{SEARCH_NAMES[search]} {SEARCH_HABITS[search]}")
+
+    def _swap_ends(self) -> None:
+        """Of the maze that was last clicked, or else of the first that has a route."""
+        solved, click = [maze for maze in self.mazes if len(maze.route)], self._last_click
+        if not solved:
+            self._tell("There is no route to reverse")
+            return
+        maze = next((maze for maze in solved if click and _is_near(maze, click)), solved[0])
+        last_pixel_xy = np.subtract(size_of(self.frame), 1)
+        ends = maze.route[[-1, 0]]
+        if (np.abs(ends - ends.clip(0, last_pixel_xy)) > maze.corridor_width).any():
+            self._tell("To swap the start and the goal, show both")
+            return
+        start, goal = map(tuple, ends.clip(0, last_pixel_xy).tolist())
+        self._solver.set_ends(start=start, goal=goal)
+        self._next_end = "start"
+        self._solve_again()
+        self._tell("Start and goal swapped")
 
     def _show_stages(self) -> None:
         self._presentation.stages_shown = not self._presentation.stages_shown

@@ -10,10 +10,10 @@ import numpy as np
 from livemaze.choices import Search, Style
 from livemaze.display.explain import CAPTION_PX, captioned, stage_panels
 from livemaze.display.letterbox import Letterbox, size_of
-from livemaze.display.overlay import draw, draw_ends, draw_outline
-from livemaze.display.search_animation import draw_search, has_search
+from livemaze.display.overlay import Overlay, draw_outline, draw_overlay
+from livemaze.display.search_animation import SearchAnimation, draw_markers, draw_trail
 from livemaze.display.status import Status, draw_status
-from livemaze.maze import Maze, Trail
+from livemaze.maze import Maze
 
 
 @dataclass
@@ -23,8 +23,20 @@ class Presentation:
     mirrored: bool = False
     route_hidden: bool = False
     stages_shown: bool = False
-    search_progress: float | None = None  # of the animated search: 1 when it has ended
+    search_animation: SearchAnimation | None = None
     frame_interval: float | None = None  # seconds
+
+    def advance(self, mazes: list[Maze], time: float) -> None:
+        """Bring whatever moves up to `time`, in seconds."""
+        if self.search_animation:
+            self.search_animation.advance(mazes, time)
+            if self.search_animation.is_over:
+                self.search_animation = None
+
+    @property
+    def is_moving(self) -> bool:
+        """Whether the picture changes even on a frame that stands still."""
+        return self.search_animation is not None and not self.search_animation.paused
 
     def letterbox(self, frame: np.ndarray, size_wh: tuple[int, int]) -> Letterbox:
         """Where the frame lies in a picture of this size."""
@@ -46,17 +58,17 @@ class Presentation:
         return Letterbox(size_of(grid), size_wh).picture(grid)
 
     def _draw_maze(self, picture: np.ndarray, maze: Maze, letterbox: Letterbox) -> None:
-        shown, progress = letterbox.maze(maze), self.search_progress if has_search(maze) else None
-        if progress is not None and maze.workings:
-            steps_xy, retreats = maze.workings.trail(self.search)
-            trail = Trail(letterbox.points(steps_xy), retreats)
-            draw_search(picture, trail, self.search, progress, shown.corridor_width)
+        overlay, search = Overlay.of(maze).placed(letterbox.points, letterbox.scale), self.search_animation
+        walk = search.shown(maze, letterbox) if search else None
+        if search and walk:
+            draw_trail(picture, walk, search.search, overlay.corridor_width)
         if maze.status != "solved":
-            draw_outline(picture, shown)
-        elif self.route_hidden if progress is None else progress < 1:
-            draw_ends(picture, shown)
-        else:
-            draw(picture, [shown], self.style)
+            draw_outline(picture, letterbox.maze(maze))
+        is_hidden = search.hides_route_of(maze) if search else self.route_hidden
+        draw_overlay(picture, overlay.without_line() if is_hidden else overlay, self.style)
+        if search and walk:
+            front = walk.front(search.search) if is_hidden else []
+            draw_markers(picture, walk, front, overlay.corridor_width)
 
 
 class Film:

@@ -70,7 +70,7 @@ class Viewer:
 
     def _paint(self, status: Status | None = None) -> None:
         controls, presentation = self._controls, self._presentation
-        controls.advance_search()
+        presentation.advance(controls.mazes, monotonic())
         width, height = opening_size(controls.frame)
         self._window.resize((width, height + footer_height(width)))
         width, height = self._window.size_wh
@@ -107,7 +107,7 @@ class Viewer:
         controls, painted = self._controls, None
         while controls.paused and not controls.closed:
             wanted = controls.status(), self._window.size_wh
-            if painted != wanted or self._presentation.search_progress is not None or self._film:
+            if painted != wanted or self._presentation.is_moving or self._film:
                 painted = wanted
                 self._paint()
             if self._take_events(TICK_S):

@@ -79,6 +79,14 @@ def test_the_line_is_smooth_edged_and_about_a_third_of_a_corridor_wide(corridor)
     assert len(np.unique(red)) > 10
 
 
+def test_on_a_dense_maze_the_line_fills_most_of_the_corridor_and_the_marks_outgrow_it():
+    outline = 1000.0 * np.array([[0, 0], [1, 0], [1, 1], [0, 1]])
+    maze = Maze("solved", np.array([[50, 100.3], [550, 103.0]]), outline, corridor_width=8)
+    drawn = draw(np.full((200, 600, 3), 255, np.uint8), [maze])
+    assert 4 < ((255 - drawn[:, 200:400, 2]) / (255 - pen.BLUE[2])).sum(axis=0).mean() < 6
+    assert coloured(drawn, pen.GREEN).any(axis=1).sum() > 2 * maze.corridor_width
+
+
 def test_a_tremor_of_a_tenth_of_a_pixel_moves_the_line_no_further():
     route, rng = pen.as_complex(KnownMaze().maze.route), np.random.default_rng(0)
     shaken = route + 0.1 * np.exp(2j * np.pi * rng.random(len(route)))

@@ -13,23 +13,40 @@ from livemaze.display.controls import Controls
 from livemaze.display.explain import EXPLAIN_PANEL_WH, explain
 from livemaze.display.letterbox import Letterbox, size_of
 from livemaze.display.presentation import Film, Presentation
-from livemaze.display.search_animation import DEAD_END, VISITED
+from livemaze.display.search_animation import DEAD_END, VISITED, SearchAnimation, Walk
 from livemaze.display.status import Status, draw_status, footer, status_of
 from livemaze.errors import InputError
+from livemaze.maze import Trail
 from livemaze.media.snapshots import save_snapshot
+from simulation.sheets import shortest_way
 from tests.window.known import KnownMaze, coloured, middle_of
 
 KNOWN = KnownMaze(seed=2)
 UNREADABLE = replace(KNOWN.maze, status="unreadable", route=np.empty((0, 2)), reason="Move closer.")
 
 
-def picture_of(**settings):
-    return Presentation(**settings).picture(KNOWN.picture, [KNOWN.maze], size_of(KNOWN.picture))
+def picture_of(scale=1, **settings):
+    side = round(scale * len(KNOWN.picture))
+    return Presentation(**settings).picture(KNOWN.picture, [KNOWN.maze], (side, side))
+
+
+def searched(search, moves):
+    animation = SearchAnimation([KNOWN.maze], search)
+    animation.step(moves)
+    return animation
+
+
+def true_depths():
+    return {
+        cell: len(shortest_way(KNOWN.grid.passages, KNOWN.maze.cells[0], cell)) - 1
+        for cell in np.ndindex(KNOWN.maze.grid)
+    }
 
 
 def cells_in(mask):
+    """Of a picture shrunk so far that cells carry no numbers."""
     return {
-        cell for cell in np.ndindex(KNOWN.maze.grid) if mask[*KNOWN.centre(cell).round().astype(int)[::-1]]
+        cell for cell in np.ndindex(KNOWN.maze.grid) if mask[*(0.7 * KNOWN.centre(cell)).astype(int)[::-1]]
     }
 
 
@@ -110,16 +127,7 @@ def test_a_mirrored_film_turns_the_maze_round_but_not_the_text():
 
 
 def test_the_front_of_bfs_lies_at_one_depth():
-    picture = picture_of(search_progress=0.5)
-    depths, edge = {}, [KNOWN.maze.cells[0]]
-    for depth in range(100):
-        depths |= dict.fromkeys(edge, depth)
-        edge = [
-            b
-            for pair in KNOWN.grid.passages
-            for a, b in (pair, [*pair][::-1])
-            if a in edge and b not in depths
-        ]
+    picture, depths = picture_of(0.7, search_animation=searched("bfs", 40)), true_depths()
     front, behind = ([depths[cell] for cell in cells_in(coloured(picture, c))] for c in (pen.AMBER, VISITED))
     assert max(front) - min(front) <= 1
     assert max(behind) <= min(front)
@@ -127,12 +135,91 @@ def test_the_front_of_bfs_lies_at_one_depth():
 
 
 def test_backtracking_ends_with_the_route_in_blue_and_dead_ends_beside_it():
-    picture = picture_of(search="backtrack", search_progress=0.9999)
+    picture = picture_of(
+        0.7, search_animation=searched("backtrack", round(Walk.through(KNOWN.maze, "backtrack").moves) - 1)
+    )
     dead_ends = cells_in(coloured(picture, DEAD_END))
-    assert cells_in(coloured(picture, pen.BLUE)) >= set(KNOWN.maze.cells[1:-1])
+    assert cells_in(coloured(picture, pen.BLUE)) >= set(KNOWN.maze.cells[1:-2])
     assert cells_in(coloured(picture, pen.BLUE)) <= set(KNOWN.maze.cells)
     assert dead_ends
     assert not dead_ends & set(KNOWN.maze.cells)
+
+
+def test_bfs_numbers_each_visited_cell_with_its_distance():
+    distances = Walk.through(KNOWN.maze, "bfs").until(40).distances()
+    assert len(distances) == 41
+    assert distances.items() <= {complex(*KNOWN.centre(cell)): n for cell, n in true_depths().items()}.items()
+    picture = picture_of(search_animation=searched("bfs", 40))
+    for cell in true_depths().keys() - {KNOWN.maze.cells[-1]}:  # the goal's mark reaches into the last
+        x, y = KNOWN.centre(cell).round().astype(int)
+        has_digits = np.ptp(picture[y - 5 : y + 6, x - 5 : x + 6, 1]) > 60
+        assert has_digits == (complex(*KNOWN.centre(cell)) in distances)
+
+
+@pytest.mark.parametrize("search", ["bfs", "backtrack"])
+def test_doorways_and_retreats_are_not_counted_as_cells(search):
+    steps, retreats = KNOWN.trail(search)
+    first, last = KNOWN.centre([KNOWN.maze.cells[0], KNOWN.maze.cells[-1]])
+    way_in, way_out = (KNOWN.maze.route[0], first), (last, KNOWN.maze.route[-1])
+    with_doors = Trail(np.vstack([[way_in], steps, [way_out]]), np.r_[False, retreats, False])
+    walk = Walk.through(replace(KNOWN.maze, workings=Mock(**{"trail.return_value": with_doors})), search)
+    assert walk.visited() == len(np.unique(steps.reshape(-1, 2), axis=0)) == len(walk.distances())
+    assert walk.distances()[complex(*way_out[0])] == len(KNOWN.maze.cells) - 1
+    assert walk.until(0).distances() == {complex(*way_in[1]): 0}
+
+
+@pytest.mark.parametrize("is_still", [False, True])
+def test_space_pauses_the_search_and_keys_step_it(is_still):
+    presentation = Presentation()
+    controls, _ = controls_for(presentation)
+    controls.paused = controls.is_still = is_still
+
+    def visited_after(keys, *times):
+        for key in keys:
+            controls.press(key)
+        for time in times:
+            presentation.advance(controls.mazes, time)
+        return int(controls.status().text.split()[0])
+
+    assert visited_after("t", 0) == 1
+    playing = visited_after("", 1)
+    assert visited_after(" ", 1.1, 50) == playing > 10
+    assert visited_after("..", 51) == playing + 2
+    assert visited_after(",", 52) == playing + 1
+    assert controls.paused
+    assert playing + 1 < visited_after(" ", 100, 100.5) < 2 * playing
+    assert controls.paused == is_still
+    presentation.advance(controls.mazes, 200)
+    assert controls.status().text.startswith("Solved")
+
+
+def test_a_search_can_be_stepped_from_its_first_cell_and_stays_at_its_last():
+    presentation = Presentation()
+    controls, _ = controls_for(presentation)
+    for key in ".,,":
+        controls.press(key)
+    assert controls.status().text.startswith("1 cell visited")
+    for key in "." * 200:
+        controls.press(key)
+    presentation.advance(controls.mazes, 0)
+    presentation.advance(controls.mazes, 1000)
+    assert controls.status().text.startswith(f"{len(KNOWN.trail('bfs').retreats) + 1} cells visited")
+
+
+def test_a_key_swaps_the_start_and_the_goal():
+    controls, solver = controls_for(Presentation())
+    controls.press("r")
+    solver.set_ends.assert_called_once_with(
+        start=tuple(KNOWN.maze.route[-1]), goal=tuple(KNOWN.maze.route[0])
+    )
+
+
+@pytest.mark.parametrize("maze", [UNREADABLE, replace(KNOWN.maze, route=KNOWN.maze.route + 200)])
+def test_ends_that_are_not_in_view_are_not_swapped(maze):
+    controls, solver = controls_for(Presentation())
+    controls.next_frame(KNOWN.picture, [maze])
+    controls.press("r")
+    solver.set_ends.assert_not_called()
 
 
 def test_explain_has_a_row_of_four_stages_for_each_maze_with_doubt_in_red():

@@ -150,6 +150,17 @@ def test_pause_holds_the_frame_and_still_takes_clicks(live, server):
     live.press("space", then=lambda: live.shows((128, 128, 128)) and not live.shows(pen.BLUE))
 
 
+def test_a_paused_search_is_stepped_and_the_ends_are_swapped(live):
+    live.press("period", then=lambda: not live.shows(pen.BLUE))
+    for _ in range(8):
+        before = live.footer()
+        live.press("period", then=lambda before=before: not np.array_equal(live.footer(), before))
+    until(lambda: coloured(live.view(), VISITED).any())
+    live.press("t", then=lambda: live.shows(pen.BLUE) and live.has_own_ends())
+    start, goal = live.mark(pen.GREEN), live.mark(pen.RED)
+    live.press("r", then=lambda: live.has_ends(goal, start))
+
+
 def test_a_lost_stream_takes_its_route_away_until_it_is_back(live, server):
     server.stop()
     until(lambda: coloured(live.footer(), pen.AMBER).any() and not live.shows(pen.BLUE))
