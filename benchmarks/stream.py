@@ -61,16 +61,17 @@ def window_milliseconds(display):
     """For each frame: from the server sending it until it is painted, and what the painting cost."""
     os.environ["DISPLAY"] = display
     from livemaze import LiveSolver
-    from livemaze.cli.show import open_viewer
     from livemaze.media.camera import find_camera
-    from livemaze.media.camera_feed import CameraFeed
+    from livemaze.media.feeds import CameraFeed
+    from livemaze.workflows.settings import Settings
+    from livemaze.workflows.viewing import open_viewer
 
     jpegs = [jpeg(stamped(two_sheets()[0].picture, number)) for number in range(2**STAMP_BITS)]
     solver, delays, costs = LiveSolver(), [], []
     with (
         MjpegServer(jpegs) as server,
         CameraFeed(find_camera(server.url), print) as feed,
-        open_viewer("benchmark", solver, "line") as viewer,
+        open_viewer("benchmark", solver, Settings(), print) as viewer,
     ):
         for frame in islice(filter(None, feed), WARM_FRAMES + TIMED_FRAMES):
             mazes = solver.update(frame.image)

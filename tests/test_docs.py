@@ -12,11 +12,11 @@ from pathlib import Path
 import cv2
 import pytest
 
-from livemaze.cli import calibrate_camera
 from livemaze.cli.app import COMMANDS, run
 from livemaze.display import screen
 from livemaze.media import camera
-from livemaze.media.camera_feed import CameraFeed
+from livemaze.media.feeds import CameraFeed
+from livemaze.workflows import calibration
 from simulation.clips import clip
 from simulation.wide_angle import board_photos
 from tests.window.mjpeg import MjpegServer, jpeg
@@ -57,7 +57,7 @@ def home(samples, tmp_path, monkeypatch):
     """A user's folder, on a machine with no screen."""
     shutil.copytree(samples, tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)
-    for module in (screen, calibrate_camera):
+    for module in (screen, calibration):
         monkeypatch.setattr(module, "why_no_screen", lambda: "there is no screen")
 
 
@@ -77,7 +77,7 @@ def run_with_camera(words, monkeypatch):
             return islice(filter(None, frames(feed)), LIVE_FRAMES)
 
     with MjpegServer([jpeg(pictures[0])]) as server, monkeypatch.context() as patch:
-        for module in (camera, calibrate_camera):
+        for module in (camera, calibration):
             patch.setattr(module, "find_camera", lambda wanted: camera.Stream(server.url))
         patch.setattr(CameraFeed, "__iter__", some_frames)
         return run(words if calibrating else [*words, "--json"])

@@ -27,7 +27,7 @@ def main() -> NoReturn:
     for ending in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
         if signal.getsignal(ending) == signal.SIG_DFL:  # and not ignored, as under nohup
             signal.signal(ending, lambda number, _: sys.exit(128 + number))
-    status = run(sys.argv[1:])
+    status = run(expand_wildcards(sys.argv[1:]) if sys.platform == "win32" else sys.argv[1:])
     gc.freeze()  # or Python spends a tenth of a photo's time collecting garbage on its way out
     sys.exit(status)
 
@@ -43,13 +43,20 @@ def run(words: list[str]) -> int:
     except SystemExit as ending:
         return int(ending.code or 0)
     except InputError as error:
-        report.complain(InputError(f"{error}{_hint(words[1:])}") if is_bare else error)
+        report.complain(f"{error}{_hint(words[1:])}" if is_bare else error)
         return report.BAD_INPUT
     except report.PipeClosed:
         pass
     except KeyboardInterrupt:
         return report.INTERRUPTED
     return 0
+
+
+def expand_wildcards(words: list[str]) -> list[str]:
+    """As a Unix shell would, and those of Windows do not. There, brackets are only part of a name."""
+    from glob import glob
+
+    return [name for word in words for name in sorted(glob(word.replace("[", "[[]"))) or [word]]  # noqa: PTH207
 
 
 def _hint(words: list[str]) -> str:

@@ -6,8 +6,7 @@ from typing import Annotated
 import typer
 
 from livemaze.cli import report
-from livemaze.cli.options import ForceOption
-from livemaze.cli.sizes import BOARD_SIDES, USUAL_BOARD, parse_size
+from livemaze.cli.options import BOARD_SIDES, USUAL_BOARD, ForceOption, parse_size
 from livemaze.errors import InputError
 
 
@@ -37,24 +36,20 @@ def calibrate(
     """
     from livemaze.lens.calibration import fit_lens
     from livemaze.media.lens_file import lens_json
-    from livemaze.media.outputs import check_output, safe_write
+    from livemaze.media.outputs import check_output, write_whole
+    from livemaze.workflows.calibration import views_from_camera, views_in_files
 
     corners = parse_size(board, "--board", BOARD_SIDES)
     if files and camera:
         raise InputError("give files or --camera, not both")
     check_output(output, force=force, inputs=files or ())
     if files:
-        from livemaze.cli.calibrate_files import views_in_files
-
-        views, all_read = views_in_files(files, corners)
+        views, all_read = views_in_files(files, corners, report.say)
     else:
-        from livemaze.cli.calibrate_camera import views_from_camera
-
-        views, all_read = views_from_camera(camera, corners), True
+        views, all_read = views_from_camera(camera, corners, report.say), True
 
     fit = fit_lens(views)
-    with safe_write(output) as draft:
-        draft.write_text(lens_json(fit.lens, fit.error_px), encoding="utf-8")
+    write_whole(output, lens_json(fit.lens, fit.error_px).encode(), force=force)
     report.say(
         f"Wrote {output} from {fit.view_count} views of {views.size_wh[0]} x {views.size_wh[1]}: "
         f"focal length {fit.lens.camera_matrix[0, 0]:.1f} px, reprojection error {fit.error_px:.2f} px"

@@ -1,18 +1,11 @@
 """`livemaze live`"""
 
-import atexit
-import os
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from livemaze.cli import options, report
-
-if TYPE_CHECKING:
-    from livemaze.media.camera_feed import CameraFeed
 
 
 def live(
@@ -40,44 +33,19 @@ def live(
       livemaze live 1 -o lesson.mp4     the second camera, recorded
       livemaze live http://192.168.1.20:8080/video --json
     """
-    start_xy, goal_xy = options.parse_point(start, "--start"), options.parse_point(goal, "--goal")
+    settings = options.settings(start=start, goal=goal, search=search, style=style, lens=lens, force=force)
 
-    from livemaze.api import LiveSolver
-    from livemaze.cli.loop import run_loop
-    from livemaze.cli.show import open_viewer
-    from livemaze.display.presentation import Film, Presentation
     from livemaze.display.screen import need_screen, why_no_screen
     from livemaze.media.camera import find_camera
-    from livemaze.media.camera_feed import CameraFeed
-    from livemaze.media.outputs import check_video_output
+    from livemaze.workflows.live import watch_camera
 
     camera = find_camera(" ".join(words) if words else None)
     if show or not (as_json or output):
         need_screen(
             "leave out --show" if show else f"use --json or -o FILE to read {camera.name} without one"
         )
-    if output:
-        check_video_output(output, force=force, inputs=[lens] if lens else [])
-    solver = LiveSolver(start=start_xy, goal=goal_xy, search=search, lens=lens)
-    feed, film, viewer = CameraFeed(camera, report.say), None, None
-
-    with _quick_ctrl_c(feed), feed, ExitStack() as stack:
-        if output:
-            from livemaze.media.recording import Recording
-
-            film = Film(Presentation(style, search), stack.enter_context(Recording(output, report.say)).write)
-        if show or not (as_json or why_no_screen()):
-            viewer = stack.enter_context(open_viewer(camera.name, solver, style, film))
-        tally = run_loop(feed, solver, as_json=as_json, viewer=viewer, film=film)
-    report.say(str(tally))
-
-
-@contextmanager
-def _quick_ctrl_c(feed: "CameraFeed") -> Iterator[None]:
-    """Once the window and the recording are closed, Ctrl-C need not wait for a silent stream's timeout."""
-    try:
-        yield
-    except KeyboardInterrupt:
-        if feed.is_reading:
-            atexit.register(os._exit, report.INTERRUPTED)
-        raise
+    record = report.record_printer(wanted=as_json, outlive_reader=False)
+    show = show or not (as_json or why_no_screen())
+    tally = watch_camera(camera, output, settings, record, report.say, show=show)
+    rate = tally.frames / tally.seconds if tally.seconds else 0
+    report.say(f"A route on {tally.solved:,} of {tally.frames:,} frames, at {rate:.0f} frames a second")

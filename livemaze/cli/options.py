@@ -1,6 +1,7 @@
-"""The options that several commands share."""
+"""The options that several commands share, and the reading of their values."""
 
 import math
+import re
 from pathlib import Path
 from typing import Annotated
 
@@ -8,6 +9,10 @@ import typer
 
 from livemaze.choices import Search, Style
 from livemaze.errors import InputError
+from livemaze.workflows.settings import Settings
+
+USUAL_BOARD = "9x6"
+BOARD_SIDES = range(3, 41)  # inner corners
 
 JsonOption = Annotated[
     bool, typer.Option("--json", help="Print one line of JSON for each picture, page or frame.")
@@ -30,7 +35,33 @@ ForceOption = Annotated[bool, typer.Option("--force", help="Overwrite an existin
 ShowOption = Annotated[bool, typer.Option("--show", help="Show it in a window, where clicks set the ends.")]
 
 
-def parse_point(text: str | None, option: str) -> tuple[float, float] | None:
+def settings(
+    *,
+    start: str | None,
+    goal: str | None,
+    force: bool,
+    search: Search = "bfs",
+    style: Style = "line",
+    lens: Path | None = None,
+) -> Settings:
+    """Refuses a bad value or lens profile before any work is done."""
+    parsed = Settings(
+        _parse_point(start, "--start"), _parse_point(goal, "--goal"), search, style, force=force
+    )
+    if lens is None:
+        return parsed
+    from livemaze.media.lens_file import read_lens
+
+    return parsed._replace(lens=read_lens(lens))
+
+
+def need_screen_to_show() -> None:
+    from livemaze.display.screen import need_screen
+
+    need_screen("leave out --show and open the file that is written, or use --json")
+
+
+def _parse_point(text: str | None, option: str) -> tuple[float, float] | None:
     """The x, y that was given to `option`, such as "--start", if it was given."""
     if text is None:
         return None
@@ -41,3 +72,13 @@ def parse_point(text: str | None, option: str) -> tuple[float, float] | None:
     if not (math.isfinite(x) and math.isfinite(y)):
         raise InputError(f"{option} takes two numbers, as in {option}=120,45, not {text!r}")
     return x, y
+
+
+def parse_size(text: str, option: str, sides: range) -> tuple[int, int]:
+    """The two numbers given to `option`. One number stands for both."""
+    match = re.fullmatch(r"(\d{1,9})(?:[x\N{MULTIPLICATION SIGN}](\d{1,9}))?", text.replace(" ", "").lower())
+    if match:
+        first, second = int(match[1]), int(match[2] or match[1])
+        if first in sides and second in sides:
+            return first, second
+    raise InputError(f"{option} takes two numbers from {sides[0]} to {sides[-1]}, as in 9x6, not {text!r}")

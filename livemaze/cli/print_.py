@@ -8,8 +8,7 @@ from typing import Annotated, Literal
 import typer
 
 from livemaze.cli import report
-from livemaze.cli.options import ForceOption
-from livemaze.cli.sizes import BOARD_SIDES, USUAL_BOARD, parse_size
+from livemaze.cli.options import BOARD_SIDES, USUAL_BOARD, ForceOption, parse_size
 from livemaze.errors import InputError
 from livemaze.media.files import MOST_PAGES
 
@@ -84,7 +83,7 @@ def print_(
         )
     check_output(output, force=force)
 
-    with as_pdf(content) as document, safe_write(output) as draft:
+    with as_pdf(content) as document, safe_write(output, force=force) as draft:
         if kind == ".png":
             save_png(document, draft)
         else:

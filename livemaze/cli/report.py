@@ -2,19 +2,25 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import sys
 import unicodedata
-from collections.abc import Callable, Sequence
-from contextlib import nullcontext, suppress
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext, suppress
+from itertools import count
+from pathlib import Path
+from typing import TYPE_CHECKING, TextIO
 
 from livemaze.errors import InputError
 
 if TYPE_CHECKING:
     from livemaze.maze import Maze
+    from livemaze.workflows.batch import PageResult
 
 SOLVED, NO_ROUTE, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130  # exit statuses
+CLOSED_PIPE_ERRORS = (errno.EPIPE, errno.EINVAL)  # the second is Windows's
+LONGEST_LABEL = 32  # letters, beside the progress bar
 
 
 class PipeClosed(Exception):
@@ -23,15 +29,14 @@ class PipeClosed(Exception):
 
 def print_record(source: str, mazes: Sequence[Maze], **fields: object) -> None:
     """Print and flush one record. `fields` are its `frame` and `time`, `page` or `error`."""
-    from livemaze.cli.records import record_pieces
+    from livemaze.media.records import record_pieces
 
     try:
         sys.stdout.writelines(record_pieces(source, mazes, fields))
         sys.stdout.flush()
     except OSError as error:
-        # Python flushes once more as it exits, and would fail again.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if isinstance(error, BrokenPipeError):
+        _silence(sys.stdout)
+        if error.errno in CLOSED_PIPE_ERRORS:
             raise PipeClosed from error
         raise InputError(f"standard output: {error.strerror}") from error
 
@@ -48,8 +53,20 @@ def record_printer(*, wanted: bool, outlive_reader: bool) -> Callable[..., None]
 
 
 def say(message: str) -> None:
-    """Print one line for the user."""
-    print(printable(message), file=sys.stderr, flush=True)
+    """Print one line for the user. The work goes on if nobody is left to read it."""
+    try:
+        print(printable(message), file=sys.stderr, flush=True)
+    except OSError:
+        _silence(sys.stderr)
+
+
+def sayer(*, wanted: bool) -> Callable[[str], None]:
+    return say if wanted else lambda _: None
+
+
+def _silence(stream: TextIO) -> None:
+    """Python flushes a failed stream once more as it exits, and would fail again."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def printable(text: str) -> str:
@@ -61,9 +78,69 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def complain(error: InputError) -> None:
+def complain(error: InputError | str) -> None:
     say(f"livemaze: {error}")
 
 
-def any_solved(mazes: Sequence[Maze]) -> bool:
-    return any(maze.status == "solved" for maze in mazes)
+def status(failed: bool, succeeded: bool) -> int:
+    return BAD_INPUT if failed else SOLVED if succeeded else NO_ROUTE
+
+
+def wrote(*paths: Path | None) -> str:
+    """The sentence, if any, that ends a file's line."""
+    names = " and ".join(str(path) for path in paths if path)
+    return names and f" Wrote {names}"
+
+
+def advice(status: str, reason: str | None) -> str:
+    """A maze's reason, with what the command line offers for it."""
+    remedy = " Add --show to click the ends, or give --start and --goal." if status == "no_ends" else ""
+    return f"{reason}{remedy}"
+
+
+@contextmanager
+def page_teller(
+    label: str, pages: int, describe: Callable[[PageResult], str | None], *, as_json: bool, writes: bool
+) -> Iterator[Callable[[PageResult], None]]:
+    """A function that gives each page of a batch its record, or its line if `describe` has one."""
+    record, told = record_printer(wanted=as_json, outlive_reader=writes), count(1)
+
+    def tell(page: PageResult) -> None:
+        fields: dict[str, object] = {"page": page.number} if page.number else {}
+        if page.error:
+            complain(page.error)
+            fields["error"] = page.error
+        elif (description := describe(page)) and not as_json:
+            place = f", page {page.number}" if page.number else ""
+            say(f"{page.source}{place}: {description}{wrote(*page.written)}")
+        record(page.source, page.mazes, **fields)
+        show_progress(next(told))
+
+    with progress(label, pages, as_json=as_json) if pages > 1 else nullcontext(int) as show_progress:
+        yield tell
+
+
+@contextmanager
+def progress(label: str, total: float, *, as_json: bool) -> Iterator[Callable[[float], None]]:
+    """A function to call with how much of `total` is done. A total of 0 means that it is not known."""
+    if not sys.stderr.isatty() or (as_json and sys.stdout.isatty()):  # records would tear the bar
+        yield lambda _: None
+        return
+
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+
+    bar = Progress(
+        TextColumn("{task.description}", markup=False),
+        BarColumn(),
+        TaskProgressColumn(),
+        TimeRemainingColumn(compact=True),
+        TextColumn("left" if total else ""),
+        console=Console(stderr=True, soft_wrap=True, markup=False, emoji=False, highlight=False),
+        transient=True,
+        redirect_stdout=False,
+        refresh_per_second=4,
+    )
+    task = bar.add_task(printable(label)[:LONGEST_LABEL], total=total or None)
+    with bar:
+        yield lambda done: bar.update(task, completed=done)

@@ -1,10 +1,16 @@
 """`livemaze solve`"""
 
-from typing import Annotated
+from collections import Counter
+from contextlib import closing
+from time import monotonic
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from livemaze.cli import options
+from livemaze.cli import options, report
+
+if TYPE_CHECKING:
+    from livemaze.workflows.batch import PageResult
 
 
 def solve(
@@ -41,14 +47,55 @@ def solve(
       livemaze solve photo.jpg --start=120,45 --goal=610,580
       livemaze solve matrix.txt --json
     """
-    start_xy, goal_xy = options.parse_point(start, "--start"), options.parse_point(goal, "--goal")
+    began = monotonic()
+    settings = options.settings(start=start, goal=goal, search=search, style=style, lens=lens, force=force)
+    if show:
+        options.need_screen_to_show()
 
-    from livemaze.cli.batch import solve_files
-    from livemaze.cli.jobs import plan_jobs
-    from livemaze.cli.settings import prepare
+    from livemaze.workflows.batch import pages_of, run_batch
+    from livemaze.workflows.jobs import plan_jobs
 
-    settings = prepare(start_xy, goal_xy, search, style, lens, show=show, as_json=as_json)
-    jobs = plan_jobs(
-        files, output, lens, write=output is not None or not as_json, explain=explain, force=force
-    )
-    raise typer.Exit(solve_files(jobs, settings))
+    writes = output is not None or not as_json
+    jobs = plan_jobs(files, output, settings, write=writes, explain=explain)
+    pages = pages_of(jobs, settings)
+    if show:
+        from livemaze.workflows.viewing import browse
+
+        pages = browse(pages, report.say)
+
+    statuses, say = Counter[int](), report.sayer(wanted=not as_json)
+    with (
+        report.page_teller(
+            "Solving", len(pages), _describe, as_json=as_json, writes=writes or explain
+        ) as tell,
+        closing(run_batch(jobs, pages, settings, tell)) as results,
+    ):
+        for file in results:
+            statuses[report.status(file.failed, bool(file.solved_pages))] += 1
+            if file.pages and not file.failed:
+                solved = f"{file.solved_pages:,} of {report.counted(file.pages, 'page')}"
+                say(f"{file.source}: a route on {solved}.{report.wrote(file.paged_copy)}")
+    if len(jobs) > 1:
+        failed = f", and {statuses[report.BAD_INPUT]:,} failed" if statuses[report.BAD_INPUT] else ""
+        solved = f"{statuses[report.SOLVED]:,} of {len(jobs):,} files gave a route"
+        say(f"{solved}{failed}, in {monotonic() - began:.1f} s")
+    raise typer.Exit(max(statuses))
+
+
+def _describe(page: "PageResult") -> str | None:
+    """What was found, as whole sentences. Of a file's pages, only those that need attention get a line."""
+    unsolved = [maze for maze in page.mazes if maze.status != "solved"]
+    if page.number and not unsolved:
+        return None
+    if not page.mazes:
+        return "no maze found."
+    reason = f" {report.advice(unsolved[0].status, unsolved[0].reason)}" if unsolved else ""
+    if len(page.mazes) > 1:
+        return f"solved {len(page.mazes) - len(unsolved)} of {len(page.mazes)} mazes.{reason}"
+    if unsolved:
+        return f"no route{' (-1 moves)' if page.is_matrix else ''}.{reason}"
+    [maze] = page.mazes
+    if not (maze.grid and maze.cells):
+        return "solved."
+    length = f"{len(maze.cells)} {'move' if page.is_matrix else 'cell'}{'s' if len(maze.cells) > 1 else ''}"
+    return f"solved in {length}, on a grid of {maze.grid[0]} x {maze.grid[1]}."

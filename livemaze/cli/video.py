@@ -1,12 +1,16 @@
 """`livemaze video`"""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from livemaze.cli import options, report
 from livemaze.errors import InputError
+
+if TYPE_CHECKING:
+    from livemaze.maze import Maze
+    from livemaze.workflows.tally import Tally
 
 
 def video(
@@ -35,29 +39,44 @@ def video(
       livemaze video clip.mov -o solved.mp4 --style cells
       livemaze video clip.mov --json
     """
-    start_xy, goal_xy = options.parse_point(start, "--start"), options.parse_point(goal, "--goal")
+    settings = options.settings(start=start, goal=goal, search=search, style=style, lens=lens, force=force)
+    if show:
+        options.need_screen_to_show()
 
-    from livemaze.cli.settings import prepare
-    from livemaze.cli.video_run import solve_video
-    from livemaze.media.outputs import check_video_output
-    from livemaze.media.video_reader import VideoReader
+    from livemaze.media.video_reader import Frame, VideoReader
+    from livemaze.workflows.video import plan_output, solve_video
 
-    settings = prepare(start_xy, goal_xy, search, style, lens, show=show, as_json=as_json)
+    writes = output is not None or not as_json
+    record = report.record_printer(wanted=as_json, outlive_reader=writes)
+
+    def tell(frame: Frame, mazes: "list[Maze]") -> None:
+        record(file, mazes, frame=frame.number, time=round(float(frame.time), 6))
+        show_progress(float(frame.time))
+
     try:
         with VideoReader(Path(file)) as reader:
-            target = None if as_json and output is None else _target(reader.path, output)
-            if target:
-                check_video_output(target, force=force, inputs=filter(None, [reader.path, lens]))
-            status = solve_video(file, reader, target, settings)
+            target = plan_output(reader.path, output, settings) if writes else None
+            with report.progress(reader.path.name, reader.duration, as_json=as_json) as show_progress:
+                tally = solve_video(reader, target, settings, tell, report.say, show=show)
     except InputError as error:
         report.record_printer(wanted=as_json, outlive_reader=True)(file, [], error=str(error))
         raise
-    raise typer.Exit(status)
+
+    frames = report.counted(tally.frames, "frame")
+    if reader.damage:
+        report.say(f"{file}: {reader.damage}; kept the {frames} that could be read")
+    if target:
+        report.say(
+            f"{file}: a route on {tally.solved:,} of {frames}, in {tally.seconds:.1f} s. Wrote {target}"
+        )
+    if not tally.solved:
+        if target:
+            report.say(f"{file}: {_why_no_route(tally)}")
+        raise typer.Exit(report.NO_ROUTE)
 
 
-def _target(source: Path, output: str | None) -> Path:
-    from livemaze.media.outputs import make_folder, names_folder
-
-    if output is None or names_folder(output):
-        return (source.parent if output is None else make_folder(Path(output))) / f"{source.stem}.solved.mp4"
-    return Path(output)
+def _why_no_route(tally: "Tally") -> str:
+    if not (failure := tally.commonest_failure()):
+        return "no maze was in view. Film all of one, from nearer, in even light."
+    status, reason, frames = failure
+    return f"on {report.counted(frames, 'frame')}: {report.advice(status, reason)}"

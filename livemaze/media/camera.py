@@ -13,7 +13,6 @@ from typing import NamedTuple, Protocol
 import cv2
 
 from livemaze.errors import InputError
-from livemaze.media.secrets import without_secrets
 
 BACKEND = {"win32": cv2.CAP_DSHOW, "darwin": cv2.CAP_AVFOUNDATION}.get(sys.platform, cv2.CAP_V4L2)
 MJPG = cv2.VideoWriter.fourcc(*"MJPG")  # uncompressed, a USB camera manages about 10 frames a second
@@ -146,3 +145,13 @@ def _why_not(wanted: str, matches: list[Device], devices: list[Device]) -> str:
     if Path(wanted).is_file():
         return f"{wanted} is a file, not a camera: use 'livemaze solve' or 'livemaze video'"
     return f"camera {shown} was not found: " + (f"attached are {choices}" if devices else "none is attached")
+
+
+def without_secrets(url: str) -> str:
+    """`url` without its user, password and settings. Passwords come unescaped, so no parser will do."""
+    scheme, rest = re.findall(r"^(\w+://)?(.*)", url, re.DOTALL)[0]
+    before, _, address = rest.rpartition("@")
+    if re.search(r"[/?].*=", before):  # the @ may be inside a setting, so what follows may be secret too
+        return f"{scheme}..."
+    # Cameras take passwords in the query, and some in the path: /user=admin_password=1234.
+    return scheme + re.split(r"[?#]|[^/?#]*=", address)[0]

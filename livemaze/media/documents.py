@@ -9,8 +9,7 @@ import numpy as np
 
 from livemaze.errors import InputError
 from livemaze.media.files import MOST_PAGES, WrongKind, too_many_pages
-from livemaze.media.picture_writer import ENCODINGS
-from livemaze.media.pictures import count_picture_pages, open_picture, read_picture_page
+from livemaze.media.pictures import ENCODINGS, Metadata, count_picture_pages, open_picture, read_picture_page
 
 PICTURE_SUFFIXES = (*ENCODINGS, ".heic", ".heif")
 SUFFIX_FOR_FORMAT = {"JPEG": ".jpg", "MPO": ".jpg", "HEIF": ".jpg"}
@@ -29,16 +28,16 @@ class Document(NamedTuple):
     def solved_suffix(self) -> str:
         return self.path.suffix if self.path.suffix.lower() in self.suffixes else self.suffixes[0]
 
-    def read_page(self, index: int) -> tuple[np.ndarray, bytes | None]:
-        """A picture or a PDF's page as BGR, and its colour profile."""
+    def read_page(self, index: int) -> tuple[np.ndarray, Metadata]:
+        """A picture or a PDF's page, as BGR."""
         if self.kind == "PDF":
             from livemaze.media.pdf import render_page
 
-            return render_page(self.path, index), None
+            return render_page(self.path, index), Metadata()
         return read_picture_page(self.path, index)
 
     def read_walls(self) -> np.ndarray:
-        from livemaze.media.matrices import read_matrix
+        from livemaze.media.matrix_file import read_matrix
 
         try:
             return read_matrix(self.path)
@@ -49,10 +48,7 @@ class Document(NamedTuple):
                 claim = "PDF" if suffix == ".pdf" else "picture"
                 raise InputError(f"{self.path}: not a {claim}, or a damaged one") from error
             if isinstance(error, WrongKind):
-                advice = "for a video use `livemaze video`"
-                raise InputError(
-                    f"{self.path}: not a picture, a PDF or a matrix of 0 and 1; {advice}"
-                ) from error
+                raise InputError(f"{self.path}: {_what_else(self.path)}") from error
             raise
 
 
@@ -66,9 +62,19 @@ def identify(path: Path) -> Document:
     try:
         return Document(path, "PDF", count_pages(path), (".pdf",))
     except WrongKind:
-        from livemaze.media.matrices import SEPARATORS
+        from livemaze.media.matrix_file import SEPARATORS
 
     return Document(path, "matrix", 1, tuple(SEPARATORS))
+
+
+def _what_else(path: Path) -> str:
+    from livemaze.media.video_reader import VideoReader
+
+    try:
+        VideoReader(path).close()
+    except InputError:
+        return "not a picture, a PDF or a matrix of 0 and 1"
+    return "is a video: use `livemaze video`"
 
 
 def _as_picture(path: Path) -> Document:

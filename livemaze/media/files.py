@@ -30,6 +30,15 @@ def blaming(path: Path, problem: str, *faults: type[Exception]) -> Iterator[None
         raise InputError(f"{path}: {problem}: {' '.join(cause.split())}") from error
 
 
+def fault_in(path: Path, error: Exception) -> str:
+    """One line for whatever stopped the work on a file, a fault of our own included."""
+    if isinstance(error, InputError):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return f"{path}: not enough memory to solve it"
+    return f"{path}: a fault in livemaze stopped its reading: {' '.join(repr(error).split())}"
+
+
 def too_many_pages(path: Path, pages: int) -> InputError:
     return InputError(f"{path}: has {pages:,} pages, and the limit is {MOST_PAGES}")
 

@@ -1,16 +1,18 @@
 """Safe writing: an output appears whole or not at all, and never in place of an input.
 
 check_output(path, force=force, inputs=[source])  # before the work starts
-with safe_write(path) as draft:
+with safe_write(path, force=force) as draft:
     draft.write_bytes(...)
 """
 
 import os
 import shutil
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import count
 from pathlib import Path
+
+import numpy as np
 
 from livemaze.errors import InputError
 from livemaze.media.files import blaming
@@ -30,6 +32,8 @@ def check_output(path: Path, *, force: bool = False, inputs: Iterable[Path] = ()
                 raise InputError(f"{path}: cannot be written: it is read-only")
         if os.path.lexists(path) and not force:
             raise InputError(f"{path}: already exists; use --force to overwrite it")
+        if path.exists():
+            _refuse_if_held(path)
         with _draft_beside(path.resolve()):
             pass
 
@@ -41,20 +45,39 @@ def check_video_output(path: Path, *, force: bool, inputs: Iterable[Path]) -> No
 
 
 @contextmanager
-def safe_write(path: Path) -> Iterator[Path]:
-    """An empty file with the same suffix, which becomes `path` if the block ends well and goes if not."""
+def safe_write(path: Path, *, force: bool) -> Iterator[Path]:
+    """An empty file with the same suffix, which becomes `path` if the block ends well and goes if not.
+
+    If another program has taken the name meanwhile, the error names the file in which the work is kept.
+    """
     target = path.resolve()
     with blaming(path, "cannot be written"), _draft_beside(target) as draft:
-        if target.exists():
+        if force and target.exists():
             with suppress(PermissionError):  # memory cards have no modes
                 shutil.copymode(target, draft)
         yield draft
-        draft.replace(target)
+        try:
+            _publish(draft, target, force=force)
+        except (FileExistsError, PermissionError) as error:
+            spare = _publish_as_first_free(draft, numbered_names(target.with_suffix(""), target.suffix))
+            deed = "made it meanwhile" if isinstance(error, FileExistsError) else "has it open"
+            raise InputError(f"{path}: another program {deed}, so the result is in {spare}") from error
 
 
-def write_whole(path: Path, content: bytes | memoryview) -> None:
-    with safe_write(path) as draft:
+def write_whole(path: Path, content: bytes | memoryview, *, force: bool) -> None:
+    with safe_write(path, force=force) as draft:
         draft.write_bytes(content)
+
+
+def save_snapshot(picture: np.ndarray) -> Path:
+    """Save a PNG in the current folder, under the first name that is free."""
+    from livemaze.media.pictures import encode_picture
+
+    names = (Path(f"livemaze-{number:03}.png") for number in count(1))
+    wanted = Path("livemaze-001.png")
+    with blaming(wanted, "cannot be written"), _draft_beside(wanted) as draft:
+        draft.write_bytes(encode_picture(picture, wanted))
+        return _publish_as_first_free(draft, names)
 
 
 def numbered_names(stem: Path, ending: str) -> Iterator[Path]:
@@ -72,6 +95,30 @@ def make_folder(path: Path) -> Path:
     with blaming(path, "cannot be used as the output folder"):
         path.mkdir(parents=True, exist_ok=True)
     return path
+
+
+def _refuse_if_held(path: Path) -> None:
+    """Windows will not rename or replace a file that a player has open. Elsewhere this does nothing."""
+    try:
+        path.replace(path)
+    except PermissionError as error:
+        raise InputError(f"{path}: cannot be written: another program has it open; close that") from error
+
+
+def _publish(draft: Path, target: Path, *, force: bool) -> None:
+    with ExitStack() as claim:
+        if not force:
+            target.touch(exist_ok=False)  # of two runs, only one can; a hard link would fail on a memory card
+            claim.callback(target.unlink)
+        draft.replace(target)
+        claim.pop_all()
+
+
+def _publish_as_first_free(draft: Path, names: Iterator[Path]) -> Path:
+    while True:
+        with suppress(FileExistsError):
+            _publish(draft, name := next(names), force=False)
+            return name
 
 
 @contextmanager

@@ -1,13 +1,16 @@
-"""Picture files in, as upright BGR arrays."""
+"""Picture files: in as upright BGR arrays, and out with nothing that says where a photo was taken."""
 
+import io
 import os
 import warnings
-from collections.abc import Iterator
+import zlib
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from livemaze.errors import InputError
 from livemaze.media.files import MOST_PIXELS, TOO_MANY_PIXELS, WrongKind, blaming, check_input
@@ -16,11 +19,35 @@ from livemaze.media.files import MOST_PIXELS, TOO_MANY_PIXELS, WrongKind, blamin
 COMMON_FORMATS = ("JPEG", "PNG", "GIF", "BMP", "PPM")
 OTHER_FORMATS = ("WEBP", "TIFF", "AVIF", "HEIF", "JPEG2000")
 STRIP_PIXELS = 250_000  # converted at a time, so that a large photo is not held several times over
+TRANSPOSING_ORIENTATIONS = (5, 6, 7, 8)  # EXIF's numbers for those that swap width and height
 DAMAGE = (SyntaxError, ValueError, EOFError, RuntimeError, TypeError)  # as Pillow's decoders report it
+
+JPEG = {"format": "JPEG", "quality": 92}
+TIFF = {"format": "TIFF", "compression": "tiff_lzw"}
+ENCODINGS: dict[str, dict[str, Any]] = {
+    ".jpg": JPEG,
+    ".jpeg": JPEG,
+    ".png": {"format": "PNG", "compress_level": 1, "compress_type": zlib.Z_RLE},
+    ".webp": {"format": "WEBP", "quality": 92, "method": 1},
+    ".avif": {"format": "AVIF", "quality": 80, "speed": 10},
+    ".gif": {"format": "GIF"},
+    ".bmp": {"format": "BMP"},
+    ".tif": TIFF,
+    ".tiff": TIFF,
+}
+SMALLEST_LOSSY_PIXELS = 256 * 256  # in a smaller picture single pixels count, and size does not
+LEAST_DPI, MOST_DPI = 2, 65_535  # a TIFF that states none gives 1; a JPEG holds no more
 
 # Pillow's own limit is lower than ours, and than the photos of some phones.
 if Image.MAX_IMAGE_PIXELS:
     Image.MAX_IMAGE_PIXELS = max(Image.MAX_IMAGE_PIXELS, MOST_PIXELS)
+
+
+class Metadata(NamedTuple):
+    """What a solved copy keeps, so that it shows the same colours and prints at the same size."""
+
+    icc_profile: bytes | None = None
+    dpi: tuple[float, float] | None = None
 
 
 def as_bgr(picture: Image.Image | str | os.PathLike[str]) -> np.ndarray:
@@ -38,13 +65,16 @@ def read_picture(path: str | os.PathLike[str]) -> np.ndarray:
     return read_picture_page(Path(path), 0)[0]
 
 
-def read_picture_page(path: Path, index: int) -> tuple[np.ndarray, bytes | None]:
-    """One page of a picture, and the colour profile that still applies to it."""
+def read_picture_page(path: Path, index: int) -> tuple[np.ndarray, Metadata]:
     with open_picture(path) as picture:
         if index:
             picture.seek(index)
-        image = _decode(picture)
-        return image, picture.info.get("icc_profile") if picture.mode in ("RGB", "RGBA") else None
+        if picture.width * picture.height > MOST_PIXELS:
+            raise Image.DecompressionBombError
+        metadata = _metadata(picture)
+        picture.load()
+        ImageOps.exif_transpose(picture, in_place=True)
+        return _opaque_bgr(picture), metadata
 
 
 @contextmanager
@@ -68,12 +98,46 @@ def count_picture_pages(picture: Image.Image) -> int:
     return getattr(picture, "n_frames", 1) if picture.format == "TIFF" else 1
 
 
-def _decode(picture: Image.Image) -> np.ndarray:
-    if picture.width * picture.height > MOST_PIXELS:
-        raise Image.DecompressionBombError
-    picture.load()
-    ImageOps.exif_transpose(picture, in_place=True)
-    return _opaque_bgr(picture)
+def encode_picture(image: np.ndarray, path: Path, metadata: Metadata | None = None) -> bytes:
+    """A BGR picture as the bytes of a file, in the format that the suffix of `path` names."""
+    height, width = image.shape[:2]
+    encoding = ENCODINGS[path.suffix.lower()]
+    if metadata:
+        encoding = encoding | {name: value for name, value in metadata._asdict().items() if value}
+    if width * height < SMALLEST_LOSSY_PIXELS:
+        encoding = encoding | {"lossless": True, "subsampling": "4:4:4"}
+    with blaming(path, "cannot be written", ValueError, RuntimeError):
+        picture, file = Image.frombuffer("RGB", (width, height), image, "raw", "BGR", 0, 1), io.BytesIO()
+        if encoding["format"] == "GIF":
+            picture = picture.quantize(method=Image.Quantize.FASTOCTREE)
+        picture.save(file, **encoding)
+    return file.getvalue()
+
+
+@contextmanager
+def tiff_pages(file: Path) -> Iterator[Callable[[bytes], None]]:
+    """A function that adds one encoded TIFF to `file` as its next page."""
+    from PIL.TiffImagePlugin import AppendingTiffWriter
+
+    with file.open("r+b") as opened:
+        writer = AppendingTiffWriter(opened)
+
+        def add(page: bytes) -> None:
+            writer.write(page)
+            writer.newFrame()
+
+        yield add
+
+
+def _metadata(picture: Image.Image) -> Metadata:
+    """As it applies once the picture is upright and RGB."""
+    across, down = map(float, picture.info.get("dpi", (0, 0)))
+    if picture.getexif().get(ExifTags.Base.Orientation) in TRANSPOSING_ORIENTATIONS:
+        across, down = down, across
+    return Metadata(
+        picture.info.get("icc_profile") if picture.mode in ("RGB", "RGBA") else None,
+        (across, down) if all(LEAST_DPI <= dpi <= MOST_DPI for dpi in (across, down)) else None,
+    )
 
 
 def _opaque_bgr(picture: Image.Image) -> np.ndarray:

@@ -26,8 +26,8 @@ class Recording:
     A picture that the encoder has no room for is left out, and the others keep their times.
     """
 
-    def __init__(self, path: Path, say: Callable[[str], None]) -> None:
-        self._path, self._say = path, say
+    def __init__(self, path: Path, say: Callable[[str], None], *, force: bool = False) -> None:
+        self._path, self._say, self._force = path, say, force
         self._pictures: Queue[tuple[np.ndarray, float] | None] = Queue(FRAMES_AHEAD)
         self._error: Exception | None = None
         self._thread = threading.Thread(target=self._run, name="recording", daemon=True)
@@ -54,6 +54,7 @@ class Recording:
         try:
             with blaming(self._path, "cannot be written", FFmpegError):
                 if first := next(pictures, None):
+                    self._path.touch(exist_ok=self._force)  # another run may have begun since the check
                     with VideoWriter(self._path, fragmented=True) as writer:
                         writer.write(first[0], 0)
                         self._say(f"Recording to {self._path}")

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from contextlib import ExitStack, closing, suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
 from fractions import Fraction
 from pathlib import Path
 from typing import Self
@@ -14,6 +15,8 @@ import numpy as np
 import av
 from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
 
+from livemaze.media.files import blaming
+from livemaze.media.outputs import safe_write
 from livemaze.media.soundtrack import Soundtrack
 from livemaze.media.video_reader import USUAL_RATE, VideoReader
 
@@ -29,7 +32,7 @@ MATRICES = {1: Colorspace.ITU709, 2: Colorspace.ITU601, BT601_TAG: Colorspace.IT
 
 
 class VideoWriter:
-    """Writes straight to `file`; see `outputs.safe_write`. The first frame sets the size.
+    """Writes straight to `file`; see `writing_video`. The first frame sets the size.
 
     The rate, the sound, the colour tags and the shape of the pixels come from `source`, if there is one.
     A `fragmented` file plays even if the program is killed, so it suits a recording.
@@ -58,7 +61,7 @@ class VideoWriter:
 
     def __exit__(self, fault: type[BaseException] | None, *_: object) -> None:
         # After one error, such as a full disk, finishing the file only raises another.
-        with suppress(av.FFmpegError) if fault else ExitStack():
+        with suppress(av.FFmpegError, RuntimeError) if fault else ExitStack():
             self.close()
 
     def write(self, image: np.ndarray, time: float | Fraction) -> None:
@@ -100,3 +103,14 @@ class VideoWriter:
             encoder.sample_aspect_ratio = look.pixel_shape
             if look.matrix in MATRICES:
                 encoder.colorspace = look.matrix
+
+
+@contextmanager
+def writing_video(path: Path, source: VideoReader | None = None, *, force: bool) -> Iterator[VideoWriter]:
+    """A video that appears whole or not at all."""
+    with (
+        safe_write(path, force=force) as draft,
+        blaming(path, "cannot be written", av.FFmpegError),
+        VideoWriter(draft, source) as writer,
+    ):
+        yield writer

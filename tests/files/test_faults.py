@@ -107,8 +107,8 @@ def test_a_replaced_output_keeps_its_permissions(livemaze):
 
 @each_kind
 def test_an_unwritable_output_is_refused_before_the_work(command, make, output, livemaze, monkeypatch):
-    monkeypatch.setattr("livemaze.cli.batch.solve_page", pytest.fail)
-    monkeypatch.setattr("livemaze.cli.video_run.LiveSolver", pytest.fail)
+    monkeypatch.setattr("livemaze.workflows.batch.solve_page", pytest.fail)
+    monkeypatch.setattr("livemaze.workflows.video.LiveSolver", pytest.fail)
     source = make()
     for folder in ("nowhere", source):
         assert livemaze(command, source, "-o", f"{folder}/{output}").is_refusal(output, "cannot be written")

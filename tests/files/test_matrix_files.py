@@ -8,8 +8,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
 from livemaze.errors import InputError
-from livemaze.media.matrices import read_matrix
-from livemaze.media.matrix_text import parse_matrix
+from livemaze.media.matrix_file import parse_matrix, read_matrix
 from tests.files.samples import MATRIX, files_here, save_matrix
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=200)

@@ -15,9 +15,9 @@ from PIL import Image
 from livemaze import __version__, solve_matrix
 from livemaze.cli.app import COMMANDS
 from livemaze.cli.options import JsonOption
-from livemaze.cli.records import record_pieces
 from livemaze.lens.model import Lens
 from livemaze.media.lens_file import lens_json
+from livemaze.media.records import record_pieces
 from tests.files.samples import (
     drawing,
     files_here,

@@ -8,10 +8,9 @@ import pytest
 
 from livemaze.cli.app import run
 from livemaze.errors import InputError
-from livemaze.media import camera_feed
-from livemaze.media.camera import find_camera
-from livemaze.media.camera_feed import CameraFeed
-from livemaze.media.secrets import without_secrets
+from livemaze.media import feeds
+from livemaze.media.camera import find_camera, without_secrets
+from livemaze.media.feeds import CameraFeed
 from tests.window.mjpeg import MjpegServer, jpeg
 from tests.window.running import until
 
@@ -115,7 +114,7 @@ def test_after_a_slow_moment_the_newest_frame_comes_and_no_frame_comes_twice():
 
 
 def test_a_stream_that_goes_silent_is_reported_once_and_taken_up_again(monkeypatch):
-    monkeypatch.setattr(camera_feed, "STALLED_S", 0.3)
+    monkeypatch.setattr(feeds, "STALLED_S", 0.3)
     messages = []
     with MjpegServer(greys()) as server, CameraFeed(find_camera(server.url), messages.append) as feed:
         frames = iter(feed)

@@ -10,7 +10,7 @@ import pytest
 
 from livemaze.display import pen
 from livemaze.errors import InputError
-from livemaze.media.camera_feed import PARTING_S
+from livemaze.media.feeds import PARTING_S
 from livemaze.media.recording import Recording
 from livemaze.media.video_reader import VideoReader
 from tests.window.footage import two_sheets

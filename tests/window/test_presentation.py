@@ -17,7 +17,7 @@ from livemaze.display.search_animation import DEAD_END, VISITED, SearchAnimation
 from livemaze.display.status import Status, draw_status, footer, status_of
 from livemaze.errors import InputError
 from livemaze.maze import Trail
-from livemaze.media.snapshots import save_snapshot
+from livemaze.media.outputs import save_snapshot
 from simulation.sheets import shortest_way
 from tests.window.known import KnownMaze, coloured, middle_of
 

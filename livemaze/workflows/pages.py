@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from livemaze.cli.report import any_solved
-from livemaze.cli.settings import Settings, naming
-from livemaze.errors import InputError
 from livemaze.maze import Maze
 from livemaze.media.documents import Document
-from livemaze.media.picture_writer import encode_picture
+from livemaze.media.files import fault_in
+from livemaze.media.pictures import encode_picture
+from livemaze.workflows.settings import Settings, naming
+from livemaze.workflows.tally import any_solved
 
 
 class Page(NamedTuple):
@@ -33,15 +32,13 @@ class Answer(NamedTuple):
 def solve_page(page: Page) -> Answer:
     try:
         return _solve_matrix(page) if page.document.kind == "matrix" else _solve_picture(page)
-    except InputError as error:
-        return Answer([], error=str(error))
-    except MemoryError:
-        return Answer([], error=f"{page.document.path}: not enough memory to solve it")
+    except Exception as error:  # no one file may end a batch
+        return Answer([], error=fault_in(page.document.path, error))
 
 
 def _solve_matrix(page: Page) -> Answer:
     from livemaze.matrix import solve_matrix
-    from livemaze.media.matrices import encode_matrix
+    from livemaze.media.matrix_file import encode_matrix
 
     walls, settings = page.document.read_walls(), page.settings
     with naming(page.document.path):
@@ -54,15 +51,9 @@ def _solve_matrix(page: Page) -> Answer:
 def _solve_picture(page: Page) -> Answer:
     from livemaze.api import solve
 
-    (image, colour_profile), settings = page.document.read_page(page.place), page.settings
+    (image, metadata), settings = page.document.read_page(page.place), page.settings
     with naming(page.document.path):
         mazes = solve(image, **settings.for_solver())
-    if settings.show:
-        from livemaze.cli.show import show_picture
-
-        mazes = show_picture(
-            page.document.path.name, image, mazes, style=settings.style, **settings.for_solver()
-        )
 
     solved_file = explanation_file = None
     if page.explanation:
@@ -72,5 +63,5 @@ def _solve_picture(page: Page) -> Answer:
     if page.output and page.document.kind == "picture" and (page.always_draw or any_solved(mazes)):
         from livemaze.display.overlay import draw
 
-        solved_file = encode_picture(draw(image, mazes, settings.style), page.output, colour_profile)
-    return Answer([replace(maze, workings=None) for maze in mazes], solved_file, explanation_file)
+        solved_file = encode_picture(draw(image, mazes, settings.style), page.output, metadata)
+    return Answer(mazes, solved_file, explanation_file)

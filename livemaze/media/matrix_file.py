@@ -1,16 +1,24 @@
-"""Text to matrix: rows on lines or in brackets. What could be read in two ways is refused."""
+"""Matrix files in and out: rows on lines or in brackets. What could be read in two ways is refused."""
 
+import json
 import re
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import chain
+from pathlib import Path
+from typing import TextIO
 
 import numpy as np
 
 from livemaze.errors import InputError
 from livemaze.matrix import MOST_ENTRIES, TOO_MANY_ENTRIES
+from livemaze.media.files import WrongKind, blaming, check_input
 
 Lines = Iterator[tuple[int, str]]  # each with its number
 
+SEPARATORS = {".txt": " ", ".csv": ",", ".tsv": "\t", ".json": ","}  # by the suffix of the file to write
+HEAD_BYTES = 4096
+CHUNK_LETTERS = 1 << 20
 MOST_TITLE_LINES = 100
 QUOTED_LETTERS = 20  # of a bad value, in a message
 BLANK = " \t\n,;"
@@ -31,8 +39,49 @@ _ONES_TO_ZEROS = str.maketrans("1", "0")
 _ONLY_DIGITS = str.maketrans("", "", BLANK + "\"'")
 
 
-class NoMatrix(InputError):
-    """The text has no row at all."""
+def read_matrix(path: Path) -> np.ndarray:
+    """The walls, as a bool array."""
+    check_input(path)
+    with blaming(path, "cannot be read"), _open_text(path) as file:
+        head = file.read(HEAD_BYTES)
+        try:
+            if "\0" in head:
+                raise WrongKind("it is not text")
+            if path.stat().st_size > MOST_ENTRIES:
+                _refuse_if_too_large(head, file)
+            file.seek(0)
+            return parse_matrix(file)
+        except InputError as error:
+            raise type(error)(f"{path}: {error}") from error
+
+
+def encode_matrix(walls: np.ndarray, route_xy: np.ndarray, suffix: str) -> bytes:
+    """The matrix with a * in each cell of the route, in the form that `suffix` stands for."""
+    letters = np.full((len(walls), walls.shape[1], 2), ord(SEPARATORS.get(suffix.lower(), " ")), np.uint8)
+    letters[..., 0] = walls.view(np.uint8) + ord("0")
+    letters[:, -1, 1] = ord("\n")
+    columns, rows = route_xy.astype(np.intp).T
+    letters[rows, columns, 0] = ord("*")
+    text = letters.tobytes()
+    if suffix.lower() == ".json":
+        return b"[[" + text[:-1].replace(b"*", b'"*"').replace(b"\n", b"],\n [") + b"]]\n"
+    return text
+
+
+def _open_text(path: Path) -> TextIO:
+    with path.open("rb") as file:
+        return path.open(encoding=json.detect_encoding(file.read(HEAD_BYTES)), errors="replace")
+
+
+def _refuse_if_too_large(head: str, rest: TextIO) -> None:
+    """Count the entries without parsing them, which takes a hundredth of the time."""
+    rows = "".join(line for line in head.splitlines() if not _is_title(_without_comment(line)))
+    marks = "." if "." in rows else "01"
+    entries = sum(map(rows.count, marks))
+    for chunk in iter(partial(rest.read, CHUNK_LETTERS), ""):
+        entries += sum(map(chunk.count, marks))
+        if entries > MOST_ENTRIES:
+            raise InputError(f"the matrix is {TOO_MANY_ENTRIES}")
 
 
 def parse_matrix(text_lines: Iterable[str]) -> np.ndarray:
@@ -41,11 +90,11 @@ def parse_matrix(text_lines: Iterable[str]) -> np.ndarray:
     for number, row in _row_texts(text_lines):
         rows.add(number, row)
     if not rows.digits:
-        raise NoMatrix("there are no rows of 0 and 1")
+        raise WrongKind("there are no rows of 0 and 1")
     return np.frombuffer(rows.digits, np.uint8).reshape(-1, rows.width) == ord("1")
 
 
-def is_title(line: str) -> bool:
+def _is_title(line: str) -> bool:
     """Whether a line above the rows is a title, a header or a rule, as against a row with a bad value."""
     tokens = re.findall(r"""[^\s,;"']+""", line)
     values = sum(bool(_VALUE.fullmatch(token)) for token in tokens)
@@ -57,16 +106,16 @@ def is_title(line: str) -> bool:
     return words >= max(1, values) or not line.strip(BLANK + '-=_#"{')
 
 
-def without_comment(line: str) -> str:
+def _without_comment(line: str) -> str:
     return _COMMENT.sub("", line) if "#" in line or "`" in line else line
 
 
 def _row_texts(text_lines: Iterable[str]) -> Lines:
-    lines = ((number, without_comment(line)) for number, line in enumerate(text_lines, 1))
+    lines = ((number, _without_comment(line)) for number, line in enumerate(text_lines, 1))
     for number, line in lines:
         if opening := _LIST.search(line):
             return _bracketed_rows(chain([(number, line[opening.end() :])], lines))
-        if not is_title(line[:1000]):
+        if not _is_title(line[:1000]):
             return (row for row in chain([(number, line)], lines) if row[1].strip(BLANK + '"'))
         if number > MOST_TITLE_LINES and line.strip(BLANK):
             break
@@ -100,7 +149,7 @@ def _bracketed_rows(lines: Lines) -> Lines:
 
 
 def _check_between_rows(number: int, text: str, *, may_be_name: bool) -> None:
-    if text.strip(BLANK) and not (may_be_name and is_title(text)):
+    if text.strip(BLANK) and not (may_be_name and _is_title(text)):
         raise InputError(f"line {number}: {text.strip(BLANK)[:QUOTED_LETTERS]!r} stands outside the rows")
 
 

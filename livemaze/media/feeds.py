@@ -1,4 +1,4 @@
-"""Reading a camera beside the work on its frames, so that a slow moment never builds up lag."""
+"""Frames for the live loop: from a camera, read on a thread so that no lag builds up, or from a clip."""
 
 from __future__ import annotations
 
@@ -6,13 +6,15 @@ import atexit
 import threading
 import time
 from collections.abc import Callable, Iterator
-from typing import NamedTuple, Self
+from pathlib import Path
+from typing import NamedTuple, Protocol, Self
 
 import numpy as np
 
 from livemaze.errors import InputError
 from livemaze.media.camera import Camera
 
+DEMO_CLIP = Path(__file__).parent.parent / "assets" / "demo.mp4"
 RETRY_S = 0.25
 PATIENCE_S = 0.1  # how long the caller waits for a frame before it is given a turn without one
 STALLED_S = 1.5  # a camera that is silent for this long counts as lost
@@ -22,6 +24,16 @@ PARTING_S = 0.5  # for the thread to finish its frame; a silent stream holds it 
 class Captured(NamedTuple):
     image: np.ndarray  # BGR, the caller's to keep
     time: float  # seconds since the first frame, by the clock: streams misreport their rate
+
+
+class Feed(Protocol):
+    """Frames, or None while there is none, with `trouble` saying why."""
+
+    name: str
+    trouble: str | None
+    keeps_time: bool  # as a camera does; a file gives its frames as fast as they are asked for
+
+    def __iter__(self) -> Iterator[Captured | None]: ...
 
 
 class CameraFeed:
@@ -106,3 +118,26 @@ class CameraFeed:
         finally:
             self._dropped = True
             capture.release()
+
+
+class DemoFeed:
+    """Every frame of the clip, and all over again for as long as `again` says so at its end."""
+
+    name = "demo"
+    trouble: str | None = None
+    keeps_time = False
+
+    def __init__(self, again: Callable[[], bool]) -> None:
+        self._again = again
+
+    def __iter__(self) -> Iterator[Captured]:
+        from livemaze.media.video_reader import VideoReader  # on macOS, av beside a camera prints warnings
+
+        began = 0.0
+        while True:
+            with VideoReader(DEMO_CLIP) as clip:
+                for frame in clip:
+                    yield Captured(frame.image, began + float(frame.time))
+            if not self._again():
+                return
+            began += clip.duration

@@ -7,10 +7,9 @@ from collections import deque
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import closing, suppress
 from multiprocessing import get_context, parent_process
 from typing import TypeVar
-
-from livemaze.errors import InputError
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -25,9 +24,26 @@ def usable_cores() -> int:
 
 
 def in_order(
+    work: Callable[[Task], Result], tasks: Sequence[Task], workers: int, on_death: Callable[[Task], Result]
+) -> Generator[Result, None, None]:
+    """`map`, in other processes. A task that kills its process gives `on_death`. Close it to stop them."""
+    done = 0
+    while done < len(tasks):
+        with suppress(BrokenProcessPool), closing(_pooled(work, tasks[done:], workers)) as results:
+            for result in results:
+                done += 1
+                yield result
+        if done < len(tasks):  # any task that was under way may be to blame, so the next runs alone
+            try:
+                yield from _pooled(work, [tasks[done]], 1)
+            except BrokenProcessPool:
+                yield on_death(tasks[done])
+            done += 1
+
+
+def _pooled(
     work: Callable[[Task], Result], tasks: Sequence[Task], workers: int
 ) -> Generator[Result, None, None]:
-    """`map`, in other processes. Close it to stop them."""
     pool = ProcessPoolExecutor(workers, get_context("spawn"), _become_worker)
     pending: deque[Future[Result]] = deque()
     try:
@@ -38,10 +54,6 @@ def in_order(
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
-    except BrokenProcessPool as error:
-        raise InputError(
-            "a worker process died, perhaps for want of memory; try fewer files at a time"
-        ) from error
     finally:
         pool.shutdown(cancel_futures=True)
 

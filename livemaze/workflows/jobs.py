@@ -1,4 +1,4 @@
-"""What `solve` will read and write, settled before the work starts."""
+"""What `solve` or `check` will read and write, settled before the work starts."""
 
 from __future__ import annotations
 
@@ -10,7 +10,9 @@ from typing import NamedTuple
 
 from livemaze.errors import InputError
 from livemaze.media.documents import Document, identify
+from livemaze.media.files import fault_in
 from livemaze.media.outputs import check_output, make_folder, names_folder, numbered_names
+from livemaze.workflows.settings import Settings
 
 
 class Job(NamedTuple):
@@ -23,16 +25,16 @@ class Job(NamedTuple):
 
 class Refusal(NamedTuple):
     source: str
-    error: InputError
+    error: str
 
 
 def plan_jobs(
-    sources: Sequence[str], output: str | None, lens: Path | None, *, write: bool, explain: bool, force: bool
+    sources: Sequence[str], output: str | None, settings: Settings, *, write: bool, explain: bool = False
 ) -> list[Job | Refusal]:
     """A job for each source, or the reason that there can be none."""
     one_file = Path(output) if output is not None and len(sources) == 1 and not names_folder(output) else None
     folder = None if one_file or output is None else make_folder(Path(output))
-    inputs, names = [*map(Path, sources), *([lens] if lens else [])], _Names()
+    inputs, names = [*map(Path, sources), *settings.files_read], _Names()
 
     def plan(source: str) -> Job:
         document = identify(Path(source))
@@ -49,15 +51,15 @@ def plan_jobs(
         )
         explanations = [names.fresh(stem, ending) for ending in endings]
         for path in filter(None, [solved, *explanations]):
-            check_output(path, force=force, inputs=inputs)
+            check_output(path, force=settings.force, inputs=inputs)
         return Job(source, document, solved, output is not None, explanations)
 
     jobs: list[Job | Refusal] = []
     for source in sources:
         try:
             jobs.append(plan(source))
-        except InputError as error:
-            jobs.append(Refusal(source, InputError(str(error))))  # without the frames that it holds on to
+        except Exception as error:  # no one file may end a batch
+            jobs.append(Refusal(source, fault_in(Path(source), error)))
     return jobs
 
 

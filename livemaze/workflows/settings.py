@@ -1,4 +1,4 @@
-"""The options of `solve` and `video`, checked and ready for use."""
+"""What the user has asked of a run."""
 
 from __future__ import annotations
 
@@ -16,13 +16,17 @@ if TYPE_CHECKING:
 
 
 class Settings(NamedTuple):
-    start: Point | None
-    goal: Point | None
-    search: Search
-    style: Style
-    lens: Lens | None
-    show: bool
-    as_json: bool
+    start: Point | None = None
+    goal: Point | None = None
+    search: Search = "bfs"
+    style: Style = "line"
+    lens: Lens | None = None
+    force: bool = False  # an existing output may be replaced
+
+    @property
+    def files_read(self) -> list[Path]:
+        """Those beside the inputs, which no output may replace."""
+        return [Path(self.lens.name)] if self.lens else []
 
     def for_solver(self) -> dict[str, Any]:
         """The keywords of `solve` and `LiveSolver`."""
@@ -36,26 +40,3 @@ def naming(path: Path) -> Iterator[None]:
         yield
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
-
-
-def prepare(
-    start: Point | None,
-    goal: Point | None,
-    search: Search,
-    style: Style,
-    lens_path: Path | None,
-    *,
-    show: bool,
-    as_json: bool,
-) -> Settings:
-    """Refuses a missing screen or a bad lens profile before any work is done."""
-    if show:
-        from livemaze.display.screen import need_screen
-
-        need_screen("leave out --show and open the file that is written, or use --json")
-    lens = None
-    if lens_path:
-        from livemaze.media.lens_file import read_lens
-
-        lens = read_lens(lens_path)
-    return Settings(start, goal, search, style, lens, show, as_json)

@@ -1,0 +1,84 @@
+"""A recorded video: every frame solved, reported, shown and written."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Generator, Iterator
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+from livemaze.api import LiveSolver
+from livemaze.display.overlay import draw
+from livemaze.maze import Maze
+from livemaze.media.outputs import check_video_output, make_folder, names_folder
+from livemaze.media.video_reader import Frame, VideoReader
+from livemaze.media.video_writer import writing_video
+from livemaze.workflows.settings import Settings, naming
+from livemaze.workflows.tally import Tally
+
+Solved = Iterator[tuple[Frame, list[Maze]]]
+
+
+def plan_output(source: Path, asked: str | None, settings: Settings) -> Path:
+    """The mp4 to write, given what was passed to -o. Refuses one that cannot be written."""
+    if asked is None or names_folder(asked):
+        output = (source.parent if asked is None else make_folder(Path(asked))) / f"{source.stem}.solved.mp4"
+    else:
+        output = Path(asked)
+    check_video_output(output, force=settings.force, inputs=[source, *settings.files_read])
+    return output
+
+
+def solve_video(
+    reader: VideoReader,
+    output: Path | None,
+    settings: Settings,
+    tell: Callable[[Frame, list[Maze]], None],
+    say: Callable[[str], None],
+    *,
+    show: bool,
+) -> Tally:
+    tally = Tally()
+    with ExitStack() as stack:
+        solver = LiveSolver(**settings.for_solver())
+        writer = stack.enter_context(writing_video(output, reader, force=settings.force)) if output else None
+        answers = _solve_frames(reader, solver)
+        if show:
+            shown = _shown(answers, reader.path.name, solver, settings, output, say)
+            answers = stack.enter_context(closing(shown))
+        for frame, mazes in answers:
+            tell(frame, mazes)
+            if writer:
+                writer.write(draw(frame.image, mazes, settings.style), frame.time)
+            tally.add(mazes)
+    return tally
+
+
+def _solve_frames(reader: VideoReader, solver: LiveSolver) -> Solved:
+    for frame in reader:
+        with naming(reader.path):
+            mazes = solver.update(frame.image)
+        yield frame, mazes
+
+
+def _shown(
+    answers: Solved,
+    name: str,
+    solver: LiveSolver,
+    settings: Settings,
+    output: Path | None,
+    say: Callable[[str], None],
+) -> Generator[tuple[Frame, list[Maze]], None, None]:
+    """The same answers, each after its turn in the window."""
+    from livemaze.workflows.viewing import open_viewer
+
+    with open_viewer(name, solver, settings, say) as viewer:
+        for frame, mazes in answers:
+            is_open = viewer.show(frame.image, mazes, frame.time)
+            yield frame, mazes
+            if not is_open:
+                break
+        else:
+            return
+    if output:
+        say(f"Finishing {output} without the window; Ctrl-C gives it up")
+        yield from answers
