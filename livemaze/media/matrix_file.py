@@ -22,6 +22,7 @@ CHUNK_LETTERS = 1 << 20
 MOST_TITLE_LINES = 100
 QUOTED_LETTERS = 20  # of a bad value, in a message
 BLANK = " \t\n,;"
+LIKE_DIGITS = {*"01OolI", "\N{CYRILLIC CAPITAL LETTER O}", "\N{CYRILLIC SMALL LETTER O}"}
 
 _VALUE = re.compile(r"""(["']?)\s*(?:[+-]?0|\+?(1))(?:[.,]0*)?(?:[eE][+-]?0+)?\s*\1""")
 _PACKED = re.compile(r"""(["']?)([01]{2,})\1""")
@@ -30,6 +31,7 @@ _STRINGS = re.compile(r"""\s*(?:(["'])[01]{2,}\1\s*(?:,\s*|$))+""")
 _LIST = re.compile(r"""^\s*(?=[\[({]\s*(?:[-+\d\[({]|["']\d|$))|[=:(]\s*(?=[\[({]\s*(?:[\[({]|["']\d|$))""")
 # A comment has a space and words, unlike a spreadsheet's #DIV/0! or a # that is meant as a wall.
 _COMMENT = re.compile(r"#+\s[\W\d]*[^\W\d].*|^```.*")
+_TOKEN = re.compile(r"""[^\s,;"']+""")
 _BRACKET = re.compile(r"([\[\](){}])")
 # An entry of a row, though perhaps a bad one: a number, a missing value, or packed digits with a slip.
 _ENTRY = re.compile(
@@ -86,17 +88,23 @@ def _refuse_if_too_large(head: str, rest: TextIO) -> None:
 
 def parse_matrix(text_lines: Iterable[str]) -> np.ndarray:
     """The walls, as a bool array."""
-    rows = _Rows()
-    for number, row in _row_texts(text_lines):
+    rows, (titles, row_texts) = _Rows(), _titles_and_rows(text_lines)
+    for number, row in row_texts:
         rows.add(number, row)
     if not rows.digits:
         raise WrongKind("there are no rows of 0 and 1")
+    for number, title in titles:
+        if _may_be_row(title, rows.width):
+            raise InputError(
+                f"line {number}: {title.strip()[:QUOTED_LETTERS]!r} may be a row with a typing slip; "
+                "correct it, or delete it if it is a title"
+            )
     return np.frombuffer(rows.digits, np.uint8).reshape(-1, rows.width) == ord("1")
 
 
 def _is_title(line: str) -> bool:
     """Whether a line above the rows is a title, a header or a rule, as against a row with a bad value."""
-    tokens = re.findall(r"""[^\s,;"']+""", line)
+    tokens = _TOKEN.findall(line)
     values = sum(bool(_VALUE.fullmatch(token)) for token in tokens)
     # Among values, a lone letter is an entry, such as S for the start.
     fewest_letters = 2 if values else 1
@@ -106,20 +114,48 @@ def _is_title(line: str) -> bool:
     return words >= max(1, values) or not line.strip(BLANK + '-=_#"{')
 
 
+def _may_be_row(title: str, width: int) -> bool:
+    """Whether it is about as long as a row, and half of it passes for 0 and 1."""
+    tokens = _TOKEN.findall(title)
+    entries = tokens if len(tokens) == width else list("".join(tokens))
+    like_digits = sum(entry in LIKE_DIGITS for entry in entries)
+    return abs(len(entries) - width) <= 1 and 2 * like_digits >= max(len(entries), 1)
+
+
 def _without_comment(line: str) -> str:
     return _COMMENT.sub("", line) if "#" in line or "`" in line else line
 
 
-def _row_texts(text_lines: Iterable[str]) -> Lines:
+def _titles_and_rows(text_lines: Iterable[str]) -> tuple[list[tuple[int, str]], Lines]:
     lines = ((number, _without_comment(line)) for number, line in enumerate(text_lines, 1))
+    titles: list[tuple[int, str]] = []
     for number, line in lines:
         if opening := _LIST.search(line):
-            return _bracketed_rows(chain([(number, line[opening.end() :])], lines))
+            rows = _bracketed_rows(chain([(number, line[opening.end() :])], lines))
+            is_bare_row = not opening.end() and len(_BRACKET.findall(line)) == 2  # no outer list holds them
+            return titles, _evenly_spaced(rows) if is_bare_row else rows
         if not _is_title(line[:1000]):
-            return (row for row in chain([(number, line)], lines) if row[1].strip(BLANK + '"'))
-        if number > MOST_TITLE_LINES and line.strip(BLANK):
-            break
-    return iter(())
+            rows = (row for row in chain([(number, line)], lines) if row[1].strip(BLANK + '"'))
+            return titles, _evenly_spaced(rows)
+        if line.strip(BLANK):
+            if number > MOST_TITLE_LINES:
+                break
+            titles.append((number, line))
+    return titles, iter(())
+
+
+def _evenly_spaced(rows: Lines) -> Lines:
+    """Some programs put an empty line after every row. One in only some places may part two matrices."""
+    last = spacing = 0
+    for number, row in rows:
+        if last and spacing and number - last != spacing:
+            after_gap = number if number - last > spacing else last
+            raise InputError(
+                f"line {after_gap}: a second matrix may start here, after a gap; "
+                "close the gap, or give each its own file"
+            )
+        last, spacing = number, last and number - last
+        yield number, row
 
 
 def _bracketed_rows(lines: Lines) -> Lines:

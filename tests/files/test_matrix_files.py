@@ -37,6 +37,9 @@ FORMS = {
     "title": lambda rows: "Maze 1\n" + lines(rows, " "),
     "title with a size": lambda rows: "My maze (10 x 10), level 1\n=====\n" + lines(rows, ""),
     "header": lambda rows: "a,b,c\n" + lines(rows, ","),
+    "header of columns": lambda rows: (
+        ",".join(f"col{n}" for n in range(len(rows[0]))) + "\n" + lines(rows, ",")
+    ),
     "comments": lambda rows: "# 0 is free\n" + lines(rows, " ", end=" # row 1\n"),
     "markdown": lambda rows: "```text\n" + lines(rows, " ") + "```\n",
     "floats": lambda rows: lines(rows, " ", "{:.1f}"),
@@ -95,6 +98,17 @@ def test_encodings_and_line_ends_change_nothing(encoding, line_end, title):
         ("#DIV/0!,0\n0,0\n", 1, "'#DIV/0!'"),
         ("0 0 #\n0 0 #\n", 1, "'#'"),
         ("# 0 0\n0 0 0\n", 1, "'#'"),
+        ("0 0 0\n1 1 0\n0 0 0\n\n0 1 1\n0 0 1\n1 0 0\n", 5, "second matrix"),
+        ("0,0\n,\n1,0\n0,0\n", 3, "second matrix"),
+        ("00\n\n10\n\n\n00\n\n00\n", 6, "second matrix"),
+        ("00\n10\n# Maze 2\n00\n00\n", 4, "second matrix"),
+        ("```\n00\n10\n```\n```\n00\n00\n```", 6, "second matrix"),
+        ("[0, 0]\n[1, 0]\n\n[0, 0]\n[0, 0]\n", 4, "second matrix"),
+        ("OO1O\n0010\n0000\n", 1, "typing slip"),
+        ("Maze 1\nOOOO\n0010\n0000\n", 2, "typing slip"),
+        ("o o l o\n0 0 1 0\n", 1, "typing slip"),
+        ("0xx1\n0010\n", 1, "typing slip"),
+        ("0,1,ab,cd\n0,0,1,0\n", 1, "typing slip"),
         ("nan 0\n0 0\n", 1, "'nan'"),
         ("0,,1\n0,1,\n", 1, "empty"),
         ("0,1,\n,1,0\n", 2, "empty"),
@@ -146,6 +160,16 @@ def test_any_text_is_read_or_refused(text):
 def test_one_bad_entry_anywhere_is_refused(row, column, entry, separator):
     rows = [list(each) for each in MATRIX]
     rows[row][column] = entry
+    with pytest.raises(InputError, match=f"line {row + 1}:"):
+        parse(lines(rows, separator))
+
+
+@seeded
+@given(st.integers(0, 3), st.sets(st.integers(0, 4), min_size=1), st.sampled_from(["", " ", ","]))
+def test_letters_typed_for_digits_are_refused_in_any_row(row, columns, separator):
+    rows = [list(each) for each in MATRIX]
+    for column in columns:
+        rows[row][column] = "Ol"[rows[row][column]]
     with pytest.raises(InputError, match=f"line {row + 1}:"):
         parse(lines(rows, separator))
 
