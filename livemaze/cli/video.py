@@ -43,8 +43,8 @@ def video(
     if show:
         options.need_screen_to_show()
 
-    from livemaze.media.video_reader import Frame, VideoReader
-    from livemaze.workflows.video import plan_output, solve_video
+    from livemaze.media.video_reader import Frame
+    from livemaze.workflows.video import open_video, plan_output, solve_video
 
     writes = output is not None or not as_json
     record = report.record_printer(wanted=as_json, outlive_reader=writes)
@@ -54,7 +54,7 @@ def video(
         show_progress(float(frame.time))
 
     try:
-        with VideoReader(Path(file)) as reader:
+        with open_video(Path(file)) as reader:
             target = plan_output(reader.path, output, settings) if writes else None
             with report.progress(reader.path.name, reader.duration, as_json=as_json) as show_progress:
                 tally = solve_video(reader, target, settings, tell, report.say, show=show)

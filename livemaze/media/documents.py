@@ -67,6 +67,17 @@ def identify(path: Path) -> Document:
     return Document(path, "matrix", 1, tuple(SEPARATORS))
 
 
+def kind_of(path: Path) -> str | None:
+    """What a file is, if it is a document at all."""
+    try:
+        document = identify(path)
+        if document.kind == "matrix":
+            document.read_walls()
+    except InputError:
+        return None
+    return document.kind
+
+
 def _what_else(path: Path) -> str:
     from livemaze.media.video_reader import VideoReader
 

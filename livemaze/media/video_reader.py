@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterator
 from fractions import Fraction
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -17,13 +16,16 @@ import av
 from av.video.reformatter import VideoReformatter
 
 from livemaze.errors import InputError
-from livemaze.media.files import blaming, check_input
+from livemaze.media.files import blaming
+from livemaze.media.packets import may_be_joined, open_container, readable_packets
 
 USUAL_RATE = Fraction(30)  # frames a second, for a stream that states none
 HIGHEST_RATE = 240  # frames a second; above it, a stream is stating the ticks of its clock
 TEXT_CODECS = ("ansi", "bintext", "xbin", "idf")  # FFmpeg plays a text file as a video of a terminal
 SLACK_FRAMES = 1.5  # a stated length may be this far out without anything being lost
 UNTAGGED = 2
+TS_PACKET_BYTES = (188, 192, 204)  # plain, a camcorder's, and with error correction
+STILL_BRANDS = ("heic", "heix", "mif1", "avif")  # photos that FFmpeg opens as an mp4
 
 
 class Frame(NamedTuple):
@@ -32,7 +34,7 @@ class Frame(NamedTuple):
     time: Fraction  # seconds from the start of the file, always rising
 
 
-class Look(NamedTuple):
+class Appearance(NamedTuple):
     """How a player shows the stored pixels. The colour tags are FFmpeg's numbers."""
 
     matrix: int = UNTAGGED
@@ -44,16 +46,16 @@ class Look(NamedTuple):
 
 
 class VideoReader:
-    """Every frame of a video file that decodes. The first sets `look`; after the last, see `damage`."""
+    """Every frame of a video file that decodes. The first sets `appearance`; after the last, see `damage`."""
 
     def __init__(self, path: Path) -> None:
-        self.path, self.look = path, Look()
+        self.path, self.appearance = path, Appearance()
         self.damage: str | None = None
         self._container = open_container(path)
-        stream = _film_stream(self._container)
+        stream = None if _is_pdf(path) else _film_stream(self._container)
         if stream is None:
             self.close()
-            raise InputError(f"{path}: holds no video; for a picture, PDF or matrix use `livemaze solve`")
+            raise InputError(f"{path}: holds no video")
         self._stream, stream.codec_context.thread_type = stream, "AUTO"
         rate = _ratio(stream.guessed_rate or stream.average_rate, USUAL_RATE)
         self.rate = rate if rate <= HIGHEST_RATE else USUAL_RATE
@@ -61,6 +63,7 @@ class VideoReader:
         self._tick = _ratio(stream.time_base, 1 / self.rate)
         # In seconds, or 0 if it is not stated. Only its count of frames tells how long a cut AVI was.
         self.duration = max((self._container.duration or 0) / av.time_base, float(stream.frames * self._tick))
+        self._is_taken_over = False  # by another stream of pictures
         self._packets_read, self._read_until, self._has_faults = 0, 0.0, False
 
     def __enter__(self) -> Self:
@@ -77,13 +80,15 @@ class VideoReader:
         for number, (decoded, stamp) in enumerate(self._decode()):
             stated = max((stamp or 0) - first_stamp, 0) * self._tick
             if time is None:
-                self.look = _look_of(decoded, self._stream)
+                self.appearance = _appearance_of(decoded, self._stream)
             time = stated if time is None or stated > time else time + 1 / self.rate
             with blaming(self.path, "the video cannot be read", av.FFmpegError):
                 image = converter.reformat(decoded, format="bgr24").to_ndarray()
             # A frame that needed no converting is still the decoder's.
             yield Frame(
-                _upright(image.copy() if decoded.format.name == "bgr24" else image, self.look), number, time
+                _upright(image.copy() if decoded.format.name == "bgr24" else image, self.appearance),
+                number,
+                time,
             )
         if time is None:
             raise InputError(f"{self.path}: no frame of the video can be decoded")
@@ -103,18 +108,25 @@ class VideoReader:
             if by_place and packet:
                 places.append(packet.dts)
             for frame in frames:
+                self._has_faults |= frame.is_corrupt
                 yield frame, places.popleft() if places else frame.pts
 
     def _packets(self) -> Iterator[av.Packet | None]:
         """The video's packets, then None, which drains the decoder."""
-        held = None
-        for packet in readable_packets(self._container, list(self._container.streams)):
+        # MPEG-TS calls the packet at a join corrupt. The decoders know better, but HEVC's says nothing.
+        left_to_decoder = may_be_joined(self._container) and self._stream.codec_context.name != "hevc"
+        held, films, strangers_in_a_row = None, {film.index for film in self._container.streams.video}, 0
+        for packet in readable_packets(self._container):
             if packet.pts is not None and packet.time_base:
                 end = (packet.pts + (packet.duration or 0)) * packet.time_base
                 self._read_until = max(self._read_until, float(end))
-            if packet.stream_index == self._stream.index:
+            if packet.stream_index != self._stream.index:
+                strangers_in_a_row += packet.stream_index in films
+                self._is_taken_over |= strangers_in_a_row >= self.rate
+            else:
+                strangers_in_a_row = 0
                 self._packets_read += 1
-                self._has_faults |= packet.is_corrupt
+                self._has_faults |= packet.is_corrupt and not left_to_decoder
                 yield from [held] if held else []
                 held = packet
         # Half a packet at the end would stop the draining, and cost the whole frames that are still waiting.
@@ -124,29 +136,29 @@ class VideoReader:
 
     def _damage(self, last_time: float) -> str | None:
         # FFmpeg ends a short file in silence, so compare with the length that it states.
-        all_read = 0 < self._stream.frames <= self._packets_read
+        # A format that may be joined states none, and FFmpeg's estimate is no guide.
+        all_read = 0 < self._stream.frames <= self._packets_read or may_be_joined(self._container)
         if not all_read and self.duration - max(self._read_until, last_time) > SLACK_FRAMES / self.rate:
             return f"the file is cut short at {last_time:.1f} s of {self.duration:.1f} s"
+        if may_be_joined(self._container) and self._is_taken_over:
+            return f"from {last_time:.1f} s on it holds another recording, which must be solved by itself"
+        is_ts = self._container.format.name == "mpegts"
+        if is_ts and all((self._container.size or 0) % packet for packet in TS_PACKET_BYTES):
+            return f"the file is cut short at {last_time:.1f} s"
         return "the file is damaged or cut short" if self._has_faults else None
 
 
-def open_container(path: Path) -> av.container.InputContainer:
-    check_input(path)
-    with blaming(path, "not a video, or a damaged one", av.FFmpegError):
-        return av.open(str(path.absolute()))  # or FFmpeg takes `take:1.mp4` for a protocol
-
-
-def readable_packets(
-    container: av.container.InputContainer, streams: Sequence[av.stream.Stream]
-) -> Iterator[av.Packet]:
-    """The packets of these streams, as far as the file can be read."""
-    with suppress(av.FFmpegError):
-        yield from (packet for packet in container.demux(*streams) if packet.size)
+def _is_pdf(path: Path) -> bool:
+    """FFmpeg plays the JPEGs in a scanned one as a video."""
+    with path.open("rb") as file:
+        return file.read(4) == b"%PDF"
 
 
 def _film_stream(container: av.container.InputContainer) -> av.VideoStream | None:
     """The first stream of moving pictures, as against a photo, an album's cover or text."""
     if container.format.name.startswith("image2") or container.format.name.endswith("_pipe"):
+        return None
+    if container.metadata.get("major_brand") in STILL_BRANDS:
         return None
     for stream in container.streams.video:
         is_cover = stream.disposition & av.stream.Disposition.attached_pic
@@ -159,12 +171,12 @@ def _ratio(stated: Any, usual: Fraction) -> Fraction:
     return Fraction(stated.numerator, stated.denominator) if stated else usual
 
 
-def _look_of(decoded: av.VideoFrame, stream: av.VideoStream) -> Look:
+def _appearance_of(decoded: av.VideoFrame, stream: av.VideoStream) -> Appearance:
     x_to_x, x_to_y, y_to_x, y_to_y = 1, 0, 0, 1
     if display := decoded.side_data.get("DISPLAYMATRIX"):  # unlike `rotation`, it tells of mirroring too
         x_to_x, x_to_y, _, y_to_x, y_to_y = np.frombuffer(bytes(display), np.int32)[:5].tolist()
     transposed, pixel_shape = abs(x_to_y) > abs(x_to_x), _ratio(stream.sample_aspect_ratio, Fraction(1))
-    return Look(
+    return Appearance(
         decoded.colorspace,
         decoded.color_primaries,
         decoded.color_trc,
@@ -174,9 +186,9 @@ def _look_of(decoded: av.VideoFrame, stream: av.VideoStream) -> Look:
     )
 
 
-def _upright(image: np.ndarray, look: Look) -> np.ndarray:
-    if look.transposed:
+def _upright(image: np.ndarray, appearance: Appearance) -> np.ndarray:
+    if appearance.transposed:
         image = cv2.transpose(image)
-    if any(look.flips_xy):
-        image = cv2.flip(image, -1 if all(look.flips_xy) else int(look.flips_xy[0]))
+    if any(appearance.flips_xy):
+        image = cv2.flip(image, -1 if all(appearance.flips_xy) else int(appearance.flips_xy[0]))
     return np.ascontiguousarray(image)

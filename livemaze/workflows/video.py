@@ -8,6 +8,7 @@ from pathlib import Path
 
 from livemaze.api import LiveSolver
 from livemaze.display.overlay import draw
+from livemaze.errors import InputError
 from livemaze.maze import Maze
 from livemaze.media.outputs import check_video_output, make_folder, names_folder
 from livemaze.media.video_reader import Frame, VideoReader
@@ -16,6 +17,18 @@ from livemaze.workflows.settings import Settings, naming
 from livemaze.workflows.tally import Tally
 
 Solved = Iterator[tuple[Frame, list[Maze]]]
+
+
+def open_video(path: Path) -> VideoReader:
+    """A file that `solve` would take is pointed there."""
+    try:
+        return VideoReader(path)
+    except InputError as error:
+        from livemaze.media.documents import kind_of
+
+        if kind := kind_of(path):
+            raise InputError(f"{path}: is a {kind}: use `livemaze solve`") from error
+        raise
 
 
 def plan_output(source: Path, asked: str | None, settings: Settings) -> Path:
@@ -50,6 +63,8 @@ def solve_video(
             if writer:
                 writer.write(draw(frame.image, mazes, settings.style), frame.time)
             tally.add(mazes)
+    if writer and writer.lost_sound:
+        say(f"{reader.path}: part of its sound cannot be decoded, and is missing from {output}")
     return tally
 
 

@@ -85,9 +85,9 @@ def film(
     return Path(name)
 
 
-def _tone(file, codec, rate):
+def _tone(file, codec, rate, layout="mono"):
     """The packets of one second at 440 Hz."""
-    stream = file.add_stream(codec, rate, layout="mono")
+    stream = file.add_stream(codec, rate, layout=layout)
     wave = (12_000 * np.sin(2 * np.pi * 440 * np.arange(rate) / rate)).astype(np.int16)
     frame = av.AudioFrame.from_ndarray(wave[None], "s16", "mono")
     frame.sample_rate, frame.pts = rate, 0

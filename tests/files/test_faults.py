@@ -1,23 +1,31 @@
 """Nothing is lost or left behind, however a run ends."""
 
+import errno
+import io
 import os
 import signal
 import struct
 import subprocess
 import sys
+import threading
 import zlib
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 import pytest
 
+from livemaze import InputError
 from livemaze.media.documents import identify
+from livemaze.media.outputs import safe_write
+from livemaze.workflows.workers import in_order
 from tests.files.samples import (
     COMMAND,
     drawing,
     files_here,
     film,
+    frames_of,
     peak_megabytes,
     run_process,
     save_blocks,
@@ -98,6 +106,76 @@ def test_one_input_is_not_overwritten_by_the_output_of_another(livemaze):
     assert Path("a.solved.png").read_bytes() == content and Path("a.solved.solved.png").exists()
 
 
+def meanwhile(monkeypatch, deed):
+    """Do something once a run has checked its outputs, and has begun to write."""
+
+    def begin(path, *, force):
+        deed(path)
+        return safe_write(path, force=force)
+
+    for module in ("outputs", "video_writer"):
+        monkeypatch.setattr(f"livemaze.media.{module}.safe_write", begin)
+
+
+@each_kind
+def test_of_two_runs_for_one_name_neither_loses_its_output(command, make, output, livemaze, monkeypatch):
+    source, spare = make(), output.replace(".solved", ".solved-2")
+    meanwhile(monkeypatch, lambda path: path.write_text("the other run's"))
+    assert livemaze(command, source).is_refusal(output, "meanwhile", spare)
+    assert Path(output).read_text() == "the other run's" and len(files_here()) == 3
+    monkeypatch.setattr("livemaze.media.outputs.safe_write", safe_write)
+    monkeypatch.setattr("livemaze.media.video_writer.safe_write", safe_write)
+    assert livemaze(command, source, "--force").status == 0
+    assert Path(spare).stat().st_size == pytest.approx(Path(output).stat().st_size, rel=0.01)
+
+
+def test_of_many_writers_at_once_exactly_one_gets_the_name():
+    def write(number):
+        with suppress(InputError), safe_write(Path("out.txt"), force=False) as draft:
+            draft.write_text(str(number))
+            all_ready.wait()
+        return Path("out.txt").exists()
+
+    all_ready = threading.Barrier(8)
+    with ThreadPoolExecutor(8) as pool:
+        assert all(pool.map(write, range(8)))
+    assert sorted(Path(name).read_text() for name in files_here()) == list("01234567")
+
+
+@pytest.fixture
+def held_open(monkeypatch):
+    """Names that Windows will neither rename nor replace, because a player has them open."""
+    names, replace = set(), os.replace
+
+    def replace_unless_held(source, target):
+        if names & {Path(source).name, Path(target).name}:
+            raise PermissionError(errno.EACCES, "Access is denied")
+        replace(source, target)
+
+    monkeypatch.setattr(os, "replace", replace_unless_held)
+    return names
+
+
+@each_kind
+def test_force_over_an_open_file_is_refused_before_the_work(command, make, output, held_open, livemaze):
+    Path(output).write_text("mine")
+    held_open.add(output)
+    run = livemaze(command, make(), "--force", "--json", "-o", output)
+    assert run.is_refusal(output, "has it open") and [record["mazes"] for record in run.records] == [[]]
+    assert len(files_here()) == 2
+
+
+@each_kind
+def test_a_file_that_is_opened_during_the_work_costs_no_result(
+    command, make, output, held_open, livemaze, monkeypatch
+):
+    Path(output).write_text("mine")
+    meanwhile(monkeypatch, lambda _: held_open.add(output))
+    spare = output.replace(".solved", ".solved-2")
+    assert livemaze(command, make(), "--force").is_refusal(output, "has it open", spare)
+    assert Path(output).read_text() == "mine" and Path(spare).stat().st_size > 100
+
+
 @posix_only
 def test_a_replaced_output_keeps_its_permissions(livemaze):
     Path("a.solved.png").touch(0o600)
@@ -117,10 +195,11 @@ def test_an_unwritable_output_is_refused_before_the_work(command, make, output, 
 
 @posix_only
 @each_kind
-def test_a_full_disk_leaves_the_old_output_and_nothing_else(command, make, output):
+@pytest.mark.parametrize("room_bytes", [0, 100])
+def test_a_full_disk_leaves_the_old_output_and_nothing_else(command, make, output, room_bytes):
     source = make()
     Path(output).write_text("mine")
-    run = run_process(command, source, "--force", limits=[("RLIMIT_FSIZE", 100)])
+    run = run_process(command, source, "--force", limits=[("RLIMIT_FSIZE", room_bytes)])
     assert (run.returncode, len(run.stderr.splitlines())) == (2, 1), run.stderr
     assert f"{output}: cannot be written" in run.stderr
     assert Path(output).read_text() == "mine" and len(files_here()) == 2
@@ -135,6 +214,20 @@ def test_in_a_batch_a_bad_file_does_not_stop_the_rest_and_order_is_kept(count, l
     widths = ["error" if "error" in record else record["mazes"][0]["grid"][1] for record in run.records]
     assert widths == ["error", 11, "error", *range(15, 11 + 2 * count, 2)]
     assert len(list(Path("out").iterdir())) == count - 1
+
+
+def test_a_fault_of_our_own_in_one_file_does_not_end_a_batch(livemaze, monkeypatch):
+    monkeypatch.setattr("livemaze.api.solve", lambda *_, **__: 1 / 0)
+    run = livemaze("solve", "--json", save_blocks("a.png"), save_matrix("b.txt"))
+    assert run.is_refusal("a.png", "ZeroDivisionError") and run.records[1]["mazes"][0]["status"] == "solved"
+
+
+def square_or_die(number):
+    return os._exit(1) if number == 3 else number**2
+
+
+def test_a_task_that_kills_its_worker_costs_no_other():
+    assert list(in_order(square_or_die, range(6), 2, on_death=str)) == [0, 1, 4, "3", 16, 25]
 
 
 def test_a_batch_exits_with_1_if_any_file_has_no_route(livemaze):
@@ -180,6 +273,27 @@ def test_a_closed_pipe_is_quiet_and_costs_no_output(output):
     os.close(writing)
     assert (run.returncode, run.stderr) == (0, "")
     assert len(list(Path().glob("out/*"))) == (2 if output else 0)
+
+
+@posix_only
+def test_a_closed_pipe_for_the_messages_too_costs_no_output():
+    reading, writing = os.pipe()
+    os.close(reading)
+    words = ["solve", save_matrix("a.txt"), save_matrix("b.txt")]
+    assert run_process(*words, capture_output=False, stdout=writing, stderr=writing).returncode == 0
+    os.close(writing)
+    assert len(files_here()) == 4
+
+
+def test_a_pipe_that_closes_as_on_windows_costs_no_video(livemaze, monkeypatch):
+    class ClosedPipe(io.FileIO):
+        def write(self, _):
+            raise OSError(errno.EINVAL, "Invalid argument")
+
+    with ClosedPipe(os.devnull, "w") as pipe, monkeypatch.context() as patch:
+        patch.setattr(sys, "stdout", pipe)
+        assert livemaze("video", film("a.mp4"), "--json", "-o", "out.mp4").status == 0
+    assert len(frames_of("out.mp4")) == 6
 
 
 @posix_only

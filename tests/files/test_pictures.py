@@ -172,6 +172,32 @@ def test_with_several_inputs_o_is_a_folder_and_no_two_share_an_output(livemaze):
     assert widths == {"maze.solved.png": 44, "maze-2.solved.png": 52, "MAZE-3.solved.png": 60}
 
 
+@pytest.mark.parametrize("output", ["out.jpg", "out.png", "out.tif", "out.bmp"])
+@pytest.mark.parametrize("name", ["scan.jpg", "scan.png", "scan.tif"])
+def test_a_solved_scan_prints_at_its_own_size(name, output, livemaze):
+    drawing().save(name, dpi=(300, 300))
+    assert livemaze("solve", name, "-o", output).status == 0
+    with Image.open(output) as solved:
+        assert solved.info["dpi"] == pytest.approx((300, 300), abs=0.1)
+
+
+@pytest.mark.parametrize("name", ["fax.jpg", "fax.tif"])
+def test_the_resolution_turns_with_the_picture(name, livemaze):
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation] = 6
+    drawing().transpose(UNDO_ORIENTATION[6]).save(name, dpi=(204, 196), exif=exif)
+    assert livemaze("solve", name, "-o", "out.jpg").status == 0
+    with Image.open("out.jpg") as solved:
+        assert (solved.size, solved.info["dpi"]) == (drawing().size, (196, 204))
+
+
+def test_a_picture_with_no_resolution_gains_none(livemaze):
+    drawing().save("a.tif")
+    assert livemaze("solve", "a.tif", "-o", "out.png").status == 0
+    with Image.open("out.png") as solved:
+        assert "dpi" not in solved.info
+
+
 def test_a_heic_and_a_jpeg_of_one_name_get_an_output_each(livemaze):
     heic("a.heic")
     drawing().save("a.jpg")
@@ -186,7 +212,7 @@ def test_one_input_may_go_to_a_folder_too(livemaze):
 
 def test_each_page_of_a_fax_is_solved(livemaze):
     pages = [Image.open(save_blocks(f"{seed}.png", seed)).copy() for seed in range(3)]
-    pages[0].save("fax.tif", compression="group4", save_all=True, append_images=pages[1:])
+    pages[0].save("fax.tif", compression="group4", save_all=True, append_images=pages[1:], dpi=(204, 98))
     run = livemaze("solve", "--json", "fax.tif", "-o", "out.tif")
     assert [(each["page"], each["mazes"][0]["grid"][1]) for each in run.records] == [
         (1, 11),
@@ -196,6 +222,7 @@ def test_each_page_of_a_fax_is_solved(livemaze):
     with Image.open("out.tif") as solved:
         solved.seek(2)
         assert solved.n_frames == 3 and solved.width == 60 and route_pixels(solved).any()
+        assert solved.info["dpi"] == (204, 98)
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ import typer
 from PIL import Image
 
 from livemaze import __version__, solve_matrix
-from livemaze.cli.app import COMMANDS
+from livemaze.cli.app import COMMANDS, expand_wildcards
 from livemaze.cli.options import JsonOption
 from livemaze.lens.model import Lens
 from livemaze.media.lens_file import lens_json
@@ -138,6 +138,14 @@ def test_the_record_of_a_large_maze_is_the_text_that_json_would_give():
 @pytest.mark.parametrize("words", [["slove", "a.png"], ["--json", "solve", "a.png"]])
 def test_a_mistyped_or_misplaced_command_is_named(words, livemaze):
     assert livemaze(*words).is_refusal("did you mean 'livemaze solve")
+
+
+def test_on_windows_wildcards_are_expanded_here():
+    for name in ("b.jpg", "a.jpg", "a1.jpg", "a[1].jpg", "c.png"):
+        Path(name).touch()
+    assert expand_wildcards(["solve", "?.jpg", "-o", "out"]) == ["solve", "a.jpg", "b.jpg", "-o", "out"]
+    unchanged = ["a[1].jpg", "*.gif", "--start=1,2", "http://cam/video?size=2", ""]
+    assert expand_wildcards(unchanged) == unchanged
 
 
 def test_help_is_no_camera(livemaze):

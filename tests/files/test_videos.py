@@ -3,6 +3,7 @@ from pathlib import Path
 
 import av
 import numpy as np
+import pillow_heif
 import pytest
 from av.video.reformatter import ColorRange, Colorspace
 
@@ -160,6 +161,95 @@ def test_a_file_cut_short_keeps_all_that_decodes_and_says_so(name, options, live
     assert 18 <= len(run.records) == len(frames_of("out.mp4")) <= 23
 
 
+@pytest.mark.parametrize("whole_packets", [False, True])
+@pytest.mark.parametrize("codec", ["libx264", "mpeg2video"])
+def test_a_cut_mpeg_ts_does_not_pass_in_silence(codec, whole_packets, livemaze):
+    noise = np.random.default_rng(0).integers(0, 255, (96, 128, 3), np.uint8)
+    with av.open(str(film("a.ts", codec, image=noise, times=30, set_up=only_key_frames))) as whole:
+        last = list(whole.demux())[20]
+    end = last.pos + last.size // 2
+    Path("a.ts").write_bytes(Path("a.ts").read_bytes()[: end // 188 * 188 + (0 if whole_packets else 50)])
+    run = solve(livemaze, "a.ts")
+    assert "cut short" in run.err and len(run.records) >= 20
+
+
+def only_key_frames(stream):
+    stream.codec_context.gop_size = 1
+
+
+def joined(name, *takes):
+    """Recordings of one second, copied end to end. Each take is the arguments of `film`."""
+    suffix = Path(name).suffix
+    parts = [film(f"{n}{suffix}", **{"image": GREY, "times": 25} | take) for n, take in enumerate(takes)]
+    Path(name).write_bytes(b"".join(part.read_bytes() for part in parts))
+    return name
+
+
+def sound_of(name):
+    """The wave as a player gives it, and its samples a second."""
+    with av.open(name) as file:
+        frames = list(file.decode(audio=0))
+    return np.concatenate([frame.to_ndarray()[0] for frame in frames]), frames[0].sample_rate
+
+
+HOUR_LATER = {"output_ts_offset": "3600"}
+MP2, AAC = {"codec": "mpeg2video", "sound": ("mp2", 48_000)}, {"sound": ("aac", 48_000)}
+JOINS = {
+    "the clock restarts": ("a.mpg", MP2, MP2, MP2),
+    "the clock restarts, with AAC": ("a.ts", AAC, AAC, AAC),
+    "the clock leaps on and back": ("a.ts", AAC, AAC | HOUR_LATER, AAC),
+    "the clock leaps back and on": ("a.ts", AAC | HOUR_LATER, AAC, AAC | HOUR_LATER),
+    "the rate changes": ("a.ts", MP2, MP2 | {"sound": ("mp2", 32_000)}, MP2),
+    "the rate of AAC changes": ("a.ts", AAC, {"sound": ("aac", 22_050)}, AAC),
+    "the channels change": ("a.ts", AAC, {"sound": ("aac", 48_000, "stereo")}, AAC),
+}
+
+
+@pytest.mark.parametrize("join", JOINS)
+def test_joined_recordings_keep_all_their_sound_in_step(join, livemaze):
+    run = solve(livemaze, joined(*JOINS[join]))
+    assert "cut short" not in run.err and "missing" not in run.err
+    frames, (wave, rate) = frames_of("out.mp4"), sound_of("out.mp4")
+    assert len(frames) == 75 and frames[-1].time == pytest.approx(3, abs=0.3)
+    assert len(wave) / rate == pytest.approx(frames[-1].time, abs=0.15)
+    for first in frames[::25]:
+        take = wave[round((first.time + 0.2) * rate) :][: rate // 2]
+        assert take.std() > 0.1 and 2 * np.abs(np.fft.rfft(take)).argmax() == pytest.approx(440, abs=4)
+
+
+def test_sound_that_cannot_be_decoded_is_reported(livemaze):
+    run = solve(livemaze, joined("a.ts", AAC, {"sound": ("mp2", 48_000)}))
+    assert "part of its sound" in run.err and len(frames_of("out.mp4")) == 50
+
+
+def test_sound_that_starts_late_is_kept_in_its_place(livemaze):
+    solve(livemaze, joined("a.ts", {"times": 400}, AAC))
+    wave, rate = sound_of("out.mp4")
+    assert np.flatnonzero(wave > 0.1)[[0, -1]] / rate == pytest.approx([16, 17], abs=0.2)
+
+
+def test_a_recording_that_is_joined_on_as_another_stream_is_reported(livemaze):
+    run = solve(livemaze, joined("a.ts", {}, {"times": 50, "mpegts_start_pid": "500"}))
+    assert "another recording" in run.err
+
+
+def test_a_frame_of_another_size_keeps_its_shape_between_bars(livemaze):
+    solve(livemaze, joined("a.ts", {}, {"image": np.full((64, 48, 3), 128, np.uint8)}))
+    first, *_, last = (frame.to_ndarray(format="gray") for frame in frames_of("out.mp4"))
+    assert first.shape == last.shape == (48, 64) and first.min() > 100
+    assert np.flatnonzero(last[24] > 64).tolist() == list(range(14, 50))
+
+
+@pytest.mark.parametrize("tag", [1, 2, 9])
+def test_grey_stays_grey(tag, livemaze):
+    def set_tag(stream):
+        stream.codec_context.colorspace = tag
+
+    ramp = np.linspace(0, 255, 256).astype(np.uint8)[None, :, None].repeat(64, 0).repeat(3, 2)
+    solve(livemaze, film("a.mkv", "ffv1", "yuv444p", image=ramp, times=2, set_up=set_tag))
+    assert (frames_of("out.mp4")[0].to_ndarray()[64:] == 128).all()
+
+
 def test_the_frames_just_before_a_cut_are_not_lost(livemaze):
     with av.open(str(film("a.mp4", times=30, movflags="faststart"))) as whole:
         last = list(whole.demux())[20]
@@ -184,8 +274,17 @@ def test_what_is_no_video_is_refused(livemaze):
     assert len(files_here()) == 4
 
 
-def test_solve_points_a_video_to_the_video_command(livemaze):
-    assert livemaze("solve", film("a.mp4", image=GREY)).is_refusal("a.mp4", "livemaze video")
+@pytest.mark.parametrize("name", ["a.mp4", "a.ts", "a.mkv"])
+def test_solve_points_a_video_to_the_video_command(name, livemaze):
+    run = livemaze("solve", film(name, image=GREY))
+    assert run.is_refusal(name, "is a video", "livemaze video") and "matrix" not in run.err
+
+
+@pytest.mark.parametrize("name", ["a.jpg", "a.png", "a.heic", "a.avif", "a.pdf", "a.txt"])
+def test_video_points_a_document_to_solve(name, livemaze):
+    pillow_heif.register_heif_opener()
+    save_matrix(name) if name == "a.txt" else drawing().convert("RGB").save(name)
+    assert livemaze("video", name).is_refusal(name, "livemaze solve")
 
 
 def test_the_output_must_be_named_as_an_mp4(livemaze):
