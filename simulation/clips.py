@@ -45,6 +45,7 @@ class Clip:
     hand: Callable[[float], tuple[float, float] | None] = lambda t: None
     stale_frames: int = 3  # how long the old route may stay after the sheet changes
     frames: int = 150
+    due_from: int = 0  # the first frame on which a route is owed
 
     def shoot(self, index: int) -> np.ndarray:
         """One frame, with the motion blur of its exposure."""

@@ -12,7 +12,7 @@ from simulation.camera import FULL_HD, HD, VGA, Room, View
 from simulation.decoys import DECOYS, decoy
 from simulation.drawing import Look, shaped_sheet
 from simulation.grids import GridMaze, pencilled
-from simulation.judge import Verdict, sheet_verdict
+from simulation.judge import Verdict, runs_forward, sheet_verdict
 from simulation.sheets import Sheet, on_paper, side_by_side
 from simulation.weaves import weave_sheet
 
@@ -34,13 +34,18 @@ class Still:
     view: View
     room: Room
     maze: GridMaze | None = None  # if the sheet is one generated grid maze
+    directed: bool = False  # the sheet says which end is the start
 
     def shoot(self) -> np.ndarray:
         return self.room.shoot(self.sheet, [self.view])
 
     def verdict(self, mazes) -> Verdict:
         """What the mazes that the product found in this photograph are worth."""
-        return sheet_verdict(mazes, self.sheet, self.view)
+        verdict = sheet_verdict(mazes, self.sheet, self.view)
+        if verdict == "right" and self.directed:
+            route = next(maze.route for maze in mazes if maze.status == "solved")
+            return "right" if runs_forward(self.view.to_sheet(route), self.sheet.routes[0]) else "wrong"
+        return verdict
 
 
 def random_view(rng: Generator, sheet: Sheet, size: tuple[int, int], harsh: float, turn: bool = True) -> View:
@@ -152,7 +157,7 @@ def coloured_stills(seed: int, count: int) -> Iterator[Still]:
 
 
 def weave_stills(seed: int, count: int) -> Iterator[Still]:
-    """Over-and-under crossings. Refusing these is fair; a wrong route is not."""
+    """Over-and-under crossings."""
     for i in range(count):
         rng = default_rng([seed, i, 66])
         yield staged(f"{i:03}-weave", on_paper(weave_sheet(rng, rng.integers(7, 14)), rng), rng)

@@ -17,13 +17,13 @@ from training.networks import Layer, Segmenter, SignReader
 from training.optimiser import Orthogonalised
 
 JOBS = {  # the network, the module with its lessons, and the steps that the shipped one took
-    "segment": (Segmenter, "segmenting", 42_000),
+    "segment": (Segmenter, "segmenting", 46_000),
     "signs": (SignReader, "sign_reading", 8_000),
 }
 MATRIX_RATE, OTHER_RATE = 0.006, 0.004
 WARM_UP_STEPS = 200
-COOLING = 0.55  # the last share of the steps, over which the rates fall to nothing
-FROZEN = 0.04  # the last share, which uses the statistics that the exported network will
+COOLING = 0.6  # the last share of the steps, over which the rates fall to nothing
+FROZEN = 0.15  # the last share, which uses the statistics that the exported network will
 STEPS_PER_SAVE = 500
 
 

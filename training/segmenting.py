@@ -10,7 +10,8 @@ import torch
 from numpy.random import default_rng
 from torch.nn import functional
 
-from livemaze.vision.segment import MASKS, PITCH_UNIT_PX, normalised
+from livemaze.vision.raster import as_mask, clearance, disc
+from livemaze.vision.segment import PITCH_UNIT_PX, normalised
 from simulation.labelled.scene import Scene, scene
 
 BATCHES = (
@@ -21,30 +22,52 @@ BATCHES = (
 )  # scenes and side; on small ones alone, it leans on the edge
 USES = 4  # of each scene, turned and mirrored, since drawing one costs as much as learning from it
 RECENT = 1200  # scenes of each size, from which a batch is drawn
-NEAR = 3.5  # pitches from a maze, beyond which only `inside` is judged
+NEAR = (1.2, 3.5)  # pitches from a maze, between which all but `inside` stops being judged
+BY_OUTLINE, BY_THING = 0.7, 0.3  # pitches
+EMPHASIS = 3  # added to the weight of a small sign, cover or crossing
+WALL_EDGE = 0.3  # the weight of a wall's very edge, which no route depends on
 READABLE_PITCH_PX = (6.5, 34)
-WEIGHTS = {"inside": 1, "wall": 2.5, "covered": 1.5, "sign": 4, "line": 1, "crossing": 3, "pitch": 0.15}
+WEIGHTS = {"inside": 0.7, "wall": 2.5, "covered": 2.5, "sign": 3, "line": 2, "crossing": 3, "pitch": 0.15}
 
 
 @lru_cache(maxsize=(len(BATCHES) + 1) * RECENT)
 def _example(seed: int, kind: int, number: int) -> tuple[Scene, np.ndarray]:
     made = scene(default_rng([seed, kind, number]), BATCHES[kind][1])
-    away = cv2.distanceTransform(np.uint8(made.masks[..., 0] < 128), cv2.DIST_L2, 3)
-    return made, (away < NEAR * made.pitch) & made.seen
+    return made, _attention(made).astype(np.float16)
 
 
-def _targets(made: Scene, near: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """What each layer should be, and how much each pixel of it counts. Both are (layers, height, width)."""
-    truths, weights = np.zeros((2, len(WEIGHTS), *near.shape), np.float32)
-    truths[:-1] = made.masks.transpose(2, 0, 1) * np.float32(1 / 255)
-    weights[0] = 1
-    if made.pitch:
-        truths[-1], weights[-1] = np.log(made.pitch / PITCH_UNIT_PX), truths[0]
-        is_readable = READABLE_PITCH_PX[0] < made.pitch < READABLE_PITCH_PX[1]
-        covered = MASKS.index("covered")
-        weights[1:-1] = (near & (truths[covered] < 0.5)) * np.float32(1 if is_readable else 0.15)
-        weights[covered] = near * np.float32(is_readable)
-    return truths, weights * np.float32(list(WEIGHTS.values()))[:, None, None]
+def _attention(made: Scene) -> np.ndarray:
+    """How much each pixel of each layer counts. Small things decide a route, so they count for more."""
+    weights = np.zeros((len(WEIGHTS), *made.seen.shape), np.float32)
+    inside, wall, covered, sign, line, crossing = (made.masks > 127).transpose(2, 0, 1)
+    weights[0], weights[-1] = 1, inside
+    if READABLE_PITCH_PX[0] < made.pitch < READABLE_PITCH_PX[1]:
+        away, depth = clearance(inside) / made.pitch, clearance(~inside) / made.pitch
+        near = made.seen * np.interp(away, NEAR, [1, 0]).astype(np.float32)
+        by_outline = np.maximum(away, depth) < BY_OUTLINE
+        by_thing = clearance(_small(sign, made.pitch) | crossing) < BY_THING * made.pitch
+        by_cover = clearance(_small(covered, 2 * made.pitch)) < BY_THING * made.pitch
+        is_edge = cv2.morphologyEx(as_mask(wall), cv2.MORPH_GRADIENT, disc(3)) > 0
+        is_edge &= clearance(~wall) < cv2.dilate(
+            clearance(~wall), disc(3)
+        )  # the middle of a thin wall counts
+        weights[0] += by_outline
+        weights[1:-1] = near * ~covered * (1 + EMPHASIS * by_thing)
+        weights[1] *= np.where(is_edge, WALL_EDGE, 1 + by_outline + line)
+        weights[2] = near * (1 + EMPHASIS * by_cover)
+    elif made.pitch:
+        weights[0], weights[1] = 0.6, 0.1 * (inside & ~covered)
+    return weights * np.float32(list(WEIGHTS.values()))[:, None, None]
+
+
+def _small(mask: np.ndarray, width_px: float) -> np.ndarray:
+    """The parts that are narrower than this."""
+    return mask & (clearance(clearance(~mask) > width_px / 2) > 0.8 * width_px)
+
+
+def _truths(made: Scene) -> np.ndarray:
+    pitch = np.full(made.seen.shape, np.log((made.pitch or 1) / PITCH_UNIT_PX), np.float32)
+    return np.concatenate([made.masks.transpose(2, 0, 1) * np.float32(1 / 255), pitch[None]])
 
 
 def batch(seed: int, step: int) -> list[torch.Tensor]:
@@ -54,14 +77,14 @@ def batch(seed: int, step: int) -> list[torch.Tensor]:
     newest = count + step // len(BATCHES) * count // USES + min(step, 200)
     examples = []
     for number in rng.integers(max(0, newest - RECENT), newest, count):
-        made, near = _example(seed, kind, int(number))
+        made, weights = _example(seed, kind, int(number))
         colours = rng.permutation(3) if rng.random() < 0.3 else np.arange(3)
         picture = normalised(np.ascontiguousarray(made.image[..., colours]), made.seen).transpose(2, 0, 1)
         turns, mirror = rng.integers(4), rng.choice([1, -1])
         examples.append(
-            [np.rot90(each, turns, (1, 2))[..., ::mirror] for each in (picture, *_targets(made, near))]
+            [np.rot90(each, turns, (1, 2))[..., ::mirror] for each in (picture, _truths(made), weights)]
         )
-    pictures, *labels = (torch.from_numpy(np.stack(each)) for each in zip(*examples, strict=True))
+    pictures, *labels = (torch.from_numpy(np.stack(each)).float() for each in zip(*examples, strict=True))
     return [pictures, *(functional.pixel_unshuffle(each, 2) for each in labels)]
 
 

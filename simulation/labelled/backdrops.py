@@ -74,6 +74,12 @@ def _bricks(rng: Generator, page: np.ndarray) -> None:
             x += step
 
 
+def _squared(rng: Generator, page: np.ndarray) -> None:
+    """Squared paper with nothing on it."""
+    is_rule, level = np.arange(SIDE) % int(log_uniform(rng, 7, 45)) < rng.integers(1, 3), rng.integers(200)
+    page[is_rule] = page[:, is_rule] = level
+
+
 def _stripes(rng: Generator, page: np.ndarray) -> None:
     """Zebra stripes, contours or knitting."""
     field = blotches(rng, SIDE, int(rng.integers(3, 9)))[..., 0] + np.linspace(0, rng.uniform(0, 6), SIDE)
@@ -118,7 +124,9 @@ def _likeness(rng: Generator) -> np.ndarray:
             decoy(rng, pick(rng, list(DECOYS))).image, (SIDE, SIDE), interpolation=cv2.INTER_AREA
         )
     else:
-        pick(rng, [_code, _code, _bricks, _stripes, _ornament, _diagram, _diagram, _text])(rng, page)
+        pick(rng, [_code, _code, _bricks, _squared, _stripes, _ornament, _diagram, _diagram, _text])(
+            rng, page
+        )
     margin, image = int(pick(rng, [8, 30, 60])), _room(rng)
     page = cv2.copyMakeBorder(page, *[margin] * 4, cv2.BORDER_CONSTANT, value=(255, 255, 255))
     inset = int(pick(rng, [0, 0, 40, 100]))

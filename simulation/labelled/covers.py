@@ -7,9 +7,9 @@ import numpy as np
 
 from simulation.labelled import sprites
 from simulation.labelled.canvas import Canvas
-from simulation.labelled.chance import blotches, greyish, log_uniform, pastel, pick, vivid, weighted
+from simulation.labelled.chance import blend, blotches, greyish, log_uniform, pastel, pick, vivid, weighted
 
-WASHED_OUT = 0.75  # the share of a wall's contrast that a glint must take, to count as a cover
+WASHED_OUT = 0.55  # the share of a wall's contrast that a glint must take, to count as a cover
 
 
 def paint_cover(canvas: Canvas) -> None:
@@ -17,22 +17,31 @@ def paint_cover(canvas: Canvas) -> None:
     places = canvas.place(canvas.puzzle.centres + rng.uniform(-0.5, 0.5, 2))
     places = places[((places > 0) & (places < side)).all(axis=1)]
     at = pick(rng, places) if len(places) else rng.uniform(0, side, 2)
-    kind = weighted(rng, {"finger": 4, "pen": 3, "note": 4, "scrap": 3, "thing": 1.5, "glint": 4})
+    kind = weighted(rng, {"finger": 4.5, "pen": 3.5, "note": 2.5, "scrap": 3, "thing": 1.2, "glint": 4.5})
     if kind == "glint":
         return _glint(canvas, at)
     mask, heading = np.zeros((side, side), np.uint8), rng.uniform(0, 2 * np.pi)
     if kind in ("finger", "pen"):
         skin = np.array([rng.uniform(0.5, 0.85), rng.uniform(0.68, 0.9), 1]) * rng.uniform(90, 255)
         colour = pick(
-            rng, [skin, skin, greyish(rng)] if kind == "finger" else [vivid(rng), pastel(rng), greyish(rng)]
+            rng,
+            [skin, skin, blend(skin, canvas.floor, 0.5), greyish(rng)]
+            if kind == "finger"
+            else [vivid(rng), pastel(rng), greyish(rng)],
         )
-        width = pitch * (log_uniform(rng, 0.9, 4) if kind == "finger" else rng.uniform(0.4, 1))
+        width = pitch * (
+            log_uniform(rng, 0.8, pick(rng, [2, 4, 8])) if kind == "finger" else rng.uniform(0.4, 1)
+        )
         for finger in range(pick(rng, [1, 1, 3]) if kind == "finger" else 1):
             tip = at + finger * width * 1.2 * np.array([-np.sin(heading), np.cos(heading)])
             root = tip + 2 * side * np.array([np.cos(heading - 0.1 * finger), np.sin(heading - 0.1 * finger)])
             cv2.line(mask, tip.astype(int).tolist(), root.astype(int).tolist(), 255, max(1, int(width)))
     else:
-        size = pitch * log_uniform(rng, 1.4, 4.5) * np.array([1, pick(rng, [1, rng.uniform(0.8, 1.6)])])
+        size = (
+            pitch
+            * log_uniform(rng, 1.4, 3 if kind == "scrap" else 5)
+            * np.array([1, pick(rng, [1, rng.uniform(0.8, 1.6)])])
+        )
         box = (at.tolist(), size.tolist(), np.degrees(pick(rng, [heading, heading, canvas.angle])))
         colour = pick(rng, [pastel(rng), pastel(rng), vivid(rng)])
         if kind == "thing":
@@ -61,7 +70,7 @@ def paint_cover(canvas: Canvas) -> None:
 def _glint(canvas: Canvas, at: np.ndarray) -> None:
     rng, side = canvas.rng, len(canvas.image)
     y, x = (np.indices((side, side), np.float32) - at[::-1, None, None].astype(np.float32)) / canvas.pitch
-    size = log_uniform(rng, 0.4, 2.5)
+    size = log_uniform(rng, 0.4, 2)
     spread = (x / size) ** 2 + ((y + rng.normal(0, 0.4) * x) / size / log_uniform(rng, 0.6, 1.7)) ** 2
     glint = rng.uniform(150, 480) * np.exp(-(spread ** pick(rng, [1, 1, 2])) / 2)
     dimming = rng.uniform(0.55, 0.95)

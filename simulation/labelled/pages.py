@@ -26,12 +26,12 @@ def paint_paper(canvas: Canvas) -> None:
     canvas.fill(page, pick(rng, [vivid(rng), pastel(rng), canvas.ink]) if is_illustrated else canvas.floor)
     if is_illustrated and margins.min() > 1 and rng.random() < 0.6:
         canvas.image[:] = backdrop(rng, len(canvas.image), "scenery")
-    elif rng.random() < 0.14:  # a printed frame
-        frame = canvas.frame(log_uniform(rng, 0.5, 2.5) * rng.uniform(0.9, 1.1, 4))
+    elif rng.random() < 0.22:  # a printed frame
+        frame = canvas.frame(log_uniform(rng, 0.4, 2.2) * rng.uniform(0.9, 1.1, 4))
         canvas.stroke(frame, pick(rng, [canvas.ink, canvas.ink, vivid(rng)]), log_uniform(rng, 0.04, 0.45))
     if rng.random() < 0.45:
         _write_round(
-            canvas, pick(rng, [canvas.ink, canvas.ink, vivid(rng)]), log_uniform(rng, 0.7, 3) * extent
+            canvas, pick(rng, [canvas.ink, canvas.ink, vivid(rng)]), log_uniform(rng, 0.9, 3) * extent
         )
     canvas.fill(outline, "inside")
     if not is_illustrated or rng.random() < 0.8:
@@ -58,7 +58,7 @@ def _write_round(canvas: Canvas, colour: np.ndarray, away: float) -> None:
 
 def _rule(canvas: Canvas) -> None:
     """Lined or squared paper."""
-    rng, reach = canvas.rng, np.abs(canvas.puzzle.outline).max() + canvas.rng.uniform(2, 9)
+    rng, reach = canvas.rng, np.abs(canvas.puzzle.outline).max() + canvas.rng.uniform(4, 20)
     step = pick(rng, [1, 0.5, rng.uniform(0.3, 1.4)])
     at = np.arange(-int(reach), reach, step) + pick(rng, [0, rng.random()])
     along = np.linspace(-reach, reach, 40)
@@ -72,7 +72,7 @@ def _rule(canvas: Canvas) -> None:
 def paint_line(canvas: Canvas, is_open: np.ndarray, start: int, entry: np.ndarray, wall: float) -> None:
     """A child's attempt, or a printed answer. Now and then it cuts through a wall."""
     rng, puzzle = canvas.rng, canvas.puzzle
-    passable = (is_open | (rng.random(len(is_open)) < pick(rng, [0, 0, 0.03]))) & (puzzle.pairs[:, 1] >= 0)
+    passable = (is_open | (rng.random(len(is_open)) < pick(rng, [0, 0.04, 0.15]))) & (puzzle.pairs[:, 1] >= 0)
     count, middles = len(puzzle.centres), puzzle.lines[passable, 2]
     halves = np.c_[puzzle.pairs[passable].T.ravel(), np.tile(count + np.arange(len(middles)), 2)]
     places = np.vstack([puzzle.centres, middles])

@@ -18,7 +18,7 @@ from simulation.labelled import sprites
 from simulation.labelled.chance import log_uniform, pick, weighted
 from simulation.shapes import hexagonal_layout, triangular_layout
 
-KINDS = {"square": 56, "round": 15, "hexagonal": 9, "triangular": 5, "octagonal": 2, "pebbles": 8, "weave": 5}
+KINDS = {"square": 54, "round": 15, "hexagonal": 9, "triangular": 5, "octagonal": 2, "pebbles": 8, "weave": 7}
 MOST_ACROSS = 64
 POINTS_PER_BORDER = 5  # so that it can bend
 SHORTEST_GAP = 0.55
@@ -85,6 +85,8 @@ def _silhouette(rng: Generator, kind: str, centres: np.ndarray, across: float) -
     if rng.random() < 0.4:
         sector = 2 * np.pi / pick(rng, [3, 6, 6, 8, 40])
         return radius * np.cos((angle + pick(rng, [0, sector / 2])) % sector - sector / 2) < 0.9
+    if across > 12 and rng.random() < 0.2:  # islands, joined by a single corridor
+        return (np.abs(xy) < 1).all(axis=1) & ((np.abs(xy[:, 0]) > 0.3) | (np.abs(xy[:, 1] * half[1]) < 0.55))
     if across < 16 or rng.random() < 0.4:
         return radius < 0.8 + 0.2 * np.sin(rng.integers(2, 7) * angle + rng.random())
     shape = cv2.dilate(cv2.resize(sprites.figure(rng, np.zeros(3))[..., 3], (40, 40)), np.ones((3, 3)))
@@ -176,4 +178,6 @@ def puzzle(number: int, is_large: bool) -> Puzzle:
             )
             away = np.linalg.norm(offsets, np.inf if kind == "square" else 2, axis=1)
             is_open |= inner & (away < rng.uniform(0.7, min(2.8, 0.3 * across + 0.1)))
+        if across < 10 and rng.random() < 0.06:  # a doodle that fills only part of its box
+            is_open |= inner & (tiling.lines[:, 2] @ rng.normal(0, 1, 2) > 0.5)
     return Puzzle(kind, *tiling, is_open, _outline(tiling.lines[~inner]), underpasses)

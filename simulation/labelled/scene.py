@@ -18,15 +18,9 @@ from simulation.labelled.optics import photographed
 from simulation.labelled.puzzles import SHORTEST_GAP, Puzzle, puzzle
 from simulation.labelled.walls import paint_walls
 
-PITCHES_PX = {
-    (1.8, 8): 20,
-    (8, 11): 10,
-    (11, 16): 42,
-    (16, 26): 18,
-    (26, 64): 10,
-}  # mazes are read at 11 to 24
+PITCHES_PX = {(1.8, 8): 17, (8, 10): 6, (10, 16): 51, (16, 26): 19, (26, 64): 7}  # read at 10 to 24
 SMALL_PUZZLES, LARGE_PUZZLES = 4000, 300
-NO_MAZE_SHARE = 0.16
+NO_MAZE_SHARE = 0.13
 SHARPEST_PITCH_PX = 5.5  # of the sensor's pixels; a scene is never made coarser than this
 
 
@@ -72,7 +66,7 @@ def _painted(rng: Generator, maze: Puzzle, pitch: float, side: int) -> Canvas:
     fits = np.abs(maze.outline).max() * pitch < 0.6 * side
     focus = pick(
         rng,
-        [np.zeros(2)] * (6 * int(fits)) + [middles[0], middles[0] * 0.8, spots[0], pick(rng, maze.centres)],
+        [np.zeros(2)] * (6 * int(fits)) + [middles[0], *middles * 0.8, spots[0], pick(rng, maze.centres)],
     )
     focus = focus + rng.normal(0, 0.12 * side / pitch, 2)
 
@@ -82,11 +76,11 @@ def _painted(rng: Generator, maze: Puzzle, pitch: float, side: int) -> Canvas:
     pages.paint_paper(canvas)
     signs.paint_decoration(canvas)
     wall = paint_walls(canvas, is_open)
-    if rng.random() < 0.17:
+    if rng.random() < 0.22:
         pages.paint_line(
             canvas, is_open, cells[0], middles[0] if door_count else maze.centres[cells[0]], wall
         )
-    if rng.random() < 0.55:
+    if rng.random() < 0.62:
         for number, (middle, line, cell) in enumerate(zip(middles, maze.lines[ends], cells, strict=True)):
             normal = (line[0] - line[-1])[::-1] * (1, -1)
             outward = normal / np.hypot(*normal) * np.sign(normal @ (middle - maze.centres[cell]))
@@ -95,7 +89,7 @@ def _painted(rng: Generator, maze: Puzzle, pitch: float, side: int) -> Canvas:
         for spot in [*spots, *rng.choice(maze.centres, pick(rng, [0, 0, 3]))]:
             signs.paint_in_cell(canvas, spot, wall)
     pages.paint_blemishes(canvas)
-    if pitch < 30 and rng.random() < 0.25:
+    if pitch < 30 and rng.random() < 0.42:
         paint_cover(canvas)
     canvas.masks["inside"] |= canvas.masks["wall"]
     return canvas
@@ -104,7 +98,7 @@ def _painted(rng: Generator, maze: Puzzle, pitch: float, side: int) -> Canvas:
 def _within_edge(rng: Generator, inside: np.ndarray) -> np.ndarray:
     """Files are often cropped to the outer wall, or into it."""
     seen = np.ones(inside.shape, bool)
-    if rng.random() < 0.22:
+    if rng.random() < 0.25:
         x, y, width, height = cv2.boundingRect(inside) if inside.any() else (30, 30, 70, 70)
         left, top, right, bottom = (
             rng.integers(-1, pick(rng, [1, 1, 4, 30]), 4) if width > 20 < height else [9] * 4

@@ -31,9 +31,9 @@ def paint_walls(canvas: Canvas, is_open: np.ndarray) -> float:
         painters = {
             _plain: 48,
             _thick: 20 * is_dark,
-            _many_coloured: 6,
+            _many_coloured: 8,
             _outlined: 7,
-            _leafy: 5,
+            _leafy: 6,
             _raised: 7,
             _dashed: 3,
         }
@@ -79,7 +79,7 @@ def _thick(canvas: Canvas, walls: np.ndarray) -> float:
 
 def _many_coloured(canvas: Canvas, walls: np.ndarray) -> float:
     rng, width = canvas.rng, log_uniform(canvas.rng, 0.06, 0.3)
-    if rng.random() < 0.6:
+    if rng.random() < 0.45:
         for part in np.array_split(rng.permutation(walls), 6):
             _draw(
                 canvas,
@@ -90,7 +90,8 @@ def _many_coloured(canvas: Canvas, walls: np.ndarray) -> float:
             )
     else:
         _draw(canvas, walls, width, "wall")
-        corners = np.uint8([[unlike(rng, canvas.floor) for _ in range(2)] for _ in range(2)])
+        count = pick(rng, [2, 4])
+        corners = np.uint8([[unlike(rng, canvas.floor) for _ in range(count)] for _ in range(count)])
         _repaint(canvas, cv2.resize(corners, canvas.image.shape[:2]))
     return width
 
@@ -104,7 +105,7 @@ def _outlined(canvas: Canvas, walls: np.ndarray) -> float:
 
 
 def _leafy(canvas: Canvas, walls: np.ndarray) -> float:
-    rng, width = canvas.rng, canvas.rng.uniform(0.2, 0.5 if canvas.puzzle.kind == "square" else 0.35)
+    rng, width = canvas.rng, canvas.rng.uniform(0.2, 0.62 if canvas.puzzle.kind == "square" else 0.35)
     green = pick(rng, [np.array([30, 130, 70]) * rng.uniform(0.6, 1.3, 3), unlike(rng, canvas.floor)])
     canvas.stroke(walls, green * 0.6, 0.8 * width)
     canvas.stroke(walls, "wall", width)
