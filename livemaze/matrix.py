@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
 Cell = tuple[int, int]  # row, column
+HEADINGS = ((-1, 0), (1, 0), (0, -1), (0, 1))  # up, down, left, right
 MOST_ENTRIES = 64_000_000
 TOO_MANY_ENTRIES = f"larger than the limit of {MOST_ENTRIES // 10**6} million entries"
 
@@ -112,6 +113,10 @@ def _route_cells(walls: np.ndarray, start: Cell, goal: Cell, search: Search) -> 
     """The route as (n, 2) row, column."""
     if walls[start] or walls[goal]:
         return np.empty((0, 2), np.intp)
+    if start != goal and _has_rooms(walls):
+        return _route_by_rooms(walls, start, goal, search)
+    if walls.size - np.count_nonzero(walls) > MOST_ENTRIES:
+        raise InputError(f"the maze's floor is {TOO_MANY_ENTRIES}")
     free = np.pad(~walls, 1)
     stride = free.shape[1]
     places = np.flatnonzero(free)
@@ -128,6 +133,47 @@ def _route_cells(walls: np.ndarray, start: Cell, goal: Cell, search: Search) -> 
     graph = Graph(np.arange(0, neighbours.size + 1, 4, dtype=np.int32), neighbours.ravel())
     route = find_route(graph, start_node, goal_node, search)
     return np.column_stack(np.divmod(places[route].astype(np.int32) - 1, stride))
+
+
+def _has_rooms(walls: np.ndarray) -> bool:
+    """Whether free rooms and wall posts alternate, from a post in each corner, as in most large mazes."""
+    rows, columns = walls.shape
+    return bool(rows % 2 and columns % 2 and min(rows, columns) > 1) and (
+        bool(walls[::2, ::2].all()) and not walls[1::2, 1::2].any()
+    )
+
+
+def _route_by_rooms(walls: np.ndarray, start: Cell, goal: Cell, search: Search) -> np.ndarray:
+    """The same route from half the nodes and a third of the memory: a passage is a link, not a node."""
+    rows, columns = walls.shape[0] // 2, walls.shape[1] // 2
+    count = rows * columns
+    neighbours = np.empty((count + 2, 4), np.int32)
+    neighbours[:] = np.arange(count + 2, dtype=np.int32)[:, None]  # a step into a wall stays where it is
+    rooms = neighbours[:count].reshape(rows, columns, 4)
+    downwards, rightwards = ~walls[2:-1:2, 1::2], ~walls[1::2, 2:-1:2]
+    for steps, passages, offset in (
+        (rooms[1:, :, 0], downwards, -columns),
+        (rooms[:-1, :, 1], downwards, columns),
+        (rooms[:, 1:, 2], rightwards, -1),
+        (rooms[:, :-1, 3], rightwards, 1),
+    ):
+        steps += passages * np.int32(offset)
+    ends = []
+    for spare, (row, column) in enumerate((start, goal), count):  # an end in a passage takes a spare node
+        ends.append(row // 2 * columns + column // 2 if row % 2 and column % 2 else spare)
+        for heading, (y, x) in enumerate(np.add((row, column), HEADINGS).tolist()):
+            if y % 2 and x % 2 and 0 < y < 2 * rows and 0 < x < 2 * columns:
+                neighbours[spare, heading] = room = y // 2 * columns + x // 2
+                neighbours[room, heading ^ 1] = spare  # the opposite heading
+    graph = Graph(np.arange(0, neighbours.size + 1, 4, dtype=np.int32), neighbours.ravel())
+    route = find_route(graph, ends[0], ends[1], search).astype(np.int32)
+    if not len(route):
+        return np.empty((0, 2), np.intp)
+    stops = 2 * np.column_stack(np.divmod(route, columns)) + 1
+    stops[[0, -1]] = start, goal
+    cells = np.empty((2 * len(stops) - 1, 2), np.int32)
+    cells[::2], cells[1::2] = stops, (stops[:-1] + stops[1:]) // 2
+    return cells[np.r_[True, np.diff(cells, axis=0).any(axis=1)]]  # a passage's room is only one step away
 
 
 def _as_tuples(cells: np.ndarray) -> list[Cell]:

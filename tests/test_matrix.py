@@ -132,3 +132,15 @@ def test_the_steps_of_backtracking_show_its_retreats():
     steps, retreats = search_steps(graph, 0, 2, "backtrack")
     assert (steps.tolist(), retreats.tolist()) == ([[0, 1], [1, 0], [0, 2]], [False, True, False])
     assert search_steps(graph, 0, 2, "bfs")[0].tolist() == [[0, 1], [0, 2]]
+
+
+@pytest.mark.parametrize("way", ["bfs", "backtrack"])
+@pytest.mark.parametrize("seed", range(60))
+def test_rooms_and_posts_give_the_route_that_any_matrix_would(seed, way):
+    rng = np.random.default_rng(seed)
+    walls = rng.random(2 * rng.integers(1, 8, 2) + 1) < 0.35
+    walls[::2, ::2], walls[1::2, 1::2] = True, False
+    start, goal = rng.choice(np.argwhere(~walls), 2)[:, ::-1].tolist()
+    one_wider = np.pad(walls, ((0, 0), (0, 1)), constant_values=True)
+    as_rooms, as_any = (solve_matrix(each, start=start, goal=goal, search=way) for each in (walls, one_wider))
+    assert as_rooms.cells == as_any.cells

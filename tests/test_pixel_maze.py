@@ -182,3 +182,23 @@ def test_no_marker_for_robots_passes_for_a_maze():
         np.pad(markers.generateImageMarker(number, 32), 8, constant_values=255) for number in range(250)
     )
     assert not [number for number, image in enumerate(images) if read_pixel_maze(image)]
+
+
+@pytest.mark.parametrize("side", [1, 20])
+@pytest.mark.parametrize("room", [3, 5, 9])
+def test_rooms_with_doors_of_one_block_are_read_as_the_matrix_is(room, side):
+    lattice, pitch = block_walls(3, 4, 4), room + 1
+    walls = (np.indices((4 * pitch + 1,) * 2) % pitch == 0).any(axis=0)
+    walls[:: pitch // 2, :: pitch // 2] = lattice
+    expected = solve_matrix(walls, start=(pitch // 2, 0), goal=(7 * pitch // 2, 4 * pitch))
+    [maze] = solve(picture(walls, side))
+    assert maze.cells == expected.cells != []
+
+
+def test_a_given_end_far_out_in_the_margin_is_not_snapped():
+    assert read_pixel_maze(picture(block_walls(0, 8, 8), 4, 60), start=(5, 5)) is None
+
+
+def test_given_ends_do_not_make_paths_of_a_drawings_lines():
+    image = picture(thin_walls(12), margin=1)
+    assert read_pixel_maze(image, (1, 1), (105, 105)) is None

@@ -12,14 +12,9 @@ import numpy as np
 from livemaze.choices import Search
 from livemaze.matrix import Cell, replace_ends, solve_walls
 from livemaze.maze import Maze, Point
+from livemaze.vision.blocks import FEWEST_BLOCKS, Blocks, find_blocks
 
-MOST_COLOURS = 5  # wall, floor, margin and two marks
-PROBED_ROWS = 8
-MOST_RINGING, USUAL_RINGING = 100, 20  # grey levels: at any pixel, and over a block; a pale mark has more
-JPEG_BLOCK_PX = 8
-FEWEST_BLOCKS = 5  # along a side
-# Of the runs of equal rows or columns, the share that are one block wide. With thin walls it is a half.
-LEAST_SINGLE_RUNS = 0.67
+SNAP_BLOCKS, SNAP_PX = 2, 8  # how far from a corridor a given end may lie: the further of the two
 WIDEST_OPENING = 3  # blocks
 MOST_OPEN_BORDER = 0.03  # share of the outer wall, where it has more than two openings
 # Below this many blocks a side, a closed maze's outer corridor can pass for an outer wall with two openings.
@@ -29,26 +24,7 @@ MOST_HALLS, MOST_LOOPS, LEAST_CONNECTED = 0.15, 0.12, 0.9
 LARGEST_OBSTACLE = 1 / 3  # share of them all
 
 
-class Blocks(NamedTuple):
-    """A picture cut down to one pixel for each square of one colour."""
-
-    colours: np.ndarray  # (rows, columns), one number for each colour
-    ys: np.ndarray  # the first pixel of each row, then the picture's height
-    xs: np.ndarray
-    side: int  # pixels; only the outermost blocks, which may be a margin, differ
-
-    def crop(self, left: int, top: int, width: int, height: int) -> Blocks:
-        colours = self.colours[top : top + height, left : left + width]
-        return Blocks(colours, self.ys[top : top + height + 1], self.xs[left : left + width + 1], self.side)
-
-    def rim_widths(self) -> set[int]:
-        return {int(width) for starts in (self.xs, self.ys) for width in np.diff(starts)[[0, -1]]}
-
-    def first_centre_xy(self) -> np.ndarray:
-        return np.array([self.xs[1], self.ys[1]]) - (self.side + 1) / 2
-
-
-class Plan(NamedTuple):
+class BlockPlan(NamedTuple):
     """One way to take the blocks as a maze."""
 
     blocks: Blocks
@@ -63,8 +39,7 @@ def read_pixel_maze(
     image: np.ndarray, start: Point | None = None, goal: Point | None = None, search: Search = "bfs"
 ) -> Maze | None:
     """The maze in an 8-bit BGR or grey picture, or None unless it is surely of this kind, with sure ends."""
-    crisp = image if _has_few_colours(image) else _without_ringing(image)
-    blocks = None if crisp is None else _find_blocks(crisp)
+    blocks = find_blocks(image)
     plan = blocks and _choose_plan(blocks)
     if not plan:
         return None
@@ -73,10 +48,14 @@ def read_pixel_maze(
     if len(marks) > 2 or (start is not None and not given[0]) or (goal is not None and not given[1]):
         return None
     shown = _shown_ends(plan, [divmod(mark, plan.walls.shape[1]) for mark in marks.tolist()])
+    # Wide floors are a drawing's, to be read by its cells, unless they are rooms with doors of one block.
+    is_roomy = not plan.blocks.is_fine_grained or (plan.has_outer_wall and _has_halls(plan.walls))
+    if is_roomy and not (shown and plan.has_outer_wall and _has_doors(plan.walls)):
+        return None
     if given[0] and given[1]:
         shown = given[0], given[1]
     found = shown or (None if len(marks) or plan.openings else _corner_ends(plan.walls))
-    if not found or (plan.has_outer_wall and _is_roomy(plan.walls)):
+    if not found:
         return None
     maze = solve_walls(plan.walls, *replace_ends(found, *given), search, has_outer_wall=plan.has_outer_wall)
     # Ends that are pointed out, and a way between them, make a maze of any field of obstacles.
@@ -88,67 +67,13 @@ def read_pixel_maze(
     )
 
 
-def _colour_numbers(image: np.ndarray) -> np.ndarray:
-    """Each pixel as one number, whose bytes are blue, green, red and 255."""
-    code = cv2.COLOR_GRAY2BGRA if image.ndim == 2 else cv2.COLOR_BGR2BGRA
-    return cv2.cvtColor(image, code).view("<u4")[..., 0]
-
-
-def _bgr(colour: int) -> bytes:
-    return int(colour).to_bytes(4, "little")[:3]
-
-
-def _has_few_colours(image: np.ndarray) -> bool:
-    """A glance along a few rows, which turns a photo away at the first."""
-    seen: set[int] = set()
-    for y in np.linspace(0, len(image) - 1, PROBED_ROWS + 2)[1:-1].astype(int):
-        seen.update(_colour_numbers(image[y : y + 1])[0].tolist())
-        if len(seen) > MOST_COLOURS:
-            return False
-    return True
-
-
-def _without_ringing(image: np.ndarray) -> np.ndarray | None:
-    """A black and white picture as it was before JPEG compression, or None if it has other shades."""
-    for part in (image[:: 1 + len(image) // PROBED_ROWS], image):
-        crisp = cv2.threshold(part, 127, 255, cv2.THRESH_BINARY)[1]
-        errors = cv2.absdiff(part, crisp)
-        if errors.max() > MOST_RINGING:
-            return None
-    return crisp if cv2.blur(errors, (JPEG_BLOCK_PX,) * 2).max() < USUAL_RINGING else None
-
-
-def _find_blocks(image: np.ndarray) -> Blocks | None:
-    rows = image.reshape(len(image), -1)
-    ys = _run_starts((rows[1:] != rows[:-1]).any(axis=1))
-    colours = _colour_numbers(image if len(ys) > len(image) else image[ys[:-1]])
-    xs = _run_starts((colours[:, 1:] != colours[:, :-1]).any(axis=0))
-    lengths = np.concatenate([np.diff(starts)[1:-1] for starts in (ys, xs)])
-    if min(len(ys), len(xs)) < 3 or len(lengths) < FEWEST_BLOCKS:  # blank, or stripes
-        return None
-    side = int(np.gcd.reduce(lengths))
-    if (lengths == side).mean() < LEAST_SINGLE_RUNS:
-        return None
-    ys, xs = (np.r_[0, np.arange(starts[1], starts[-2] + 1, side), starts[-1]] for starts in (ys, xs))
-    if min(len(ys), len(xs)) <= FEWEST_BLOCKS:
-        return None
-    if not colours.shape == image.shape[:2] == (len(ys) - 1, len(xs) - 1):
-        colours = _colour_numbers(image.take(ys[:-1], 0).take(xs[:-1], 1))
-    return Blocks(colours, ys, xs, side)
-
-
-def _run_starts(changes: np.ndarray) -> np.ndarray:
-    """Where each run of equal rows or columns starts, and where the last one ends."""
-    return np.flatnonzero(np.r_[True, changes, True])
-
-
-def _choose_plan(blocks: Blocks) -> Plan | None:
+def _choose_plan(blocks: Blocks) -> BlockPlan | None:
     """Tell the walls from the floor: theirs is the colour that goes right round."""
     inside = blocks.colours[1:-1, 1:-1]
-    colours, counts = np.unique(inside[:: 1 + len(inside) // 64 * 2], return_counts=True)
-    if not 2 <= len(colours) <= MOST_COLOURS:
+    counts = np.bincount(inside[:: 1 + len(inside) // 64 * 2].ravel())
+    if np.count_nonzero(counts) < 2:
         return None
-    dark, light = sorted(colours[np.argsort(counts)[-2:]].tolist(), key=lambda colour: sum(_bgr(colour)))
+    dark, light = sorted(np.argsort(counts)[-2:].tolist(), key=lambda colour: sum(blocks.palette[colour]))
     plans = [plan for pair in ((dark, light), (light, dark)) if (plan := _walled_plan(blocks, *pair))]
     if len(plans) < 2:
         return plans[0] if plans else _borderless_plan(blocks, dark, light)
@@ -158,7 +83,7 @@ def _choose_plan(blocks: Blocks) -> Plan | None:
     return outer if may_be_closed and is_small and inner.openings else inner
 
 
-def _walled_plan(blocks: Blocks, wall_colour: int, floor_colour: int) -> Plan | None:
+def _walled_plan(blocks: Blocks, wall_colour: int, floor_colour: int) -> BlockPlan | None:
     """The plan with walls of this colour, if they have an outer wall with only a plain margin beyond it."""
     walls = blocks.colours == wall_colour
     left, top, width, height = cv2.boundingRect(walls.view(np.uint8))
@@ -178,19 +103,19 @@ def _walled_plan(blocks: Blocks, wall_colour: int, floor_colour: int) -> Plan | 
         return None
     corners = {(row, column) for row in (0, height - 1) for column in (0, width - 1)}
     openings = [min(corners.intersection(gap), default=gap[len(gap) // 2]) for gap in gaps]
-    return Plan(blocks, walls, openings, wall_colour, floor_colour, has_outer_wall=True)
+    return BlockPlan(blocks, walls, openings, wall_colour, floor_colour, has_outer_wall=True)
 
 
-def _borderless_plan(blocks: Blocks, dark: int, light: int) -> Plan | None:
+def _borderless_plan(blocks: Blocks, dark: int, light: int) -> BlockPlan | None:
     """A matrix drawn as it is, with the picture's edge for an outer wall, and corners or marks for ends."""
     walls = blocks.colours == dark
     if blocks.rim_widths() != {blocks.side}:
         return None
     if _is_lattice(walls) and _has_corridors(walls, pieces=1):
         corners = [(0, 0), (walls.shape[0] - 1, walls.shape[1] - 1)]
-        return Plan(blocks, walls, corners, dark, light, has_outer_wall=False)
+        return BlockPlan(blocks, walls, corners, dark, light, has_outer_wall=False)
     if np.count_nonzero(~walls & (blocks.colours != light)) == 2 and _are_obstacles(walls):
-        return Plan(blocks, walls, [], dark, light, has_outer_wall=False)
+        return BlockPlan(blocks, walls, [], dark, light, has_outer_wall=False)
     return None
 
 
@@ -221,11 +146,11 @@ def _gaps_in_border(walls: np.ndarray) -> list[list[Cell]]:
     return [run for run in runs if run]
 
 
-def _shown_ends(plan: Plan, marks: list[Cell]) -> tuple[Cell, Cell] | None:
+def _shown_ends(plan: BlockPlan, marks: list[Cell]) -> tuple[Cell, Cell] | None:
     """Two marks, or two openings, or one of each. The start is green, or else nearer the top left."""
 
     def rank(cell: Cell) -> tuple[bool, float]:
-        blue, green, red = _bgr(plan.blocks.colours[cell])
+        blue, green, red = plan.blocks.palette[plan.blocks.colours[cell]]
         return not (cell in marks and green > 1.2 * max(blue, red)), math.hypot(*cell)
 
     for ends in (marks, plan.openings, list({*marks, *plan.openings})):
@@ -245,23 +170,29 @@ def _is_lattice(walls: np.ndarray) -> bool:
     return bool(rows % 2 and columns % 2 and walls[1::2, 1::2].all() and not walls[::2, ::2].any())
 
 
-def _nearest_free_cell(plan: Plan, point: Point) -> Cell | None:
+def _nearest_free_cell(plan: BlockPlan, point: Point) -> Cell | None:
     """The free cell at or next to a point, which may lie on a wall or in the margin."""
     rows, columns = plan.walls.shape
-    x, y = np.clip((point - plan.blocks.first_centre_xy()) / plan.blocks.side, 0, (columns - 1, rows - 1))
-    top, left = max(0, round(y) - 2), max(0, round(x) - 2)
-    free = np.argwhere(~plan.walls[top : round(y) + 3, left : round(x) + 3]) + np.array([top, left])
-    return min(
-        ((row, column) for row, column in free.tolist()), key=lambda c: math.dist(c, (y, x)), default=None
-    )
+    x, y = (point - plan.blocks.first_centre_xy()) / plan.blocks.side
+    reach = max(SNAP_BLOCKS, SNAP_PX / plan.blocks.side)
+    if not (-reach <= x <= columns - 1 + reach and -reach <= y <= rows - 1 + reach):
+        return None
+    row, column = round(np.clip(y, 0, rows - 1)), round(np.clip(x, 0, columns - 1))
+    top, left = max(0, row - SNAP_BLOCKS), max(0, column - SNAP_BLOCKS)
+    near = plan.walls[top : row + SNAP_BLOCKS + 1, left : column + SNAP_BLOCKS + 1]
+    free = np.argwhere(~near) + np.array([top, left])
+    return min(map(tuple, free.tolist()), key=lambda cell: math.dist(cell, (y, x)), default=None)
 
 
-def _is_roomy(walls: np.ndarray) -> bool:
-    """Whether the floor is much wider than the walls, as in a drawing made of lines."""
+def _has_halls(walls: np.ndarray) -> bool:
     floor = (~walls).view(np.uint8)
-    return cv2.countNonZero(cv2.erode(floor, np.ones((3, 3), np.uint8))) > MOST_HALLS * cv2.countNonZero(
-        floor
-    )
+    halls = cv2.erode(floor, np.ones((3, 3), np.uint8))
+    return cv2.countNonZero(halls) > MOST_HALLS * cv2.countNonZero(floor)
+
+
+def _has_doors(walls: np.ndarray) -> bool:
+    """Whether the floor is anywhere only one block wide."""
+    return any((~each[1:-1] & each[:-2] & each[2:]).any() for each in (walls, walls.T))
 
 
 def _has_corridors(walls: np.ndarray, pieces: int = 2) -> bool:
