@@ -10,6 +10,7 @@ import numpy as np
 
 from livemaze.display.letterbox import Letterbox, size_of
 from livemaze.display.pen import encodable
+from livemaze.display.screen import room_for_window
 from livemaze.maze import Point
 
 ESCAPE = "\x1b"
@@ -31,10 +32,12 @@ class Window:
         cv2.setMouseCallback(self._name, self._on_mouse)
 
     def resize(self, size_wh: tuple[int, int]) -> None:
-        """Ask for a size, unless the window has been given this one already: the user's own then stays."""
+        """Ask for a size, or less on a small screen. If it was asked for already, the user's own stays."""
         if size_wh != self._asked_wh:
-            self._asked_wh = self.size_wh = size_wh
-            cv2.resizeWindow(self._name, *size_wh)
+            shrinkage = min(1, *np.divide(np.maximum(room_for_window(), SMALLEST_WH), size_wh))
+            self._asked_wh = size_wh
+            self.size_wh = round(shrinkage * size_wh[0]), round(shrinkage * size_wh[1])
+            cv2.resizeWindow(self._name, *self.size_wh)
 
     def show(self, picture: np.ndarray) -> None:
         """A picture that is not of `size_wh` is fitted here, because OpenCV's own scaling is jagged."""
@@ -62,6 +65,8 @@ class Window:
 
     def _measure(self) -> bool:
         """Take the size that the user has given the window. False if it has been closed."""
+        if sys.platform == "darwin":  # it has no close button there, and a minimised window is not visible
+            return True
         try:
             if cv2.getWindowProperty(self._name, cv2.WND_PROP_VISIBLE) < 1:
                 return False

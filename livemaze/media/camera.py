@@ -1,4 +1,4 @@
-"""Finding a camera by its index, name or stream URL, and opening it."""
+"""Finding a camera by its index, name or stream URL, and reading its frames."""
 
 from __future__ import annotations
 
@@ -6,13 +6,15 @@ import os
 import re
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
 import cv2
+import numpy as np
 
 from livemaze.errors import InputError
+from livemaze.media import mac_cameras
 
 BACKEND = {"win32": cv2.CAP_DSHOW, "darwin": cv2.CAP_AVFOUNDATION}.get(sys.platform, cv2.CAP_V4L2)
 MJPG = cv2.VideoWriter.fourcc(*"MJPG")  # uncompressed, a USB camera manages about 10 frames a second
@@ -24,16 +26,21 @@ WISHES = [
     (cv2.CAP_PROP_FRAME_HEIGHT, 720),
     (cv2.CAP_PROP_FOURCC, MJPG),
 ]
+READ_TIMEOUT_S = 4
 STREAM_SETTINGS = [
     *(cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, 8000),  # RTSP has to wait for a key frame
-    *(cv2.CAP_PROP_READ_TIMEOUT_MSEC, 4000),
+    *(cv2.CAP_PROP_READ_TIMEOUT_MSEC, 1000 * READ_TIMEOUT_S),
     *(cv2.CAP_PROP_N_THREADS, 1),  # each further decoding thread holds back a frame
 ]
-PERMISSION_WAIT_S = 20
+WAKING_S, FALTERING_S = 5, 1  # how long reads may fail: before a device's first frame, and after it
+FAILED_READ_PAUSE_S = 0.02
+MOST_FAILED_READS = 3  # in a row, before a stream is connected afresh
 DEVICE_ADVICE = {
     "win32": "close other programs that use it, and allow it in Settings > Privacy & security > Camera",
-    "darwin": "allow your terminal to use it in System Settings > Privacy & Security > Camera",
+    "darwin": "close other programs that use it, or choose another from `livemaze cameras`",
 }.get(sys.platform, "close other programs that use it, and check that you are in the 'video' group")
+
+Frames = Generator[np.ndarray | None, None, None]  # BGR, or None for a read that failed
 
 
 class Camera(Protocol):
@@ -48,8 +55,8 @@ class Camera(Protocol):
     def ask_permission(self, say: Callable[[str], None]) -> None:
         """Call this on the main thread, before `open`."""
 
-    def open(self) -> cv2.VideoCapture:
-        """A new connection, which gives no frames if the camera is away."""
+    def frames(self) -> Frames:
+        """Connect, and read until the camera is lost. Close it to let the camera go."""
 
 
 class Device(NamedTuple):
@@ -69,12 +76,21 @@ class Device(NamedTuple):
         return DEVICE_ADVICE
 
     def ask_permission(self, say: Callable[[str], None]) -> None:
-        # macOS asks the user at the first attempt, and fails it without waiting for the answer.
-        if sys.platform == "darwin" and not cv2.VideoCapture(self.number, BACKEND).isOpened():
-            say(f"Waiting for permission to use {self.name}")
-            deadline = time.monotonic() + PERMISSION_WAIT_S
-            while time.monotonic() < deadline and not cv2.VideoCapture(self.number, BACKEND).isOpened():
-                time.sleep(0.5)
+        if sys.platform == "darwin":
+            mac_cameras.ask_permission(self.name, say)
+
+    def frames(self) -> Frames:
+        capture, deadline = self.open(), time.monotonic() + WAKING_S
+        try:
+            while capture.isOpened() and time.monotonic() < deadline:
+                image = _next_image(capture)
+                yield image
+                if image is None:
+                    time.sleep(FAILED_READ_PAUSE_S)
+                else:
+                    deadline = time.monotonic() + FALTERING_S
+        finally:
+            capture.release()
 
     def open(self) -> cv2.VideoCapture:
         # Unplugging renumbers cameras, and one that the user did not choose must never come on.
@@ -98,8 +114,27 @@ class Stream:
     def ask_permission(self, say: Callable[[str], None]) -> None:
         pass
 
-    def open(self) -> cv2.VideoCapture:
-        return cv2.VideoCapture(self._url, cv2.CAP_FFMPEG, STREAM_SETTINGS)
+    def frames(self) -> Frames:
+        capture, failures = cv2.VideoCapture(self._url, cv2.CAP_FFMPEG, STREAM_SETTINGS), 0
+        try:
+            while capture.isOpened() and failures < MOST_FAILED_READS:
+                asked_at = time.monotonic()
+                image = _next_image(capture)
+                if time.monotonic() - asked_at >= READ_TIMEOUT_S:
+                    return  # the decoder then gives up what it still held, which is no sign of life
+                failures = failures + 1 if image is None else 0
+                yield image
+        finally:
+            capture.release()
+
+
+def _next_image(capture: cv2.VideoCapture) -> np.ndarray | None:
+    """Not `read`, which on Windows passes off a black frame when another program holds the camera."""
+    try:
+        is_good, image = capture.retrieve() if capture.grab() else (False, None)
+    except cv2.error:  # an empty MJPG buffer
+        return None
+    return image if is_good else None
 
 
 def attached_cameras() -> list[Device]:
@@ -114,19 +149,26 @@ def attached_cameras() -> list[Device]:
 
 
 def find_camera(wanted: str | None) -> Camera:
-    """The camera with this index, stream URL, device path or part of a name; for None, the first one."""
+    """The camera with this index, stream URL, device path or part of a name; for None, the usual one."""
     # OpenCV's and FFmpeg's own complaints run to many lines, and can quote a URL with its password.
     cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
     os.environ["OPENCV_FFMPEG_LOGLEVEL"] = "-8"
     if wanted and re.match(r"[a-zA-Z][a-zA-Z0-9+]*://", wanted):
         return Stream(wanted)
     devices = attached_cameras()
-    matches = devices[:1] if wanted is None else _matching(devices, wanted)
+    matches = sorted(devices, key=_is_second_choice)[:1] if wanted is None else _matching(devices, wanted)
     if len(matches) == 1:
         return matches[0]
     if wanted is None:
         raise InputError("no camera is attached: plug one in, give a stream's URL, or try 'livemaze demo'")
     raise InputError(_why_not(wanted, matches, devices))
+
+
+def _is_second_choice(device: Device) -> bool:
+    """Whether it is a phone or a program's output, which may well come first in the system's list."""
+    if sys.platform == "darwin":
+        return not mac_cameras.is_plugged_in(device.path)
+    return "virtual" in device.label.casefold()
 
 
 def _matching(devices: list[Device], wanted: str) -> list[Device]:

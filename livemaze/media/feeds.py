@@ -6,6 +6,7 @@ import atexit
 import threading
 import time
 from collections.abc import Callable, Iterator
+from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple, Protocol, Self
 
@@ -109,15 +110,15 @@ class CameraFeed:
             self._hand_over(error)
 
     def _read_until_lost(self) -> None:
-        capture = self._camera.open()
-        try:
-            while not self._stopping.is_set() and (image := capture.read()[1]) is not None:
-                now = time.monotonic()
-                self._first_at, self._dropped = self._first_at or now, False
-                self._hand_over(Captured(image, now - self._first_at))
-        finally:
-            self._dropped = True
-            capture.release()
+        with closing(self._camera.frames()) as images:
+            for image in images:
+                if self._stopping.is_set():
+                    break
+                if image is not None:
+                    now = time.monotonic()
+                    self._first_at, self._dropped = self._first_at or now, False
+                    self._hand_over(Captured(image, now - self._first_at))
+        self._dropped = True
 
 
 class DemoFeed:

@@ -18,7 +18,7 @@ def can_make_desktop():
 
 
 @contextmanager
-def open_desktop():
+def open_desktop(size="1600x1000"):
     """Xvfb, with a window manager if there is one: only that gives windows a close button."""
     with ExitStack() as stack:
 
@@ -27,7 +27,7 @@ def open_desktop():
             stack.callback(process.terminate)
             return process
 
-        settings = ["-displayfd", "1", "-screen", "0", "1600x1000x24", "-nolisten", "tcp", "-noreset"]
+        settings = ["-displayfd", "1", "-screen", "0", f"{size}x24", "-nolisten", "tcp", "-noreset"]
         number = start("Xvfb", *settings, stdout=subprocess.PIPE, text=True).stdout.readline().strip()
         desktop = Desktop(f":{number}")
         if desktop.is_managed:

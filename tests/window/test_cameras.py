@@ -1,4 +1,6 @@
+import sys
 import time
+from itertools import chain, islice, repeat
 from types import SimpleNamespace
 from unittest.mock import Mock
 
@@ -8,10 +10,12 @@ import pytest
 
 from livemaze.cli.app import run
 from livemaze.errors import InputError
+from livemaze.media import camera as camera_module
 from livemaze.media import feeds
 from livemaze.media.camera import find_camera, without_secrets
 from livemaze.media.feeds import CameraFeed
 from tests.window.mjpeg import MjpegServer, jpeg
+from tests.window.rtsp import RtspServer, can_serve_rtsp
 from tests.window.running import until
 
 
@@ -23,8 +27,57 @@ def attached(monkeypatch):
         "cv2_enumerate_cameras.enumerate_cameras",
         lambda _: [SimpleNamespace(index=i, name=name, path=f"/dev/video{i}") for i, name in labels.items()],
     )
-    monkeypatch.setattr(cv2, "VideoCapture", Mock(**{"return_value.read.return_value": (False, None)}))
+    monkeypatch.setattr(cv2, "VideoCapture", Mock(**{"return_value.isOpened.return_value": False}))
     return labels
+
+
+GREY, BLACK = np.full((48, 64, 3), 128, np.uint8), np.zeros((48, 64, 3), np.uint8)
+
+
+class Capture:
+    """OpenCV's capture of a device. Each of `reads` is what one frame does, and the last goes on."""
+
+    def __init__(self, *reads):
+        self._reads = chain(reads, repeat(reads[-1]))
+        self.set = self.release = Mock()
+
+    def isOpened(self):
+        return True
+
+    def grab(self):
+        time.sleep(0.005)
+        self._now = next(self._reads)
+        return self._now != "timeout"
+
+    def retrieve(self):
+        if self._now == "empty":
+            return True, cv2.imdecode(np.empty(0, np.uint8), cv2.IMREAD_COLOR)  # as V4L2's does; it raises
+        return (False, BLACK) if self._now == "held" else (True, GREY)
+
+    def read(self):
+        """Like OpenCV's, it asks only whether there is an image."""
+        return (True, self.retrieve()[1]) if self.grab() else (False, None)
+
+
+@pytest.fixture
+def mac(attached, monkeypatch):
+    """AVFoundation, with a phone and a virtual camera ahead of the built-in one."""
+    attached.clear()
+    attached.update({0: "Pocket", 1: "Studio", 2: "FaceTime HD Camera"})
+    kinds = {"/dev/video0": (b"usb ", True), "/dev/video1": (b"virt", False), "/dev/video2": (b"bltn", False)}
+
+    def device(unique_id):
+        transport, is_phone = kinds[unique_id]
+        return SimpleNamespace(
+            transportType=lambda: int.from_bytes(transport),
+            isContinuityCamera=lambda: is_phone,
+            isSuspended=lambda: False,
+        )
+
+    framework = Mock(**{"AVCaptureDevice.deviceWithUniqueID_": device})
+    monkeypatch.setitem(sys.modules, "AVFoundation", framework)
+    monkeypatch.setattr(camera_module, "sys", SimpleNamespace(platform="darwin"))
+    return framework.AVCaptureDevice
 
 
 def greys():
@@ -100,6 +153,67 @@ def test_a_replugged_camera_is_followed_to_its_new_number_and_no_other_comes_on(
 )
 def test_no_part_of_a_password_is_shown(url, shown):
     assert without_secrets(url) == shown
+
+
+@pytest.mark.parametrize("fault", ["timeout", "empty"])
+@pytest.mark.parametrize("wanted", ["0", "rtsp://127.0.0.1/"])
+def test_a_read_that_fails_at_first_or_later_is_passed_over(attached, wanted, fault):
+    cv2.VideoCapture.return_value, messages = Capture(fault, fault, "good", fault, "good"), []
+    with CameraFeed(find_camera(wanted), messages.append) as feed:
+        assert all(frame.image is GREY for frame in islice(filter(None, feed), 5))
+    assert (messages, cv2.VideoCapture.call_count) == ([], 1)
+
+
+def test_a_camera_that_another_program_holds_gives_advice_and_no_black_frame(attached, capsys, monkeypatch):
+    monkeypatch.setattr(camera_module, "WAKING_S", 0.2)
+    cv2.VideoCapture.return_value = Capture("held")
+    assert run(["live", "--json"]) == 2
+    out, err = capsys.readouterr()
+    assert not out and "close other programs" in err
+
+
+def test_a_virtual_camera_is_the_default_only_if_it_is_alone(attached):
+    attached[0] = "OBS Virtual Camera"
+    assert find_camera(None).number == 2
+    del attached[2], attached[4]
+    assert find_camera(None).number == 0
+
+
+def test_a_macs_default_is_neither_a_phone_nor_a_virtual_camera(mac):
+    assert (find_camera(None).label, find_camera("0").label) == ("FaceTime HD Camera", "Pocket")
+
+
+@pytest.mark.parametrize(("statuses", "lines"), [([2], 1), ([1], 1), ([0, 0, 2], 2)])
+def test_a_macs_refusal_gets_one_line_and_the_camera_is_never_opened(mac, statuses, lines, capsys):
+    mac.authorizationStatusForMediaType_.side_effect = chain(statuses, repeat(statuses[-1]))
+    assert run(["live", "--json"]) == 2
+    messages = capsys.readouterr().err.splitlines()
+    assert len(messages) == lines and "Privacy & Security" in messages[-1]
+    cv2.VideoCapture.assert_not_called()
+
+
+def test_a_mac_is_asked_once_and_its_answer_awaited(mac):
+    mac.authorizationStatusForMediaType_.side_effect = chain([0, 0, 0], repeat(3))
+    cv2.VideoCapture.return_value = Capture("good")
+    with CameraFeed(find_camera(None), print) as feed:
+        assert next(filter(None, feed)).image is GREY
+    mac.requestAccessForMediaType_completionHandler_.assert_called_once()
+
+
+@pytest.mark.skipif(not can_serve_rtsp(), reason="needs GStreamer's RTSP server")
+def test_a_frozen_rtsp_stream_is_back_only_when_it_is():
+    messages = []
+    with RtspServer() as server, CameraFeed(find_camera(server.url), messages.append) as feed:
+        frames = iter(feed)
+        until(lambda: next(frames))
+        server.freeze()
+        until(lambda: not next(frames) and feed.trouble)
+        connections = server.connections
+        until(lambda: next(frames) or server.connections > connections)  # the read has timed out by then
+        assert messages == [f"Lost {server.url}; trying again until it is back"]
+        server.thaw()
+        until(lambda: next(frames))
+    assert messages[1:] == [f"Reconnected to {server.url}"]
 
 
 def test_after_a_slow_moment_the_newest_frame_comes_and_no_frame_comes_twice():
