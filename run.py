@@ -8,6 +8,7 @@ python3 run.py setup         only install, with the tools for development
 import ctypes
 import hashlib
 import os
+import platform
 import re
 import signal
 import subprocess
@@ -16,6 +17,9 @@ from importlib.util import find_spec
 from pathlib import Path
 
 OLDEST_PYTHON = (3, 11)
+OLDEST_MACOS = 15  # for which OpenCV has a wheel
+# Compiling OpenCV takes an hour. imutils has no wheel, but is plain Python.
+WHEELS_ONLY = ("--only-binary", ":all:", "--no-binary", "imutils")
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
@@ -64,12 +68,12 @@ def install(extras: str, project: str) -> None:
         create_environment()
     if any(ENVIRONMENT.glob("lib/*/site-packages/opencv_contrib_python_headless-*")):
         pip("uninstall", "--quiet", "--yes", HEADLESS_OPENCV, OPENCV)
-    pip("install", "--quiet", "--editable", f"{ROOT}{extras}")
+    pip("install", "--quiet", *WHEELS_ONLY, "--editable", f"{ROOT}{extras}")
     if sys.platform == "linux" and not can_import("cv2"):
         say("this machine has no desktop libraries; using the OpenCV that needs none, and opens no window")
         [versions] = re.findall(f'"{OPENCV}([<>=][^"]*)"', project)
         pip("uninstall", "--quiet", "--yes", OPENCV)
-        pip("install", "--quiet", HEADLESS_OPENCV + versions)
+        pip("install", "--quiet", *WHEELS_ONLY, HEADLESS_OPENCV + versions)
 
 
 def set_up(extras: str) -> None:
@@ -95,9 +99,22 @@ def become(*words: str) -> None:
         sys.exit(child.wait())
 
 
-def main(words: "list[str]") -> None:  # quoted, so that an old Python gets as far as the message
+def check_system() -> None:
+    """Refuse at once where pip would only fail later, and less clearly."""
     if sys.version_info < OLDEST_PYTHON:
         sys.exit(f"run.py: livemaze needs Python 3.11 or later, and this is {sys.version.split()[0]}")
+    if sys.maxsize < 2**32:
+        sys.exit("run.py: livemaze needs a 64-bit Python, since its libraries have no 32-bit wheels")
+    macos = platform.mac_ver()[0]
+    # A Python that was built for an old macOS calls every later one 10.16.
+    if macos and macos != "10.16" and int(macos.split(".")[0]) < OLDEST_MACOS:
+        sys.exit(
+            f"run.py: livemaze needs macOS {OLDEST_MACOS} or later, since OpenCV has no wheel for {macos}"
+        )
+
+
+def main(words: "list[str]") -> None:  # quoted, so that an old Python gets as far as the message
+    check_system()
     command = words[0] if words else None
     set_up("[dev]" if command in ("test", "setup") else "")
     if command == "test":

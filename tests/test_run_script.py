@@ -22,6 +22,7 @@ def machine(tmp_path, monkeypatch):
     def pip(verb, *words):
         machine.pip_calls += 1
         if verb == "install":
+            assert words[words.index("--only-binary") + 1] == ":all:", "it might compile OpenCV"
             wheel = FULL if "--editable" in words else HEADLESS
             (site / f"{wheel}-5.dist-info").mkdir(exist_ok=True)
             assert machine.wheels() == [wheel], "one wheel was put beside the other"
@@ -56,3 +57,18 @@ def test_the_full_wheel_returns_once_its_libraries_are_there(machine):
     machine.has_desktop = True
     run.set_up("")
     assert machine.wheels() == [FULL]
+
+
+@pytest.mark.parametrize("macos", ["13.6.1", "14.7"])
+def test_a_mac_for_which_opencv_has_no_wheel_is_refused_at_once(macos, machine, monkeypatch):
+    monkeypatch.setattr("platform.mac_ver", lambda: (macos, (), "arm64"))
+    with pytest.raises(SystemExit, match=f"macOS 15 or later.*{macos}"):
+        run.main(["setup"])
+    assert machine.pip_calls == 0
+
+
+@pytest.mark.parametrize("macos", ["15.0", "26.1", "10.16"])
+def test_a_later_mac_is_set_up(macos, machine, monkeypatch):
+    monkeypatch.setattr("platform.mac_ver", lambda: (macos, (), "arm64"))
+    run.main(["setup"])
+    assert machine.wheels()
