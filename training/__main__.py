@@ -1,10 +1,11 @@
-"""Train a network on one core, and write it as ONNX. Run again, it goes on from its last checkpoint."""
+"""Train a network on two cores, and write it as ONNX. Run again, it goes on from its last checkpoint."""
 
 from __future__ import annotations
 
 import argparse
 import time
 import warnings
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 
@@ -12,18 +13,18 @@ import cv2
 import numpy as np
 import torch
 from torch import nn
+from torch.utils.data import DataLoader
 
 from training.networks import Layer, Segmenter, SignReader
 from training.optimiser import Orthogonalised
 
 JOBS = {  # the network, the module with its lessons, and the steps that the shipped one took
-    "segment": (Segmenter, "segmenting", 46_000),
+    "segment": (Segmenter, "segmenting", 47_000),
     "signs": (SignReader, "sign_reading", 8_000),
 }
-MATRIX_RATE, OTHER_RATE = 0.006, 0.004
+MATRIX_RATE, OTHER_RATE = 0.0045, 0.004  # at first; they fall steadily to nothing
 WARM_UP_STEPS = 200
-COOLING = 0.6  # the last share of the steps, over which the rates fall to nothing
-FROZEN = 0.15  # the last share, which uses the statistics that the exported network will
+FROZEN = 0.15  # the last share of the steps, which uses the statistics that the exported network will
 STEPS_PER_SAVE = 500
 
 
@@ -64,10 +65,13 @@ def train(name: str, steps: int, seed: int, folder: Path) -> None:
             part.load_state_dict(state)
 
     recent = []
-    for step in range(done + 1, steps + 1):
-        pace = min(step / WARM_UP_STEPS, 1, (1 - step / steps) / COOLING + 0.005)
+    numbers = range(done + 1, steps + 1)
+    batches = DataLoader(
+        numbers, None, num_workers=1, collate_fn=partial(lessons.batch, seed), prefetch_factor=16
+    )
+    for step, (pictures, *labels) in zip(numbers, batches, strict=True):
+        pace = min(step / WARM_UP_STEPS, 1.005 - step / steps)
         network.train(step <= max(1, (1 - FROZEN) * steps))
-        pictures, *labels = lessons.batch(seed, step)
         losses = lessons.losses(network(pictures.contiguous(memory_format=torch.channels_last)), *labels)
         network.zero_grad()
         losses.sum().backward()

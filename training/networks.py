@@ -50,6 +50,8 @@ class Segmenter(nn.Module):
         self.up = nn.ModuleList(Layer(width, width) for width in WIDTHS[-2::-1])
         self.head = nn.Conv2d(WIDTHS[0], 4 * len(Layers._fields), 1)
         nn.init.constant_(self.head.bias[8:-4], -4)  # covers, signs, lines and crossings are rare
+        # The finest layer has room for little but walls, so the rest are also read from the one below.
+        self.coarse_head = nn.Sequential(Layer(WIDTHS[1], 48, 1), nn.Conv2d(48, len(Layers._fields), 1))
 
     def forward(self, x: torch.Tensor) -> torch.Tensor:
         """Logits at half size, with four channels for the four pixels of each layer."""
@@ -57,8 +59,9 @@ class Segmenter(nn.Module):
         for stage in self.down:
             skips.append(x := stage(x))
         for narrow, up, skip in zip(self.narrow, self.up, skips[-2::-1], strict=True):
-            x = up(skip + functional.interpolate(narrow(x), scale_factor=2))
-        return self.head(x)
+            below, x = x, up(skip + functional.interpolate(narrow(x), scale_factor=2))
+        coarse = functional.interpolate(self.coarse_head(below), scale_factor=2, mode="bilinear")
+        return (self.head(x).unflatten(1, (-1, 4)) + coarse[:, :, None]).flatten(1, 2)
 
     @staticmethod
     def finish(logits: torch.Tensor) -> torch.Tensor:

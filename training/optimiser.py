@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import torch
 
-MOMENTUM, WEIGHT_DECAY = 0.95, 0.05
+MOMENTUM, WEIGHT_DECAY = 0.95, 0.03
 UPDATE_SIZE = 0.2  # root mean square, about that of Adam's updates
 DAMPING = 1e-4  # of the largest eigenvalue
 

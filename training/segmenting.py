@@ -27,7 +27,7 @@ BY_OUTLINE, BY_THING = 0.7, 0.3  # pitches
 EMPHASIS = 3  # added to the weight of a small sign, cover or crossing
 WALL_EDGE = 0.3  # the weight of a wall's very edge, which no route depends on
 READABLE_PITCH_PX = (6.5, 34)
-WEIGHTS = {"inside": 0.7, "wall": 2.5, "covered": 2.5, "sign": 3, "line": 2, "crossing": 3, "pitch": 0.15}
+WEIGHTS = {"inside": 0.7, "wall": 2.5, "covered": 2.5, "sign": 3, "line": 2.5, "crossing": 3, "pitch": 0.15}
 
 
 @lru_cache(maxsize=(len(BATCHES) + 1) * RECENT)
@@ -54,6 +54,7 @@ def _attention(made: Scene) -> np.ndarray:
         weights[0] += by_outline
         weights[1:-1] = near * ~covered * (1 + EMPHASIS * by_thing)
         weights[1] *= np.where(is_edge, WALL_EDGE, 1 + by_outline + line)
+        weights[4] *= 1 + 2 * (clearance(line) < BY_THING * made.pitch)
         weights[2] = near * (1 + EMPHASIS * by_cover)
     elif made.pitch:
         weights[0], weights[1] = 0.6, 0.1 * (inside & ~covered)

@@ -17,7 +17,7 @@ FRACTION_BITS = 4  # of OpenCV's drawing
 def palette(rng: Generator) -> tuple[np.ndarray, np.ndarray]:
     """The floor's colour and the walls'."""
     paper, kind = greyish(rng, 190, 270, 14), rng.random()
-    if kind < 0.5:
+    if kind < 0.53:
         return paper, greyish(rng, -20, 80, 25)
     if kind < 0.58:
         return paper, paper * rng.uniform(0.45, 0.75)
@@ -41,7 +41,7 @@ class Canvas:
         self.rng, self.image, self.puzzle, self.pitch = rng, image, puzzle, pitch * OVERSAMPLING
         self.masks = {name: np.zeros(image.shape[:2], np.uint8) for name in MASKS}
         self.floor, self.ink = palette(rng)
-        self.by_hand = rng.random() < 0.25
+        self.by_hand = rng.random() < 0.22
         self.low, self.high = puzzle.outline.min(axis=0), puzzle.outline.max(axis=0)
         self.angle = pick(rng, [0, 0, rng.normal(0, 0.08), rng.uniform(0, 6.3)]) + rng.integers(4) * np.pi / 2
         self._focus, self._matrix = focus, self.pitch * _turning(self.angle)

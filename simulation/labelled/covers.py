@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import cv2
 import numpy as np
+from numpy.random import Generator
 
 from simulation.labelled import sprites
 from simulation.labelled.canvas import Canvas
@@ -17,12 +18,12 @@ def paint_cover(canvas: Canvas) -> None:
     places = canvas.place(canvas.puzzle.centres + rng.uniform(-0.5, 0.5, 2))
     places = places[((places > 0) & (places < side)).all(axis=1)]
     at = pick(rng, places) if len(places) else rng.uniform(0, side, 2)
-    kind = weighted(rng, {"finger": 4.5, "pen": 3.5, "note": 2.5, "scrap": 3, "thing": 1.2, "glint": 4.5})
+    kind = weighted(rng, {"finger": 4.5, "pen": 3.5, "note": 2.5, "scrap": 1.5, "thing": 1.2, "glint": 4.5})
     if kind == "glint":
         return _glint(canvas, at)
     mask, heading = np.zeros((side, side), np.uint8), rng.uniform(0, 2 * np.pi)
     if kind in ("finger", "pen"):
-        skin = np.array([rng.uniform(0.5, 0.85), rng.uniform(0.68, 0.9), 1]) * rng.uniform(90, 255)
+        skin = _skin(rng)
         colour = pick(
             rng,
             [skin, skin, blend(skin, canvas.floor, 0.5), greyish(rng)]
@@ -54,9 +55,9 @@ def paint_cover(canvas: Canvas) -> None:
     if kind == "scrap" or rng.random() < 0.75:
         shift = rng.choice([-1, 1], 2) * rng.uniform(1, max(2, 0.2 * pitch), 2)
         shadow = cv2.warpAffine(mask, np.c_[np.eye(2), shift], (side, side))
-        shadow = cv2.GaussianBlur(shadow, (0, 0), log_uniform(rng, 0.5, 3)) * np.float32(
-            rng.uniform(0.1, 0.5) / 255
-        )
+        shadow = cv2.GaussianBlur(
+            shadow, (0, 0), log_uniform(rng, 0.5, 1.5 if kind == "scrap" else 3)
+        ) * np.float32(rng.uniform(0.25 if kind == "scrap" else 0.1, 0.5) / 255)
         canvas.image[:] = canvas.image * (1 - shadow[..., None])
     shading = 1 + blotches(rng, side, 7) * rng.uniform(0, 0.12) * (kind != "scrap")
     surface = cv2.convertScaleAbs(shading * colour.astype(np.float32))
@@ -67,10 +68,23 @@ def paint_cover(canvas: Canvas) -> None:
     return None
 
 
+def paint_thumb(canvas: Canvas) -> None:
+    """It holds the sheet, beside the maze, and is no sign."""
+    rng, size = canvas.rng, log_uniform(canvas.rng, 0.8, 3.5)
+    at = canvas.place(pick(rng, canvas.frame(np.full(4, size * rng.uniform(0.7, 1.5)))[0]))
+    box = (at.tolist(), [size * canvas.pitch * rng.uniform(1.2, 2), size * canvas.pitch], rng.uniform(0, 180))
+    cv2.ellipse(canvas.image, box, _skin(rng).tolist(), -1)
+    cv2.ellipse(canvas.masks["covered"], box, 255, -1)
+
+
+def _skin(rng: Generator) -> np.ndarray:
+    return np.array([rng.uniform(0.45, 0.85), rng.uniform(0.62, 0.9), 1]) * rng.uniform(90, 255)
+
+
 def _glint(canvas: Canvas, at: np.ndarray) -> None:
     rng, side = canvas.rng, len(canvas.image)
     y, x = (np.indices((side, side), np.float32) - at[::-1, None, None].astype(np.float32)) / canvas.pitch
-    size = log_uniform(rng, 0.4, 2)
+    size = log_uniform(rng, 0.4, 1.6)
     spread = (x / size) ** 2 + ((y + rng.normal(0, 0.4) * x) / size / log_uniform(rng, 0.6, 1.7)) ** 2
     glint = rng.uniform(150, 480) * np.exp(-(spread ** pick(rng, [1, 1, 2])) / 2)
     dimming = rng.uniform(0.55, 0.95)

@@ -12,9 +12,9 @@ from simulation.labelled.chance import blotches, log_uniform
 def photographed(rng: Generator, image: np.ndarray, coarsest: float) -> np.ndarray:
     """`coarsest` is the most by which the result may be enlarged from what the sensor saw."""
     size = image.shape[1::-1]
-    coarseness = log_uniform(rng, 1, max(1, coarsest)) if rng.random() < 0.4 else 1
+    coarseness = log_uniform(rng, 1, max(1, coarsest)) if rng.random() < 0.33 else 1
     shot = cv2.resize(image, None, fx=1 / coarseness, fy=1 / coarseness, interpolation=cv2.INTER_AREA)
-    is_file = rng.random() < 0.2
+    is_file = rng.random() < 0.27
     if not is_file:
         shot = _exposed(rng, shot, softest=np.clip(0.6 * coarsest / coarseness, 0.45, 1.4))
     if rng.random() < (0.3 if is_file else 0.7):
@@ -32,10 +32,10 @@ def _exposed(rng: Generator, image: np.ndarray, softest: float) -> np.ndarray:
         return blotches(rng, max(height, width), across)[:height, :width]
 
     light = np.exp(field(3) * 0.35 * rng.random() ** 2)
-    if rng.random() < 0.3:  # a shadow's edge
-        light *= 1 - rng.uniform(0.1, 0.3) * (1 + np.tanh(field(3) * rng.uniform(2, 25)))
-    shot = image * light * np.float32(rng.uniform(0.35, 1.1) * rng.normal(1, 0.06, 3))
-    if rng.random() < 0.35:  # haze
+    if rng.random() < 0.4:  # a shadow's edge
+        light *= 1 - rng.uniform(0.1, 0.33) * (1 + np.tanh(field(3) * rng.uniform(2, 25)))
+    shot = image * light * np.float32(rng.uniform(0.45, 1.1) * rng.normal(1, 0.06, 3))
+    if rng.random() < 0.2:  # haze
         veil = np.clip(rng.uniform(0, 0.4) + field(4) * 0.12, 0, 0.6).astype(np.float32)
         shot += (rng.uniform(120, 255) - shot) * veil
     shot = cv2.GaussianBlur(
@@ -44,5 +44,5 @@ def _exposed(rng: Generator, image: np.ndarray, softest: float) -> np.ndarray:
     if rng.random() < 0.3:  # sharpening
         shot += (shot - cv2.GaussianBlur(shot, (0, 0), 1.5)) * rng.uniform(0, 1.5)
     noise = rng.standard_normal((height, width, 3 if rng.random() < 0.3 else 1), np.float32)
-    shot += noise * min(log_uniform(rng, 0.5, 9), 0.5 + 0.25 * float(shot[..., 1].std()))
+    shot += noise * min(log_uniform(rng, 0.5, 8), 0.5 + 0.18 * float(shot[..., 1].std()))
     return shot.clip(0, 255).astype(np.uint8)

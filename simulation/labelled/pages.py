@@ -69,22 +69,29 @@ def _rule(canvas: Canvas) -> None:
     canvas.stroke(rules, blend(canvas.floor, ink, rng.uniform(0.1, 0.55)), rng.uniform(0.02, 0.07))
 
 
-def paint_line(canvas: Canvas, is_open: np.ndarray, start: int, entry: np.ndarray, wall: float) -> None:
+def paint_line(canvas: Canvas, is_open: np.ndarray, focus: np.ndarray, wall: float) -> None:
     """A child's attempt, or a printed answer. Now and then it cuts through a wall."""
     rng, puzzle = canvas.rng, canvas.puzzle
     passable = (is_open | (rng.random(len(is_open)) < pick(rng, [0, 0.04, 0.15]))) & (puzzle.pairs[:, 1] >= 0)
     count, middles = len(puzzle.centres), puzzle.lines[passable, 2]
     halves = np.c_[puzzle.pairs[passable].T.ravel(), np.tile(count + np.arange(len(middles)), 2)]
     places = np.vstack([puzzle.centres, middles])
+    start = int(np.hypot(*(puzzle.centres - focus - rng.normal(0, 2, 2)).T).argmin())
     way = places[find_route(Graph.from_links(places, halves), start, int(rng.integers(count)))]
+    doors = np.flatnonzero(is_open & (puzzle.pairs[:, 1] < 0))
+    entry = places[start]
+    if doors.size and rng.random() < 0.5:  # it comes in from outside
+        cell, middle = puzzle.pairs[doors[0], 0], puzzle.lines[doors[0], 2]
+        way = places[find_route(Graph.from_links(places, halves), cell, start)]
+        entry = blend(places[cell], middle, rng.uniform(0.8, 2.2))
     shake = (1 - wall) * pick(rng, [0, 0.05, 0.09, 0.13])
     line = np.vstack([entry, way + rng.normal(0, shake, way.shape).clip(-0.2, 0.2)])
     if shake and rng.random() < 0.6:
         line = cv2.blur(line.repeat(3, axis=0), (1, 3), borderType=cv2.BORDER_REPLICATE)
     colour, width = unlike(rng, canvas.floor), log_uniform(rng, 0.04, 0.28) * (1 - wall)
     if np.abs(colour - canvas.ink).max() < 60 or rng.random() < 0.45:  # pencil, or a fine pen like the ink
-        colour = blend(canvas.ink, canvas.floor, rng.uniform(0.3 * canvas.by_hand, 0.65))
-        width = min(width, rng.uniform(0.4, 0.8) * wall, 0.1)
+        colour = blend(canvas.ink, canvas.floor, rng.uniform(0.3 * (canvas.by_hand or wall < 0.07), 0.6))
+        width = np.clip(rng.uniform(0.3, 0.7) * wall, 0.03, 0.08)
     canvas.stroke(line[None], colour, width)
     canvas.stroke(line[None], "line", max(width, 4 / canvas.pitch))
 

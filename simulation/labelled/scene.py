@@ -13,7 +13,7 @@ from simulation.labelled import pages, signs
 from simulation.labelled.backdrops import backdrop
 from simulation.labelled.canvas import OVERSAMPLING, Canvas
 from simulation.labelled.chance import log_uniform, pick, weighted
-from simulation.labelled.covers import paint_cover
+from simulation.labelled.covers import paint_cover, paint_thumb
 from simulation.labelled.optics import photographed
 from simulation.labelled.puzzles import SHORTEST_GAP, Puzzle, puzzle
 from simulation.labelled.walls import paint_walls
@@ -76,10 +76,8 @@ def _painted(rng: Generator, maze: Puzzle, pitch: float, side: int) -> Canvas:
     pages.paint_paper(canvas)
     signs.paint_decoration(canvas)
     wall = paint_walls(canvas, is_open)
-    if rng.random() < 0.22:
-        pages.paint_line(
-            canvas, is_open, cells[0], middles[0] if door_count else maze.centres[cells[0]], wall
-        )
+    if rng.random() < 0.27 and maze.kind != "weave":
+        pages.paint_line(canvas, is_open, focus, wall)
     if rng.random() < 0.62:
         for number, (middle, line, cell) in enumerate(zip(middles, maze.lines[ends], cells, strict=True)):
             normal = (line[0] - line[-1])[::-1] * (1, -1)
@@ -91,6 +89,8 @@ def _painted(rng: Generator, maze: Puzzle, pitch: float, side: int) -> Canvas:
     pages.paint_blemishes(canvas)
     if pitch < 30 and rng.random() < 0.42:
         paint_cover(canvas)
+    if rng.random() < 0.15:
+        paint_thumb(canvas)
     canvas.masks["inside"] |= canvas.masks["wall"]
     return canvas
 
