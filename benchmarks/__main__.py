@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import commands, frames, large, memory, photos, pixels, stream, tracking
+from benchmarks import commands, frames, guidance, large, memory, photos, pixels, stream, tracking
 from benchmarks.results import Settings, amount
 
 
@@ -17,6 +17,7 @@ def stream_rows(settings: Settings):
 BENCHMARKS = {
     "photos": photos.rows,
     "tracking": tracking.rows,
+    "guidance": guidance.rows,
     "frames": frames.rows,
     "commands": commands.rows,
     "stream": stream_rows,

@@ -10,7 +10,7 @@ import numpy as np
 import livemaze
 from benchmarks import footage
 from benchmarks.results import Settings, score
-from simulation import stills
+from simulation import hazards, stills
 from simulation.judge import Verdict, on_walls
 from simulation.wide_angle import wide_stills
 
@@ -24,8 +24,11 @@ SUITES = {  # scenes, how many, the least share right, the greatest share wrong,
     "shapes": (stills.shape_stills, 60, 0.90, 0, None),
     "hand-drawn": (stills.drawn_stills, 60, 0.85, 0, None),
     "small": (stills.small_stills, 120, 0.80, 0, None),
-    "weaves": (stills.weave_stills, 20, 0, 0, None),
+    "books": (hazards.book_stills, 60, 0.95, 0, None),
+    "covered": (hazards.covered_stills, 60, 0.35, 0, None),
+    "weaves": (stills.weave_stills, 20, 0.80, 0, None),
     "non-mazes": (stills.decoy_stills, 80, 1.00, 0, None),
+    "mixed": (hazards.mixed_stills, 3000, 0.75, 0, None),
     "wide-angle": (wide_stills, 30, 0, 0, None),
     "wide-angle-with-lens": (wide_stills, 30, 0.90, 0, EXAMPLE_LENS),
 }

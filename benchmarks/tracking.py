@@ -9,18 +9,23 @@ import numpy as np
 import livemaze
 from benchmarks import footage
 from benchmarks.results import Settings, amount, score
+from simulation import hazards
 from simulation.clips import FPS, GRID_CLIPS, SHAPE_CLIPS, Clip, clip
 from simulation.judge import Verdict, off_centre, runs_forward, verdict
 
-CLIPS = GRID_CLIPS + SHAPE_CLIPS
-GROUP_GOALS = {"all grid clips": (GRID_CLIPS, 0.98, 0.002), "all shape clips": (SHAPE_CLIPS, 0.95, 0.005)}
+CLIPS = GRID_CLIPS + SHAPE_CLIPS + hazards.CLIPS
+GROUP_GOALS = {
+    "all grid clips": (GRID_CLIPS, 0.98, 0.002),
+    "all shape clips": (SHAPE_CLIPS, 0.95, 0.005),
+    "all hazard clips": (hazards.CLIPS, 0.98, 0),
+}
 CLIP_GOAL = 0.9, 0.02  # the least share right and the greatest share wrong in any one clip
 OFF_CENTRE_GOAL, JITTER_GOAL = 0.06, 0.1  # share of the reach; pixels a frame on a tripod
-GRACE_FRAMES = 5  # allowed for finding a maze that has come into full view
+GRACE_FRAMES = 8  # allowed for finding and confirming a maze that has come into full view
 
 
 def scripted(settings: Settings, name: str) -> Clip:
-    scene = clip(settings.seed, name)
+    scene = (hazards.hazard_clip if name in hazards.CLIPS else clip)(settings.seed, name)
     return replace(scene, frames=settings.sized(scene.frames, 8))
 
 
@@ -60,7 +65,7 @@ def judge_clip(scene: Clip, answers: list[list[np.ndarray]]) -> tuple[dict[int, 
     outcomes, offsets, heading, in_view, changed = {}, [], {}, 0, -scene.frames
     for i, routes in enumerate(answers):
         sheet, view = scene.sheet(i / FPS), scene.view(i / FPS)
-        if i and sheet is not scene.sheet((i - 1) / FPS):
+        if i and sheet.routes is not scene.sheet((i - 1) / FPS).routes:
             changed = i
         in_view = in_view + 1 if view.shows_all() or scene.name == "close-up" else 0
         if i - changed < scene.stale_frames:
@@ -72,7 +77,8 @@ def judge_clip(scene: Clip, answers: list[list[np.ndarray]]) -> tuple[dict[int, 
             heading[i] = runs_forward(routes[0], sheet.routes[0])
             outcome = "right" if heading.get(i - 1, heading[i]) == heading[i] else "wrong"
             offsets.append(off_centre(routes[0], sheet.routes[0]))
-        if outcome == "wrong" or min(in_view, i - changed - scene.stale_frames) > GRACE_FRAMES:
+        is_due = i >= scene.due_from and min(in_view, i - changed - scene.stale_frames) > GRACE_FRAMES
+        if outcome == "wrong" or is_due:
             outcomes[i] = outcome
     return outcomes, offsets
 

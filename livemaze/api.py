@@ -3,28 +3,33 @@
 from __future__ import annotations
 
 import os
-from functools import partial
+from contextlib import suppress
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from livemaze.answer.result import Result
 from livemaze.choices import Search
 from livemaze.errors import InputError
 from livemaze.lens.model import Lens
-from livemaze.live.scene import Scene
-from livemaze.maze import Maze, Point, in_reading_order
+from livemaze.live.solver import Solver
+from livemaze.maze import Maze, Point, Stages, in_reading_order
 from livemaze.search import checked_search
+from livemaze.vision.locate import GLANCE_PIXELS, glance_at
 from livemaze.vision.picture import Framing, Picture
+from livemaze.vision.pipeline import Request, read_mazes, unplaced
 from livemaze.vision.pixel_maze import read_pixel_maze
-from livemaze.vision.raster import project
-from livemaze.vision.reader import read_picture
-from livemaze.vision.region_reader import Request
+from livemaze.vision.raster import UNIT_SQUARE, project
+from livemaze.vision.reading import Reading
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
 FilePath = str | os.PathLike[str]
 Ends = tuple[Point | None, Point | None]
+Size = tuple[float, float]
+END_NAMES = ("start", "goal")
 
 
 def solve(
@@ -34,17 +39,57 @@ def solve(
     goal: Point | None = None,
     search: Search = "bfs",
     lens: Lens | FilePath | None = None,
+    mm: Size | None = None,
 ) -> list[Maze]:
     """Every maze in a picture, in reading order: a BGR or grey array, a Pillow image or a file's path."""
-    image, ends, search = _as_array(image), _checked_ends(start, goal), checked_search(search)
-    picture = _through_lens(image, _opened(lens))
-    request = Request(*_straight(ends, picture.framing), search)
-    if maze := read_pixel_maze(image, *ends, search):
-        return [maze]
-    return in_reading_order(
-        reading.maze(partial(project, homography=reading.view.to_picture), picture.framing)
-        for reading in read_picture(picture, request)
-    )
+    return _read(image, _checked_ends(start, goal), checked_search(search), lens, _checked_size(mm), False)
+
+
+def check(
+    image: np.ndarray | Image | FilePath,
+    *,
+    start: Point | None = None,
+    goal: Point | None = None,
+    lens: Lens | FilePath | None = None,
+) -> list[Maze]:
+    """As `solve`, with the verdict on the line drawn through each maze as its `attempt`."""
+    return _read(image, _checked_ends(start, goal), "bfs", lens, None, True)
+
+
+def glance(image: np.ndarray) -> Stages:
+    """What the network makes of a whole picture, for showing why no maze was found in it."""
+    small, layers, _ = glance_at(Picture(_checked_image(image)), GLANCE_PIXELS[0])
+    none = np.empty((0, 2, 2))
+    return Stages(small, (255 * layers.wall).astype(np.uint8), none, none, none)
+
+
+def _read(
+    image: np.ndarray | Image | FilePath,
+    ends: Ends,
+    search: Search,
+    lens: Lens | FilePath | None,
+    mm: Size | None,
+    with_attempts: bool,
+) -> list[Maze]:
+    picture = _through_lens(_as_array(image), _opened(lens))
+    request, framing = Request(_straight(ends, picture.framing), search), picture.framing
+    if exact := read_pixel_maze(picture.image, *ends, search):
+        return [exact.with_directions(mm, as_blocks=True)]
+
+    def maze_of(reading: Reading) -> Maze:
+        def place(points: np.ndarray) -> np.ndarray:
+            return framing.to_original(project(points, reading.view.to_picture))
+
+        result = Result(reading, mm)
+        maze = result.maze(place(result.points), place)
+        return replace(maze, attempt=result.attempt(place)) if with_attempts else maze
+
+    readings = read_mazes(picture, request)
+    mazes = [replace(maze, id=n) for n, maze in enumerate(in_reading_order(map(maze_of, readings)))]
+    if astray := {END_NAMES[which]: ends[which] for which in unplaced(request.given, readings)}:
+        whole = UNIT_SQUARE * framing.original_size - 0.5
+        return [_without_ends(maze, astray) for maze in mazes or [Maze("no_ends", np.empty((0, 2)), whole)]]
+    return mazes
 
 
 class LiveSolver:
@@ -57,33 +102,79 @@ class LiveSolver:
         goal: Point | None = None,
         search: Search = "bfs",
         lens: Lens | FilePath | None = None,
+        mm: Size | None = None,
     ) -> None:
-        self.search = checked_search(search)
-        self._scene, self._lens = Scene(), _opened(lens)
+        self.search, self._lens = checked_search(search), _opened(lens)
         self._framing: Framing | None = None  # of the last frame
-        self._first_ends = _checked_ends(start, goal)  # they wait for the first frame
+        self._ends = _checked_ends(start, goal)  # the last that were given
+        self._solver = Solver(_checked_size(mm))
 
-    def update(self, frame: np.ndarray) -> list[Maze]:
-        """The mazes in this BGR or grey frame, in reading order. The frame is neither changed nor kept."""
+    def update(self, frame: np.ndarray, *, wait: bool = False) -> list[Maze]:
+        """The mazes in this BGR or grey frame, in reading order. The frame is neither changed nor kept.
+
+        Reading goes on beside the loop and takes a few frames, unless the caller has time to `wait` for it.
+        """
         picture = _through_lens(_checked_image(frame), self._lens)
         if self._framing is None:
-            self._scene.set_ends(*_straight(self._first_ends, picture.framing))
-        self._framing = framing = picture.framing
-        tracks = self._scene.update(picture, checked_search(self.search))
-        return in_reading_order(track.reading.maze(track.pose.place, framing) for track in tracks)
+            self._solver.set_ends(_straight(self._ends, picture.framing))
+        self._framing = picture.framing
+        mazes = in_reading_order(self._solver.update(picture, checked_search(self.search), wait))
+        if astray := {name: self._ends[END_NAMES.index(name)] for name in self.waiting_ends}:
+            return [_without_ends(maze, astray) for maze in mazes]
+        return mazes
+
+    @property
+    def waiting_ends(self) -> list[str]:
+        """The names of the given ends that have not yet lain in a maze."""
+        ends = self._solver.waiting if self._framing else self._ends
+        return [name for name, end in zip(END_NAMES, ends, strict=True) if end is not None]
 
     def set_ends(self, start: Point | None = None, goal: Point | None = None) -> None:
         """Give an end, or both, in the last frame's pixels. From then on they move with the paper."""
         start, goal = _checked_ends(start, goal)
-        if self._framing is None:
-            self._first_ends = start or self._first_ends[0], goal or self._first_ends[1]
-        else:
-            self._scene.set_ends(*_straight((start, goal), self._framing))
+        if self._framing:
+            self._solver.set_ends(_straight((start, goal), self._framing))
+        self._ends = start or self._ends[0], goal or self._ends[1]
 
     def forget_ends(self) -> None:
         """Go back to the ends that each maze shows."""
-        self._first_ends = None, None
-        self._scene.forget_ends()
+        self._ends = None, None
+        self._solver.forget_ends()
+
+    def close(self) -> None:
+        """Stops the thread that reads beside the frame loop, and waits for it."""
+        self._solver.close()
+
+    def __enter__(self) -> LiveSolver:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def _without_ends(maze: Maze, astray: dict[str, Point | None]) -> Maze:
+    names = " and the ".join(f"{name} {point[0]:g},{point[1]:g}" for name, point in astray.items() if point)
+    reason = f"The {names} {'lie' if len(astray) > 1 else 'lies'} in no maze. Give a point in a corridor."
+    return replace(
+        maze,
+        status="no_ends",
+        reason=reason,
+        route=maze.route[:0],
+        cells=maze.cells and [],
+        waypoints=None,
+        moves=None,
+        workings=None,
+    )
+
+
+def _checked_size(mm: Size | None) -> Size | None:
+    if mm is None:
+        return None
+    with suppress(TypeError, ValueError):
+        width, height = map(float, mm)
+        if 0 < width < np.inf and 0 < height < np.inf:
+            return width, height
+    raise InputError(f"mm must be two numbers above 0, the width and the height, not {mm!r}")
 
 
 def _as_array(image: np.ndarray | Image | FilePath) -> np.ndarray:

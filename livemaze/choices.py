@@ -5,3 +5,4 @@ from typing import Literal
 Search = Literal["bfs", "backtrack"]
 Style = Literal["line", "cells"]
 Status = Literal["solved", "no_route", "no_ends", "unreadable"]
+Verdict = Literal["finished", "unfinished", "crosses_wall", "unclear"]

@@ -12,16 +12,17 @@ class Graph(NamedTuple):
 
     first: np.ndarray
     neighbours: np.ndarray
+    lengths: np.ndarray | None = None  # of the step to each neighbour, unless all are alike
 
     @staticmethod
-    def from_links(nodes_xy: np.ndarray, links: np.ndarray) -> Graph:
+    def from_links(nodes_xy: np.ndarray, links: np.ndarray, lengths: np.ndarray | None = None) -> Graph:
         """The graph of two-way `links`, (n, 2) node numbers. The positions only set the order."""
         origins, targets = np.concatenate([links, links[:, ::-1]]).T
         dx, dy = (nodes_xy[targets] - nodes_xy[origins]).T
         heading = np.where(np.abs(dy) >= np.abs(dx), dy > 0, 2 + (dx > 0))
         order = np.argsort(4 * origins + heading, kind="stable")
         first = np.concatenate([[0], np.cumsum(np.bincount(origins, minlength=len(nodes_xy)))])
-        return Graph(first, targets[order])
+        return Graph(first, targets[order], None if lengths is None else np.tile(lengths, 2)[order])
 
 
 def components(count: int, links: np.ndarray) -> np.ndarray:

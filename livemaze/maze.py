@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from livemaze.choices import Search, Status
+from livemaze.choices import Search, Status, Verdict
 
 Point = tuple[float, float]  # x, y in pixels; (0, 0) is the centre of the first pixel
+HEADINGS = {-2: "up", 2: "down", -1: "left", 1: "right"}  # by twice the step in rows, plus that in columns
 
 
 class Trail(NamedTuple):
@@ -24,14 +26,23 @@ class Stages(NamedTuple):
     """What the reader saw. The segments are (n, 2, 2), in the pixels of `flat`."""
 
     flat: np.ndarray  # the maze, perspective-warped, BGR
-    ink: np.ndarray  # the same view with the lighting taken out: 0 is paper, 255 a typical wall
+    ink: np.ndarray  # what the network takes for walls in it: 0 is floor, 255 wall
     corridors: np.ndarray  # steps that are open
     walls: np.ndarray
     doubtful: np.ndarray  # walls that may or may not be there
 
 
+class Attempt(NamedTuple):
+    """The verdict on a line that someone drew through the maze."""
+
+    status: Verdict
+    at: Point  # where it stops, or first crosses a wall
+
+
 class Workings(Protocol):
     """How a maze was read and searched. Nothing is computed until it is asked for."""
+
+    def hints(self) -> list[np.ndarray]: ...
 
     def trail(self, search: Search) -> Trail: ...
 
@@ -51,14 +62,45 @@ class Maze:
     reason: str | None = None
     corridor_width: float = 1.0  # pixels, for sizing the overlay
     workings: Workings | None = field(default=None, repr=False)
+    id: int = 0  # stays with the maze for as long as it is tracked
+    waypoints: np.ndarray | None = None  # (n, 2) x, y on the flat sheet: the start, each turn, the goal
+    moves: list[tuple[str, int]] | None = None  # runs of steps between cells
+    attempt: Attempt | None = None
+    bridges: np.ndarray = field(default_factory=lambda: np.empty((0, 2)))  # where the route passes under
+    _hints: list[np.ndarray] = field(default_factory=list, repr=False)  # kept by a pickle
+
+    def with_directions(self, mm: tuple[float, float] | None, as_blocks: bool) -> Maze:
+        """With the waypoints and moves of its cells. In a block maze, the outermost cells are the wall."""
+        if not (self.grid and self.cells):
+            return self
+        cells = np.array(self.cells)
+        steps = np.diff(cells, axis=0) @ [2, 1]
+        turns = np.unique([0, *np.flatnonzero(np.diff(steps)) + 1, len(steps)])
+        runs = zip(steps[turns[:-1]].tolist(), np.diff(turns).tolist(), strict=True)
+        waypoints = cells[turns, ::-1] + (0.0 if as_blocks else 0.5)
+        if mm is not None:
+            waypoints *= np.divide(mm, np.maximum(1, np.subtract(self.grid[::-1], as_blocks)))
+        return replace(self, waypoints=waypoints, moves=[(HEADINGS[step], count) for step, count in runs])
+
+    def hints(self) -> list[np.ndarray]:
+        """The way on in stretches, each to just past a fork. It starts where a drawn line stops, if any."""
+        if self.workings:
+            return self.workings.hints()
+        if self._hints or self.edges is None or not self.cells:
+            return self._hints
+        codes = self.edges[*np.transpose(self.cells)]
+        ways = (codes[:, None] // [1, 10, 100, 1000] % 10).sum(axis=1)
+        stops = np.unique([0, *np.flatnonzero(ways[:-1] > 2) + 1, len(codes) - 1])
+        return [self.route[first : last + 1] for first, last in pairwise(stops)]
 
     def __getstate__(self) -> dict[str, Any]:
         """A pickle leaves out the workings, which hold the picture."""
-        return self.__dict__ | {"workings": None}
+        return self.__dict__ | {"workings": None, "_hints": self.hints() if self.workings else self._hints}
 
     def record(self) -> dict[str, Any]:
         """The maze as plain values, ready for `json.dumps`."""
         return {
+            "id": self.id,
             "status": self.status,
             **({"reason": self.reason} if self.reason else {}),
             "route": self.route.round(2).tolist(),
@@ -66,6 +108,10 @@ class Maze:
             "grid": self.grid,
             "cells": self.cells,
             "edges": None if self.edges is None else self.edges.tolist(),
+            "waypoints": None if self.waypoints is None else self.waypoints.round(3).tolist(),
+            "moves": self.moves,
+            "attempt": self.attempt
+            and {"status": self.attempt.status, "at": np.round(self.attempt.at, 2).tolist()},
         }
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Sequence
+from heapq import heappop, heappush
 
 import numpy as np
 
@@ -25,7 +26,7 @@ def find_route(graph: Graph, start: int, goal: int, search: Search = "bfs") -> n
     """The nodes from `start` to `goal`, or none if there is no way through."""
     checked_search(search)
     parents: Sequence[int]
-    if len(graph.first) > LARGE_GRAPH_NODES:
+    if len(graph.first) > LARGE_GRAPH_NODES and graph.lengths is None:
         parents = _parents_by_scipy(graph, start, search)
     else:
         parents = _SEARCHES[search](graph, start, goal)[0]
@@ -47,6 +48,8 @@ def search_steps(graph: Graph, start: int, goal: int, search: Search) -> tuple[n
 
 def _breadth_first(graph: Graph, start: int, goal: int) -> tuple[list[int], list[int]]:
     """Each node's parent, and the nodes in the order reached."""
+    if graph.lengths is not None:
+        return _nearest_first(graph, graph.lengths.tolist(), start, goal)
     first, neighbours = graph.first.tolist(), graph.neighbours.tolist()
     parents, queue = [UNREACHED] * (len(first) - 1), [start]
     parents[start] = start
@@ -58,6 +61,21 @@ def _breadth_first(graph: Graph, start: int, goal: int) -> tuple[list[int], list
                 parents[neighbour] = node
                 queue.append(neighbour)
     return parents, queue
+
+
+def _nearest_first(graph: Graph, lengths: list[float], start: int, goal: int) -> tuple[list[int], list[int]]:
+    """BFS over uneven steps: the wave spreads by distance on the paper (Dijkstra's method)."""
+    first, neighbours = graph.first.tolist(), graph.neighbours.tolist()
+    parents, reached, wave = [UNREACHED] * (len(first) - 1), [], [(0.0, start, start)]
+    while wave and parents[goal] == UNREACHED:
+        distance, node, parent = heappop(wave)
+        if parents[node] == UNREACHED:
+            parents[node] = parent
+            reached.append(node)
+            for link in range(first[node], first[node + 1]):
+                if parents[neighbours[link]] == UNREACHED:
+                    heappush(wave, (distance + lengths[link], neighbours[link], node))
+    return parents, reached
 
 
 def _backtrack(graph: Graph, start: int, goal: int) -> tuple[list[int], list[int]]:

@@ -15,6 +15,7 @@ LAYERS = [  # each may import those below it, and no neighbour
     {"__init__"},
     {"api"},
     {"display", "media", "live", "printing"},
+    {"answer"},
     {"vision"},
     {"matrix", "lens"},
     {"search"},

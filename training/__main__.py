@@ -8,6 +8,7 @@ import warnings
 from functools import partial
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 import cv2
 import numpy as np
@@ -65,7 +66,7 @@ def train(name: str, steps: int, seed: int, folder: Path) -> None:
             part.load_state_dict(state)
 
     recent = []
-    numbers = range(done + 1, steps + 1)
+    numbers: Any = range(done + 1, steps + 1)
     batches = DataLoader(
         numbers, None, num_workers=1, collate_fn=partial(lessons.batch, seed), prefetch_factor=16
     )
@@ -99,7 +100,7 @@ def main() -> None:
     args.folder.mkdir(parents=True, exist_ok=True)
     torch.set_num_threads(1)
     cv2.setNumThreads(1)
-    torch.backends.mkldnn.enabled = False  # its backward pass is three times slower on Arm
+    torch.backends.mkldnn.set_flags(False)  # its backward pass is three times slower on Arm
     Layer.use_bfloat16 = args.bfloat16
     for name in [args.only] if args.only else JOBS:
         train(name, args.steps or JOBS[name][2], args.seed, args.folder)

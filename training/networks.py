@@ -49,7 +49,9 @@ class Segmenter(nn.Module):
         self.narrow = nn.ModuleList(Layer(before, after, 1) for before, after in pairwise(WIDTHS[::-1]))
         self.up = nn.ModuleList(Layer(width, width) for width in WIDTHS[-2::-1])
         self.head = nn.Conv2d(WIDTHS[0], 4 * len(Layers._fields), 1)
-        nn.init.constant_(self.head.bias[8:-4], -4)  # covers, signs, lines and crossings are rare
+        nn.init.constant_(
+            self.head.get_parameter("bias")[8:-4], -4
+        )  # covers, signs, lines and crossings are rare
         # The finest layer has room for little but walls, so the rest are also read from the one below.
         self.coarse_head = nn.Sequential(Layer(WIDTHS[1], 48, 1), nn.Conv2d(48, len(Layers._fields), 1))
 

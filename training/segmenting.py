@@ -58,7 +58,7 @@ def _attention(made: Scene) -> np.ndarray:
         weights[2] = near * (1 + EMPHASIS * by_cover)
     elif made.pitch:
         weights[0], weights[1] = 0.6, 0.1 * (inside & ~covered)
-    return weights * np.float32(list(WEIGHTS.values()))[:, None, None]
+    return weights * np.array(list(WEIGHTS.values()), np.float32)[:, None, None]
 
 
 def _small(mask: np.ndarray, width_px: float) -> np.ndarray:
@@ -81,7 +81,7 @@ def batch(seed: int, step: int) -> list[torch.Tensor]:
         made, weights = _example(seed, kind, int(number))
         colours = rng.permutation(3) if rng.random() < 0.3 else np.arange(3)
         picture = normalised(np.ascontiguousarray(made.image[..., colours]), made.seen).transpose(2, 0, 1)
-        turns, mirror = rng.integers(4), rng.choice([1, -1])
+        turns, mirror = int(rng.integers(4)), rng.choice([1, -1])
         examples.append(
             [np.rot90(each, turns, (1, 2))[..., ::mirror] for each in (picture, _truths(made), weights)]
         )

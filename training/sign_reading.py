@@ -20,7 +20,11 @@ def _example(seed: int, number: int) -> tuple[np.ndarray, int, np.ndarray]:
     made = sign_scene(default_rng([seed, number]))
     corners = frame_sign(made.outline)
     heading = made.heading - np.arctan2(*(corners[1] - corners[0])[::-1])
-    return ink_of(crop_sign(made.image, corners)), made.kind, np.float32([np.cos(heading), np.sin(heading)])
+    return (
+        ink_of(crop_sign(made.image, corners)),
+        made.kind,
+        np.array([np.cos(heading), np.sin(heading)], np.float32),
+    )
 
 
 def batch(seed: int, step: int) -> list[torch.Tensor]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from livemaze.vision.picture import Picture
-from livemaze.vision.raster import halve, sample, to_grey
+from livemaze.vision.raster import halve, to_grey
 
 LEAST_SIDE_PX = 16
 
@@ -16,13 +16,8 @@ class Crop:
         left, top = np.clip(around_xy.min(axis=0), 0, size).astype(int) // 8 * 8  # halves then stay in step
         right, bottom = np.clip(around_xy.max(axis=0) + 8, 0, size).astype(int)
         self.is_empty = min(right - left, bottom - top) < LEAST_SIDE_PX
-        self.picture_size, self._origin = size, (left, top)
-        self._colour = np.empty(0) if self.is_empty else picture.part(np.s_[top:bottom, left:right])
-        self._sizes = [] if self.is_empty else [to_grey(self._colour)]
-
-    def colours(self, points: np.ndarray) -> np.ndarray | None:
-        """BGR at points of the frame, or None if the frame is grey."""
-        return sample(self._colour, points - self._origin) if self._colour.ndim == 3 else None
+        self._origin = left, top
+        self._sizes = [] if self.is_empty else [to_grey(picture.part(np.s_[top:bottom, left:right]))]
 
     def shrunk(self, factor: float) -> tuple[np.ndarray, np.ndarray]:
         """The crop, halved as often as `factor` allows, and the transform to it from the frame."""

@@ -9,15 +9,17 @@ import numpy as np
 
 from livemaze.live.crop import Crop
 from livemaze.live.pose import Pose, smooth_fit
+from livemaze.vision.floor import Floor
 from livemaze.vision.picture import Picture
-from livemaze.vision.raster import UNIT_SQUARE, area, as_dark_ink, distances, filled, odd, project, sample
-from livemaze.vision.reading import Reading
+from livemaze.vision.raster import UNIT_SQUARE, area, distances, filled, odd, project, sample, square
 
 TEMPLATE_SIDE_PX = 160  # the least; it grows until a pitch has:
 TEMPLATE_PITCH_PX = 5.0
 MOST_TEMPLATE_SIDE_PX = 640
 MARGIN = 0.08  # of the maze's side
 ANCHORS_ACROSS = 6
+MESH = 12  # points across the template at which the bend is worked out
+DARK_LEVELS = 40  # added before the lighting is divided out, or noise on a dark ground would swell
 WINDOW_PX = 21
 ALIKE = 0.55  # the least correlation of a patch with its reference
 STRAY = 0.007  # of the maze's side: how far an anchor may lie from the bend that the others agree on
@@ -32,33 +34,46 @@ class Fix(NamedTuple):
     """A sheet, found in a frame."""
 
     pose: Pose
-    crop: Crop
+    seen: np.ndarray  # the frame as the template would show it
+    anchors: np.ndarray  # a mask of those that were found
+    shifts: np.ndarray  # how far from its spot in the template each was
     held: float  # share of the anchors in the frame that were found
 
 
 class Tracker:
-    def __init__(self, reading: Reading, picture: Picture) -> None:
-        plan, self._light_ink = reading.plan, reading.view.light_ink
-        self.pose = Pose.flat(reading.view.to_picture, plan.outline)
-        side, low, high = 2 * self.pose.radius, plan.outline.min(axis=0), plan.outline.max(axis=0)
+    def __init__(self, floor: Floor, picture: Picture, pose: Pose) -> None:
+        self.pose = pose
+        side, low, high = 2 * self.pose.radius, floor.outline.min(axis=0), floor.outline.max(axis=0)
         scale = min(
-            max(TEMPLATE_SIDE_PX / side, TEMPLATE_PITCH_PX / plan.pitch), MOST_TEMPLATE_SIDE_PX / side
+            max(TEMPLATE_SIDE_PX / side, TEMPLATE_PITCH_PX / floor.pitch), MOST_TEMPLATE_SIDE_PX / side
         )
         origin, extent = low - MARGIN * side, high - low + 2 * MARGIN * side
         self._size = tuple((extent * scale).astype(int).tolist())
         self._to_view = np.array([[1 / scale, 0, origin[0]], [0, 1 / scale, origin[1]], [0, 0, 1]])
-        self._from_view = np.linalg.inv(self._to_view)
+        self.from_view = np.linalg.inv(self._to_view)
         self._corners = origin + UNIT_SQUARE * extent
-        self._lighting_px = odd(max(WINDOW_PX, 2.5 * plan.pitch * scale))
-        self._template = self._flattened(self.crop(picture), self.pose)
-        self._spots = _anchor_spots(self._template, project(plan.outline, self._from_view))
-        self._patches = _unit_patches(self._template, self._spots)
+        self._lighting_px = odd(max(WINDOW_PX, 2.5 * floor.pitch * scale))
+        self.template = self._flattened(Crop(picture, project(self._corners, pose.to_frame)), pose)
+        self.scale = scale  # the template's pixels to one of the view's
+        self._spots = _anchor_spots(self.template, project(floor.outline, self.from_view))
+        self._patches = _unit_patches(self.template, self._spots)
         self._anchors = project(self._spots, self._to_view)
         self._terms = self.pose.terms(self._anchors)
+        self._mesh = origin + (np.indices((MESH, MESH)).T.reshape(-1, 2) + 0.5) / MESH * extent
+        self._mesh_terms = self.pose.terms(self._mesh)
         self._before = self.pose
 
-    def crop(self, picture: Picture) -> Crop:
-        return Crop(picture, project(self._corners, self.pose.to_frame))
+    def aligned(self, fix: Fix) -> np.ndarray:
+        """What a fix saw, with the bend taken out too, so that it matches the template pixel for pixel."""
+        shifts = self._mesh_terms @ smooth_fit(self._terms[fix.anchors], fix.shifts[fix.anchors])
+        flow = cv2.resize(shifts.reshape(MESH, MESH, 2).astype(np.float32), self._size)
+        how = cv2.INTER_LINEAR | cv2.WARP_RELATIVE_MAP
+        return cv2.remap(fix.seen, flow, None, how, None, cv2.BORDER_REPLICATE)
+
+    def in_frame(self, picture: Picture, pose: Pose) -> np.ndarray:
+        """A mask of the part of the template that the frame shows."""
+        room = picture.framing.room(project(self._mesh, pose.to_frame)).astype(np.float32)
+        return cv2.resize(room.reshape(MESH, MESH), self._size) > WINDOW_PX / 4 * pose.scale / self.scale
 
     def follow(self, picture: Picture) -> Fix | None:
         """Finds the sheet where its motion leads, or failing that nearby."""
@@ -71,6 +86,10 @@ class Tracker:
         if fix:
             self.pose = fix.pose
         return fix
+
+    def stop(self) -> None:
+        """Forgets the sheet's speed."""
+        self._before = self.pose
 
     def find(self, picture: Picture, guess: Pose) -> Fix | None:
         fix = self._refined(picture, guess, search_widely=False)
@@ -85,8 +104,8 @@ class Tracker:
             return None
         seen = self._flattened(crop, guess)
         if search_widely:
-            dx, dy = cv2.phaseCorrelate(self._template.astype(np.float32), seen.astype(np.float32))[0]
-            moved = self._to_view @ [[1, 0, dx], [0, 1, dy], [0, 0, 1]] @ self._from_view
+            dx, dy = cv2.phaseCorrelate(self.template.astype(np.float32), seen.astype(np.float32))[0]
+            moved = self._to_view @ [[1, 0, dx], [0, 1, dy], [0, 0, 1]] @ self.from_view
             if np.hypot(dx, dy) < 1:
                 return None
             return self._refined(
@@ -94,9 +113,9 @@ class Tracker:
             )
 
         expected = guess.bent(self._anchors, self._terms)
-        spots = project(expected, self._from_view).astype(np.float32)
+        spots = project(expected, self.from_view).astype(np.float32)
         cv2.calcOpticalFlowPyrLK(
-            self._template, seen, self._spots, spots, None, None, (WINDOW_PX, WINDOW_PX), 1, _FLOW_ENDS,
+            self.template, seen, self._spots, spots, None, None, (WINDOW_PX, WINDOW_PX), 1, _FLOW_ENDS,
             cv2.OPTFLOW_USE_INITIAL_FLOW,
         )  # fmt: skip
         found = project(spots, self._to_view)
@@ -109,7 +128,7 @@ class Tracker:
         last = self.pose.place(self._anchors[held], self._terms[held])
         trust = np.clip((distances(in_frame[held], last).mean() / STILL_PX) ** 2, 0.1, 1)
         pose = guess.fitted(self._anchors[held], self._terms[held], last + trust * (in_frame[held] - last))
-        return pose and Fix(pose, crop, held.sum() / visible.sum())
+        return pose and Fix(pose, seen, held, spots - self._spots, held.sum() / visible.sum())
 
     def _agreeing(self, shifts: np.ndarray, alike: np.ndarray) -> np.ndarray:
         """The anchors that moved together. A maze repeats itself, so some lock on a cell away."""
@@ -131,13 +150,15 @@ class Tracker:
         grey, from_frame = crop.shrunk(1.15 * np.sqrt(covered / (self._size[0] * self._size[1])))
         flags = cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR
         flat = cv2.warpPerspective(grey, from_frame @ to_frame, self._size, None, flags, cv2.BORDER_REPLICATE)
-        flat = cv2.GaussianBlur(as_dark_ink(flat, self._light_ink), (3, 3), 0)
+        flat = cv2.GaussianBlur(
+            cv2.convertScaleAbs(flat, None, 1 - DARK_LEVELS / 255, DARK_LEVELS), (3, 3), 0
+        )
         return cv2.divide(flat, cv2.blur(flat, (self._lighting_px, self._lighting_px)), scale=128)
 
 
 def _anchor_spots(template: np.ndarray, outline: np.ndarray) -> np.ndarray:
     """Corners of walls, spread over the maze and nowhere else: the ground moves on its own."""
-    within = filled(template.shape, outline, -2)
+    within = cv2.erode(filled(template.shape, outline), square(5))
     spacing = 0.8 * np.sqrt(cv2.countNonZero(within)) / ANCHORS_ACROSS
     spots = cv2.goodFeaturesToTrack(template, 2 * ANCHORS_ACROSS**2, 0.01, spacing, mask=within, blockSize=7)
     return (outline if spots is None else spots).reshape(-1, 2).astype(np.float32)

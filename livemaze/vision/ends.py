@@ -1,64 +1,102 @@
-"""The rule for where a route starts and ends."""
+"""The rules for where a route starts and ends. They see only a list of the places that could be ends."""
 
 from __future__ import annotations
 
+from enum import Enum, auto
 from typing import NamedTuple
 
 import numpy as np
 
-from livemaze.vision.arrows import Arrow, find_arrows
-from livemaze.vision.corridor_reader import nearest_in_sight
-from livemaze.vision.drawing import Drawing
-from livemaze.vision.ink import PRESENT
-from livemaze.vision.marks import Mark
-from livemaze.vision.plan import SURELY_OPEN, Plan
-from livemaze.vision.raster import as_mask, distances
-from livemaze.vision.signs import Door, find_doors, marks_in_maze, symbols_on_walls
+from livemaze.vision.raster import distances
 
-# In pitches:
-SAME_END = 1.5  # a mark, an arrow and a door this close stand for one end
-JUST_OUTSIDE = 3.0  # how far from a maze a given end still belongs to it
-IN_WALL = 0.5  # how far outside a mark may be, to count as within
-IN_DOORWAY = 0.2  # how far inside a point may be, to stand for the opening rather than its cell
-AT_CENTRE = 0.7
-LONE_SYMBOL = 0.5  # corridor widths; with no fellow to bear it out, anything smaller is a speck
-GREEN, PLAIN, CENTRE = 1, 0, -1  # precedence
+SAME_PLACE_PX = 12  # of the view, where it is about a pitch
+SAYS = 0.6  # the lead from which a sign says that it is the start, or the goal
+
+
+class Kind(Enum):
+    GIVEN = auto()
+    DOOR = auto()
+    MARKED_DOOR = auto()  # with a sign in it or just outside
+    SIGN = auto()  # in a corridor
+    SIGN_OUTSIDE = auto()  # beside a closed stretch of wall
+    CENTRE = auto()
+    CORNER = auto()
 
 
 class End(NamedTuple):
     xy: np.ndarray
     node: int
-    precedence: int = PLAIN  # the end with more is the start
+    kind: Kind
+    lead: float = 0  # about 1 for a start, -1 for a goal
+    is_coloured: bool = False
 
 
-def find_ends(plan: Plan, drawing: Drawing) -> list[End]:
-    """The start and the goal, or the one end that is shown, or none."""
-    arrows = find_arrows(drawing.ink, plan.outline, plan.pitch)
-
-    def rank(end: End) -> tuple[int, int, float]:
-        pointing_out = sum(
-            -1 if each.points_in else 1 for each in arrows if _are_one(plan, each.wall_xy, end.xy)
-        )
-        return -end.precedence, pointing_out, float(distances(end.xy, plan.outline.min(axis=0)))
-
-    return sorted(_shown_ends(plan, drawing, arrows), key=rank)
+class Candidates(NamedTuple):
+    sure: list[End]  # doors and signs
+    possible: list[End]  # the same, with the faint ones too
+    centre: End | None  # if it is plainly a goal
+    corners: list[End]  # of a rectangle
+    is_all_seen: bool
+    is_bare: bool  # nothing else on the sheet could be an end
+    top_left: np.ndarray
 
 
-def snap(plan: Plan, drawing: Drawing, xy: np.ndarray, precedence: int = PLAIN) -> End:
-    """The end at the corridor that a point lies in, or at the nearest."""
-    if not plan.lattice:
-        return End(xy, nearest_in_sight(plan.nodes, xy, as_mask(drawing.walls > PRESENT)), precedence)
-    gaps = distances(plan.nodes, xy)
-    shut = ~(plan.darkness[plan.doorways] <= SURELY_OPEN) | (plan.depth_of(xy) > IN_DOORWAY)
-    gaps[plan.links[plan.doorways[shut], 1]] = np.inf
-    return End(xy, int(gaps.argmin()), precedence)
+def choose_ends(found: Candidates) -> list[End]:
+    """The start and the goal; or else the one end that is shown, or none."""
+    ends, rival = _pair(found.sure, found), _pair(found.possible, found)
+    is_far_fetched = any(end.kind == Kind.SIGN_OUTSIDE and abs(end.lead) < SAYS for end in ends)
+    if ends and (rival or is_far_fetched) and not are_same(ends, rival):
+        return []
+    if not ends and len(found.possible) == len(found.sure) and found.is_all_seen and found.is_bare:
+        if len(found.sure) == 1 and found.centre and found.centre.node != found.sure[0].node:
+            ends = [found.sure[0], found.centre]
+        elif not found.sure:
+            ends = found.corners
+    if not ends:
+        return found.sure if len(found.sure) == 1 else []
+
+    def is_central(end: End) -> bool:
+        return found.centre is not None and end.node == found.centre.node
+
+    if abs(ends[0].lead - ends[1].lead) > SAYS:
+        return sorted(ends, key=lambda end: -end.lead)
+    return sorted(ends, key=lambda end: (is_central(end), float(distances(end.xy, found.top_left))))
 
 
-def lies_in(plan: Plan, xy: np.ndarray) -> bool:
-    return plan.depth_of(xy) > -JUST_OUTSIDE
+def _pair(places: list[End], found: Candidates) -> list[End]:
+    doors = [end for end in places if end.kind in (Kind.DOOR, Kind.MARKED_DOOR)]
+    outside = [end for end in places if end.kind == Kind.SIGN_OUTSIDE]
+    if len(doors) >= 2:
+        places = [end for end in places if end.kind != Kind.SIGN_OUTSIDE]
+    elif any(abs(end.lead) < SAYS for end in outside) and (found.centre or not found.is_all_seen):
+        return []  # a figure out there may as well be decoration
+    signs = [end for end in places if end.kind != Kind.DOOR]
+    inner = [end for end in signs if end.kind == Kind.SIGN]
+    marked = [end for end in doors if end.kind == Kind.MARKED_DOOR]
+    if len(signs) == 2 and not (len(doors) == 2 and len(marked) == 1):
+        return signs
+    for group in (inner, marked, signs):
+        starts, goals = ([end for end in group if way * end.lead > SAYS] for way in (1, -1))
+        if len(starts) == len(goals) == 1:
+            return starts + goals
+    if len(inner) == 2 and not marked and all(abs(end.lead) < SAYS for end in outside):
+        return inner
+    if len(marked) == 2 and len(inner) != 2:
+        return marked
+    if len(doors) == 2:
+        is_half_shown = any(abs(end.lead) > SAYS for end in inner) and not found.is_all_seen
+        return [] if is_half_shown or 2 in (len(inner), len(signs)) else doors
+    coloured = [end for end in inner + marked if end.is_coloured]
+    return places if len(places) == 2 else coloured if len(coloured) == 2 else []
 
 
-def combined(found: list[End], start: End | None, goal: End | None) -> list[End]:
+def are_same(ends: list[End], others: list[End]) -> bool:
+    """Whether two lists hold the same places, in any order."""
+    gaps = [min((distances(end.xy, other.xy) for other in others), default=np.inf) for end in ends]
+    return len(ends) == len(others) and all(gap < SAME_PLACE_PX for gap in gaps)
+
+
+def with_given(found: list[End], start: End | None, goal: End | None) -> list[End]:
     """One given end replaces the nearer of the found ends."""
     given = start or goal
     if given is None or (start and goal):
@@ -66,57 +104,3 @@ def combined(found: list[End], start: End | None, goal: End | None) -> list[End]
     farther = sorted(found, key=lambda end: float(distances(end.xy, given.xy)))[-1:]
     others = [end for end in farther if end.node != given.node]
     return [given, *others] if start else [*others, given]
-
-
-def _shown_ends(plan: Plan, drawing: Drawing, arrows: list[Arrow]) -> list[End]:
-    doors = find_doors(plan)
-    clear = marks_in_maze(plan, drawing, doors)
-    coloured = [mark for mark in clear if mark.chroma is not None]
-    # What touches a wall may be only a thick place in it, so it counts only where nothing else can.
-    marks = clear if doors or len(clear) > 1 else clear + symbols_on_walls(plan, drawing)
-
-    within = [mark for mark in coloured if plan.depth_of(mark.xy) > -IN_WALL]
-    for pair in (within, coloured, clear, marks):
-        if len(pair) == 2 and not _are_one(plan, pair[0].xy, pair[1].xy):
-            return [_end_at(plan, drawing, mark) for mark in pair]
-    if len(doors) == 2:
-        return [End(*door) for door in doors]
-    if not plan.shows_all_ends():
-        return []
-    if len(doors) > 2:
-        pointed_at = [
-            End(*door) for door in doors if any(_are_one(plan, door.xy, each.wall_xy) for each in arrows)
-        ]
-        return pointed_at if len(pointed_at) == 2 else []
-    if len(arrows) == 2 and not doors:
-        return [snap(plan, drawing, arrow.wall_xy) for arrow in arrows]
-
-    lone = coloured or [
-        mark for mark in clear if 2 * mark.radius > LONE_SYMBOL * plan.corridor and len(clear) == 1
-    ]
-    ends = [End(*door) for door in doors]
-    ends += [
-        _end_at(plan, drawing, mark) for mark in lone if len(lone) == 1 and not _at_door(plan, mark.xy, doors)
-    ]
-    # A sign that nothing accounts for means that its fellow was missed, not that the end is elsewhere.
-    if len(ends) == 2 or not all(_at_door(plan, arrow.wall_xy, doors) for arrow in arrows):
-        return ends
-    if not ends and not coloured and len(marks) != 1 and plan.corners is not None:
-        return [snap(plan, drawing, corner) for corner in plan.corners]
-    centre = plan.middle_cell if plan.centre is None and doors else plan.centre
-    if ends and centre is not None and not _are_one(plan, ends[0].xy, centre):
-        ends.append(snap(plan, drawing, centre, CENTRE))
-    return ends
-
-
-def _are_one(plan: Plan, first: np.ndarray, second: np.ndarray) -> bool:
-    return bool(distances(first, second) < SAME_END * plan.pitch)
-
-
-def _at_door(plan: Plan, xy: np.ndarray, doors: list[Door]) -> bool:
-    return any(_are_one(plan, door.xy, xy) for door in doors)
-
-
-def _end_at(plan: Plan, drawing: Drawing, mark: Mark) -> End:
-    at_centre = plan.centre is not None and distances(mark.xy, plan.centre) < AT_CENTRE * plan.pitch
-    return snap(plan, drawing, mark.xy, CENTRE if at_centre else GREEN if mark.is_green else PLAIN)

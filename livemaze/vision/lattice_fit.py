@@ -13,7 +13,7 @@ import numpy as np
 
 from livemaze.vision.raster import odd, quantile, sample
 
-PITCH_RANGE = (0.45, 2.2)  # times the pitch that corridor widths suggest
+PITCH_RANGE = (0.6, 1.6)  # times the pitch that the network suggests
 FIRST_ECHO = 0.4  # of the strongest echo; multiples of the pitch echo as strongly as the pitch
 OBLONG = 1.55  # the ratio of a square cell's sides, seen aslant
 LEAST_ECHO = 0.07  # of the walls' own energy

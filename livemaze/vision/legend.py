@@ -46,7 +46,9 @@ def ink_of(crop: np.ndarray) -> np.ndarray:
 
 
 def crop_sign(image: np.ndarray, corners: np.ndarray) -> np.ndarray:
-    to_image = cv2.getPerspectiveTransform(np.float32(UNIT_SQUARE * CROP_SIZE - 0.5), np.float32(corners))
+    to_image = cv2.getPerspectiveTransform(
+        (UNIT_SQUARE * CROP_SIZE - 0.5).astype(np.float32), corners.astype(np.float32)
+    )
     return fitted_warp(image, to_image, CROP_SIZE)
 
 

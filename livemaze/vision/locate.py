@@ -1,7 +1,4 @@
-"""Propose where mazes may be, by their ink: long outlines that wind in on themselves.
-
-Proposals are cheap and often wrong. The readers decide.
-"""
+"""Where mazes may be: the pieces of a picture that the network takes for the inside of one."""
 
 from __future__ import annotations
 
@@ -10,66 +7,72 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from livemaze.vision.looks import Look, find_ink
-from livemaze.vision.outlines import STRIDE_PX, Outlines
-from livemaze.vision.raster import area, distances, enlarging, overlap, project
+from livemaze.vision.picture import Picture
+from livemaze.vision.raster import (
+    area,
+    as_mask,
+    enlarging,
+    filled,
+    fitted_warp,
+    outlines_of,
+    project,
+    quantile,
+)
+from livemaze.vision.segment import Layers, segment
 
-SMALLEST_MAZE, SMALLEST_MAZE_PX = 0.07, 24  # of the picture's short side, and at the least
-# The less a drawing winds, the better closed it must be. A shaped maze winds much, and leaves its hull.
-WINDINGS, LEAST_CLOSURES = (0.6, 1.0, 2.5, 4.5), (0.9, 0.8, 0.65, 0.1)
-CLOSURES, LEAST_COHESIONS = (0.72, 0.9), (0.5, 0.17)
-WHOLE_WINDING, WHOLE_CLOSURE = 2.8, 0.85  # of a drawing whose details are not tried on their own
-CROPPED = 0.08  # share of the hull; a whole maze may touch the picture's edge with a corner
-DETAIL_WINDING, DETAIL_AREA = 2.0, 0.5  # the most; the area as a share of the whole's
+GLANCE_PIXELS = (50_000, 13_000, 350_000)  # for most mazes; for a few large cells; for small or fine ones
+INSIDE = 0.62  # the probability; titles and margins have a little
+LEAST_CELLS = 5  # a 3 x 3 maze whose pitch is overrated still has as many
+LEAST_SIDE_PX = 16  # of the shrunken picture
+MARGIN_PX = 16
+MOST_ENLARGEMENT = 1.5
 
 
 class Region(NamedTuple):
-    """A place that may hold a maze. Lengths are in the picture's pixels."""
+    """In the picture's pixels."""
 
-    hull: np.ndarray
-    ink_xy: np.ndarray  # points along the edges of its ink
-    pitch: float  # a first guess at the distance from wall to wall
-    light_ink: bool
-    winding: float  # outline in excess of what convex shapes would have, in perimeters of the hull
-    closure: float  # share of the hull that ink runs along
-    cohesion: float  # share of all outline within the hull that is such excess; a table has little
-    along_edge: float  # share of the hull that runs along the picture's edge
-
-    @property
-    def is_cropped(self) -> bool:
-        return self.along_edge > CROPPED
+    outline: np.ndarray
+    pitch: float
+    confidence: float
+    trust: float = 1  # by which `inside` is multiplied
 
 
-def propose(small: np.ndarray, halvings: int, look: Look) -> list[Region]:
-    """Likely regions, best first, in a grey picture that has been halved so many times."""
-    if min(small.shape) < SMALLEST_MAZE_PX:
+def glance_at(picture: Picture, pixels: int) -> tuple[np.ndarray, Layers, np.ndarray]:
+    """The whole picture in about so many pixels, its layers, and the transform back."""
+    shrinkage = max(np.sqrt(picture.size.prod() / pixels), 1 / MOST_ENLARGEMENT)
+    size = np.maximum(1, (picture.size / shrinkage).astype(int))
+    small = fitted_warp(picture.whole, enlarging(shrinkage), tuple(size.tolist()))
+    if pixels == GLANCE_PIXELS[0]:
+        return small, segment(small, np.ones(small.shape[:2], bool)), enlarging(shrinkage)
+    # A file that is cropped to the outer wall is easier to know for a maze with a margin.
+    paper = np.median(small[::3, ::3], axis=(0, 1)).tolist()
+    small = cv2.copyMakeBorder(
+        small, MARGIN_PX, MARGIN_PX, MARGIN_PX, MARGIN_PX, cv2.BORDER_CONSTANT, value=paper
+    )
+    to_picture = enlarging(shrinkage, (-MARGIN_PX * shrinkage,) * 2)
+    return small, segment(small, np.ones(small.shape[:2], bool)), to_picture
+
+
+def locate(picture: Picture, pixels: int, trust: float = 1) -> list[Region]:
+    if picture.size.min() < LEAST_SIDE_PX:
         return []
-    outlines = Outlines(find_ink(small, look), max(SMALLEST_MAZE_PX, SMALLEST_MAZE * min(small.shape)))
-    to_picture, regions = enlarging(2**halvings), []
-    for hull, points, _, winding, closure in outlines.groups():
-        if winding < look.least_winding or closure < np.interp(
-            winding, WINDINGS, LEAST_CLOSURES, left=np.inf
-        ):
+    _, layers, to_picture = glance_at(picture, pixels)
+    return [each._replace(trust=trust) for each in regions_in(trusted(layers, trust), to_picture)]
+
+
+def trusted(layers: Layers, trust: float) -> Layers:
+    return layers if trust == 1 else layers._replace(inside=np.minimum(1, trust * layers.inside))
+
+
+def regions_in(layers: Layers, to_picture: np.ndarray) -> list[Region]:
+    """The likeliest first."""
+    regions = []
+    for outline in outlines_of(as_mask(layers.inside > INSIDE)):
+        if area(outline) < LEAST_SIDE_PX**2 / 2:
             continue
-        cohesion = winding * cv2.arcLength(hull, True) / max(1.0, outlines.length_within(hull))
-        if cohesion > np.interp(closure, CLOSURES, LEAST_COHESIONS):
-            pitch = outlines.pitch(hull) * 2**halvings
-            on_edge = _share_along_edge(hull, small.shape[::-1])
-            hull, points = project(hull, to_picture), project(points, to_picture)
-            regions.append(Region(hull, points, pitch, look.light_ink, winding, closure, cohesion, on_edge))
-    wholes = [each for each in regions if each.winding > WHOLE_WINDING and each.closure > WHOLE_CLOSURE]
-    regions = [each for each in regions if not any(_is_detail(each, whole) for whole in wholes)]
-    return sorted(regions, key=lambda region: -region.winding * region.closure**4)
-
-
-def _share_along_edge(hull: np.ndarray, size: tuple[int, ...]) -> float:
-    following = np.roll(hull, -1, axis=0)
-    middles, lengths = (hull + following) / 2, distances(hull, following)
-    is_on_edge = np.minimum(middles, np.subtract(size, 1) - middles).min(axis=1) < STRIDE_PX
-    return float(lengths[is_on_edge].sum() / lengths.sum())
-
-
-def _is_detail(part: Region, whole: Region) -> bool:
-    """Whether a region is a small piece of a larger drawing, such as one loop of a circuit board."""
-    is_small = part.winding < DETAIL_WINDING and area(part.hull) < DETAIL_AREA * area(whole.hull)
-    return is_small and part.pitch < 2.5 * whole.pitch and overlap(part.hull, whole.hull)
+        within = filled(layers.inside.shape, outline).view(bool)
+        pitch, placed = quantile(layers.pitch[within], 0.5), project(outline, to_picture)
+        if area(outline) > LEAST_CELLS * pitch**2:
+            scale = np.sqrt(area(placed) / area(outline))
+            regions.append(Region(placed, pitch * scale, float(layers.inside[within].mean())))
+    return sorted(regions, key=lambda region: -region.confidence)

@@ -1,23 +1,23 @@
-"""What either reader makes of a maze: places, the steps between them, and how dark a wall bars each."""
+"""The graph of a maze: places, the steps between them, and how surely a wall bars each."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
 
-import cv2
 import numpy as np
 
-from livemaze.vision import reasons
-from livemaze.vision.probes import Probes
-from livemaze.vision.raster import area
+from livemaze.graph import Graph, components
+from livemaze.vision.floor import Floor
+from livemaze.vision.raster import sample
 
-# Darkness as a share of a typical wall's. Blur thins walls but leaves openings clean, so doubt lies low.
-CLEAN, SURELY_OPEN, SURELY_CLOSED = 0.18, 0.32, 0.48
-MAYBE_OPEN = 0.38  # the darkest that an open step gets, under a smudge or a crease
+OPEN, CLOSED = 0.3, 0.6  # the probability of a wall, below the first and above the second; between is doubt
+BARE, BAR = 0.2, 0.55  # ink, as a share of the walls' contrast: the most on an open step, the least in a wall
+SURELY_CLOSED = 0.8
 
 
-@dataclass(frozen=True)
-class Lattice:
+class Lattice(NamedTuple):
     """Nodes are numbered by rows through the cells, and then round the outer wall."""
 
     rows: int
@@ -27,41 +27,34 @@ class Lattice:
 
 @dataclass(frozen=True)
 class Plan:
-    """Positions and lengths are in the view's pixels."""
+    """Positions and lengths are in the view's pixels. All arrays but the first two have one value a link."""
 
     nodes: np.ndarray  # (n, 2) x, y
+    mouths: np.ndarray  # the nodes in the outer wall
     links: np.ndarray  # (m, 2) nodes
-    darkness: np.ndarray  # (m,), NaN where the sheet was not seen
-    probes: Probes  # one for each link
-    narrow: np.ndarray  # (m,) bool: so tight that it is a pen gap, unless there is no other way
-    doorways: np.ndarray  # links through the outer wall; the second node of each lies in that wall
-    outline: np.ndarray
-    pitch: float
-    corridor: float
-    centre: np.ndarray | None  # of a maze that has a goal there
-    corners: np.ndarray | None  # (2, 2): in the top-left and bottom-right corners of a rectangle
+    wall: np.ndarray  # probability
+    hidden: np.ndarray
+    narrow: np.ndarray  # so tight that it is a slip of the pen, unless there is no other way
+    under: np.ndarray  # passes beneath another corridor
+    risk: np.ndarray  # what speaks against it, however little
+    lengths: np.ndarray | None = None  # None if all are alike
     lattice: Lattice | None = None
-    compartments: np.ndarray | None = (
-        None  # (n,): nodes with one number have a crack between them, if no more
-    )
-    flaw: str | None = None  # why no route through this plan can be trusted
-    hidden_by: str = reasons.COVERED  # why some links were not seen
-    faint_because: str = reasons.BLURRED  # why some are doubtful
 
-    @property
-    def cell_count(self) -> float:
-        """About how many cells the maze has."""
-        return area(self.outline) / self.pitch**2
+    @cached_property
+    def is_open(self) -> np.ndarray:
+        return (self.wall < OPEN) & ~self.hidden
 
-    @property
-    def middle_cell(self) -> np.ndarray | None:
-        """Of a lattice with an odd number of cells each way."""
-        count = self.lattice.rows * self.lattice.columns if self.lattice else 0
-        return self.nodes[count // 2] if count % 2 else None
+    @cached_property
+    def may_be_open(self) -> np.ndarray:
+        return self.wall < CLOSED
 
-    def depth_of(self, xy: np.ndarray) -> float:
-        """How far inside the outline a point lies, in pitches; negative outside."""
-        return cv2.pointPolygonTest(self.outline.astype(np.float32), xy.tolist(), True) / self.pitch
+    def graph(self, chosen: np.ndarray) -> Graph:
+        lengths = None if self.lengths is None else self.lengths[chosen]
+        return Graph.from_links(self.nodes, self.links[chosen], lengths)
+
+    def parts(self, chosen: np.ndarray) -> np.ndarray:
+        """For each node, a number that it shares with all that these links join it to."""
+        return components(len(self.nodes), self.links[chosen])
 
     def links_on(self, nodes: np.ndarray) -> np.ndarray:
         """A mask of the links between these nodes."""
@@ -69,9 +62,34 @@ class Plan:
         chosen[nodes] = True
         return chosen[self.links[:, 0]] & chosen[self.links[:, 1]]
 
-    def shows_all_ends(self) -> bool:
-        """False if a door may be unclear, or a mark hidden."""
-        outer = self.darkness[self.doorways]
-        return bool(
-            ((outer <= SURELY_OPEN) | (outer > MAYBE_OPEN)).all() and not np.isnan(self.darkness).any()
-        )
+
+def settled_by_ink(plan: Plan, floor: Floor) -> Plan:
+    """Where the network is unsure, the picture decides: no ink is open, and plain ink is a wall.
+
+    Under a sign it cannot say, so that step is a wall unless there is no other way.
+    """
+    unsure = np.flatnonzero((plan.wall >= OPEN) & (plan.wall < SURELY_CLOSED) & ~plan.hidden & ~plan.under)
+    steps = plan.nodes[plan.links[unsure]]
+    is_out = np.isin(plan.links[unsure], plan.mouths)[..., None]
+    points = points_along(steps + is_out * (steps - steps[:, ::-1]) / 3)
+    ink, odd = floor.ink.at(points)
+    is_drawn_on = (sample(floor.ink.drawn_on, points) * sample(floor.wall, points) > OPEN).any(axis=0)
+    wall, narrow = plan.wall.copy(), plan.narrow.copy()
+    is_bar = (ink.max(axis=0) > BAR) & (wall[unsure] < CLOSED) & (wall[unsure] > (OPEN + CLOSED) / 2)
+    is_bare = (ink + odd).max(axis=0) < BARE
+    wall[unsure] = np.select(
+        [is_drawn_on | is_bare & (wall[unsure] < CLOSED), is_bar], [0, CLOSED], wall[unsure]
+    )
+    narrow[unsure] |= is_drawn_on
+    return replace(plan, wall=wall, narrow=narrow)
+
+
+def points_along(steps: np.ndarray) -> np.ndarray:
+    """(points, ..., 2) along steps (..., 2, 2), so close that no wall fits between two."""
+    starts, offsets = steps[..., 0, :].astype(np.float32), np.diff(steps, axis=-2)[..., 0, :]
+    count = int(np.abs(offsets).max(initial=0)) + 2
+    return starts + np.multiply.outer(np.linspace(0, 1, count, dtype=np.float32), offsets.astype(np.float32))
+
+
+def most_along(layer: np.ndarray, steps: np.ndarray) -> np.ndarray:
+    return sample(layer, points_along(steps)).max(axis=0)

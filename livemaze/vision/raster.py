@@ -8,8 +8,6 @@ import numpy as np
 UNIT_SQUARE = np.array([[0, 0], [1, 0], [1, 1], [0, 1]])
 OVERLAP = 0.3  # of the smaller of two outlines, past which they are of one thing
 REMAP_ROW = 16_384  # OpenCV's remap refuses a side of 32,767 or more, so long lists of points are folded
-_KNEE = 70  # grey level below which the reciprocal flattens, or it would magnify noise
-_RECIPROCAL = (255 * _KNEE / (np.arange(256) + _KNEE)).astype(np.uint8)
 
 
 def odd(size: float) -> int:
@@ -31,11 +29,6 @@ def as_mask(truth: np.ndarray) -> np.ndarray:
 
 def to_grey(image: np.ndarray) -> np.ndarray:
     return image if image.ndim == 2 else cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)
-
-
-def as_dark_ink(grey: np.ndarray, light_ink: bool) -> np.ndarray:
-    """Light ink is turned dark by its reciprocal, so that a shadow still dims ink and paper alike."""
-    return cv2.LUT(grey, _RECIPROCAL) if light_ink else grey
 
 
 def halve(image: np.ndarray, times: int = 1) -> np.ndarray:
@@ -70,31 +63,39 @@ def sample(image: np.ndarray, points: np.ndarray) -> np.ndarray:
     return np.concatenate(rows or [image[0, :0]]).reshape(points.shape[:-1] + image.shape[2:])
 
 
-def filled(shape: tuple[int, ...], polygon: np.ndarray, grow: float = 0) -> np.ndarray:
-    """A 0/1 mask of the polygon, grown outwards by `grow` pixels, or shrunk if that is negative."""
-    mask, corners = np.zeros(shape[:2], np.uint8), [polygon.round().astype(np.int32)]
-    cv2.fillPoly(mask, corners, 1)
-    if abs(grow) >= 0.5:
-        cv2.polylines(mask, corners, True, int(grow > 0), round(2 * abs(grow)))
-    return mask
+def at_pixels(image: np.ndarray, points: np.ndarray) -> np.ndarray:
+    """The image's values at the pixels nearest to points of any shape (..., 2)."""
+    xy = np.rint(points).astype(np.intp).clip(0, np.subtract(image.shape[1::-1], 1))
+    return image[xy[..., 1], xy[..., 0]]
 
 
-def outlines_of(mask: np.ndarray, every_point: bool = False) -> list[np.ndarray]:
-    """The outer outline of each piece of a mask, as (n, 2) x, y."""
-    found = cv2.findContours(
-        mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE if every_point else cv2.CHAIN_APPROX_SIMPLE
-    )
-    return [outline.reshape(-1, 2) for outline in found[0]]
+def filled(shape: tuple[int, ...], polygon: np.ndarray) -> np.ndarray:
+    """A 0/1 mask of the polygon."""
+    return cv2.fillPoly(np.zeros(shape[:2], np.uint8), [polygon.round().astype(np.int32)], 1)
 
 
-def cut_out(outline: np.ndarray, mask: np.ndarray, spare: int) -> tuple[tuple[slice, slice], np.ndarray]:
-    """A window round one piece of a mask, and that piece alone within it."""
-    x, y, width, height = cv2.boundingRect(outline)
-    left, top = max(0, x - spare), max(0, y - spare)
-    window = np.s_[top : y + height + spare, left : x + width + spare]
-    patch = np.zeros_like(mask[window])
-    cv2.drawContours(patch, [outline], 0, 1, cv2.FILLED, offset=(-left, -top))
-    return window, patch & mask[window]
+def outlines_of(mask: np.ndarray) -> list[np.ndarray]:
+    """The outer outline of each piece of a mask, as (n, 2) x, y, with a point for each pixel."""
+    found = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]
+    return [outline.reshape(-1, 2) for outline in found]
+
+
+def resampled(line: np.ndarray, step: float) -> np.ndarray:
+    """Evenly spaced points along a line, at most `step` apart."""
+    along = np.append(0, np.cumsum(distances(line[1:], line[:-1])))
+    at = np.linspace(0, along[-1], int(along[-1] / step) + 2)
+    return np.column_stack([np.interp(at, along, each) for each in line.T])
+
+
+def farthest_stray(points: np.ndarray, line: np.ndarray) -> float:
+    """The greatest distance from any of the points to the nearest of the line's."""
+    batches = np.array_split(points, 1 + len(points) * len(line) // 1_000_000)
+    return max(float(distances(batch[:, None], line).min(axis=1).max(initial=0)) for batch in batches)
+
+
+def labelled(mask: np.ndarray) -> tuple[int, np.ndarray]:
+    """The number of pieces, the background included, and each pixel's."""
+    return cv2.connectedComponents(mask)
 
 
 def clearance(obstacles: np.ndarray, exact: bool = False) -> np.ndarray:

@@ -1,11 +1,15 @@
 """Why a maze has no route, in words that say what to do about it."""
 
-TOO_SMALL = "The maze is too small in the picture to read. Move closer."
-BLURRED = "Some walls are too faint or blurred to read. Hold still, in good light."
-GLARE = "Glare or something pale hides part of the maze. Tilt it away from the light."
-COVERED = "Something covers part of the maze. Move it aside."
-OUT_OF_VIEW = "Part of the maze is out of view. Move back to show all of it."
-UNCLEAR = "The walls can be read in more than one way. Hold the sheet flat and face on."
-IN_PIECES = "The corridors do not join up. Mazes with bridges or tunnels cannot be read."
-NO_ENDS = "No start and goal are marked. Add two coloured dots, or give the two ends."
-NO_ROUTE = "Walls cut the start off from the goal. Check for a wall drawn by mistake."
+from enum import StrEnum
+
+
+class Reason(StrEnum):
+    TOO_SMALL = "The maze is too small in the picture to read. Move closer, or use a larger picture."
+    FAINT = "Some walls are too faint or blurred to read. Try a sharper picture."
+    GLARE = "Glare hides part of the maze. Tilt it away from the light."
+    COVERED = "Something covers part of the maze. Move it aside."
+    OUT_OF_VIEW = "Part of the maze is out of view. Move back to show all of it."
+    UNCLEAR = "The walls can be read in more than one way. Check for gaps where they should meet."
+    IN_PIECES = "The corridors do not seem to join up. Try a sharper picture."
+    NO_ENDS = "No start and goal are marked. Add two coloured dots, or give the two ends."
+    NO_ROUTE = "Walls cut the start off from the goal. Check for a wall drawn by mistake."

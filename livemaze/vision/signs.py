@@ -1,85 +1,95 @@
-"""What a sheet shows of a maze's ends: doors, marks and symbols. `ends` picks from them."""
+"""The dots, words, arrows and figures in and round a maze, and what each says about the way to go."""
 
 from __future__ import annotations
 
+import colorsys
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from livemaze.graph import components
-from livemaze.vision.drawing import Drawing
-from livemaze.vision.ink import PRESENT, WALL
-from livemaze.vision.marks import Mark
-from livemaze.vision.plan import SURELY_OPEN, Plan
-from livemaze.vision.raster import as_mask, disc, distances, filled, odd, outlines_of, quantile, sample
+from livemaze.vision.floor import Floor
+from livemaze.vision.legend import crop_sign, frame_sign, read_legend
+from livemaze.vision.raster import area, as_mask, at_pixels, distances, filled, outlines_of, quantile, sample
+from livemaze.vision.segment import Layers
+from livemaze.vision.warp import View
 
-# In pitches:
-ONE_DOOR = 1.3  # the most between two gaps that are one opening
-ACROSS_WALL = 1.0  # how far from the outline a bar may be
-WELL_INSIDE = 0.3  # how far inside a symbol must be, not to be lettering beside the maze
-IN_CELL = 0.35  # how far from a cell's middle it may be
-BLOB_THICKNESS = 3.2  # walls' thicknesses; a crossing of two walls has 1.4
-INKED_CELL_PERCENT = 35  # of the middle of a cell
-LEAST_SHADE = 0.1 * WALL  # of a cell that is filled with grey
+MAYBE, SURELY = 0.35, 0.7  # the probability of a sign
+SPECK = 0.18  # pitches; the side of the largest square that is none
+MOST_SIGNS = 40  # the largest are kept
+COLOURED, REDDEST_SKIN = 0.2, 0.36  # saturations
+GREEN_DEGREES, RED_DEGREES = (72, 178), (-35, 15)
+COLOUR_CAST = 1.3  # the greatest gain on a channel that makes the paper white
+OTHER_GROUND = 0.2  # a difference in colour, as a share of the brightness
+WORD_WEIGHT = 1.5  # of a word or an arrow, against a colour
 
 
-class Door(NamedTuple):
+class Sign(NamedTuple):
     xy: np.ndarray
-    node: int
+    outline: np.ndarray
+    width: float  # of its shorter side
+    is_sure: bool
+    is_coloured: bool
+    is_read: bool  # as a word or an arrow
+    lead: float  # about 1 for a start, -1 for a goal, 0 if it does not say
+
+    def gap_to(self, points: np.ndarray) -> float:
+        """The distance from its edge to the nearest of the points."""
+        return float(distances(self.outline[::2, None], points.reshape(-1, 2)).min())
 
 
-def find_doors(plan: Plan) -> list[Door]:
-    """The openings in the outer wall. A wide one, or one round a corner, counts once."""
-    is_open = plan.darkness <= SURELY_OPEN
-    cells, mouths = plan.links[plan.doorways[is_open[plan.doorways]]].T
-    places = plan.nodes[mouths]
-    pairs = np.argwhere(np.triu(distances(places[:, None], places) < ONE_DOOR * plan.pitch, 1))
-    if plan.lattice and len(pairs):  # an entrance and an exit may lie side by side, with a wall between
-        sides = components(len(plan.nodes), plan.links[is_open & plan.links_on(cells)])[cells]
-        pairs = pairs[sides[pairs[:, 0]] == sides[pairs[:, 1]]]
-    groups, doors = components(len(mouths), pairs), []
-    for group in np.unique(groups):
-        own = mouths[groups == group]
-        middle = own[distances(plan.nodes[own], plan.nodes[own].mean(axis=0)).argmin()]
-        doors.append(Door(plan.nodes[middle], int(middle)))
-    return doors
-
-
-def marks_in_maze(plan: Plan, drawing: Drawing, doors: list[Door]) -> list[Mark]:
-    def belongs(mark: Mark) -> bool:
-        depth = plan.depth_of(mark.xy)
-        if mark.is_bar:
-            return abs(depth) < ACROSS_WALL
-        if mark.chroma is None:
-            in_cell = not plan.lattice or distances(plan.nodes, mark.xy).min() < IN_CELL * plan.pitch
-            return depth > WELL_INSIDE and bool(in_cell)
-        reach = mark.radius + WELL_INSIDE * plan.pitch
-        return depth > -0.1 or any(distances(door.xy, mark.xy) < reach for door in doors)
-
-    return list(filter(belongs, drawing.marks))
-
-
-def symbols_on_walls(plan: Plan, drawing: Drawing) -> list[Mark]:
-    """Letters and dots that could not be lifted off the walls, as they touch one."""
-    inked = as_mask(drawing.walls > PRESENT)
-    if plan.lattice:
-        cells = plan.nodes[: plan.lattice.rows * plan.lattice.columns]
-        window = (odd(0.45 * plan.corridor),) * 2
-        shares = sample(cv2.blur(inked * np.uint8(100), window), cells)
-        shades = sample(cv2.erode(drawing.walls, np.ones(window, np.uint8)), cells)
-        is_shaded = shades > LEAST_SHADE + 3 * quantile(shades, 0.85)
-        return [Mark(xy, plan.corridor / 2) for xy in cells[(shares > INKED_CELL_PERCENT) | is_shaded]]
-    least = max(BLOB_THICKNESS * drawing.ink.thickness, 0.5 * plan.corridor)
-    if least > plan.corridor:  # no such blob fits in a corridor; it would be walls run together
+def find_signs(view: View, layers: Layers, floor: Floor) -> list[Sign]:
+    outlines = outlines_of(as_mask((layers.sign > np.maximum(MAYBE, layers.line)) & view.seen))
+    outlines = sorted((each for each in outlines if area(each) > (SPECK * floor.pitch) ** 2), key=area)
+    if not outlines:
         return []
-    cores = cv2.erode(cv2.morphologyEx(inked, cv2.MORPH_CLOSE, disc(least / 2)), disc(least))
-    blobs = [
-        Mark(np.array(centre), radius) for centre, radius in map(cv2.minEnclosingCircle, outlines_of(cores))
+    paper = np.array(cv2.mean(view.image, floor.body & as_mask(floor.room > 2))[:3])
+    signs = [_described(each, view, layers, floor, paper) for each in outlines[-MOST_SIGNS:]]
+    return [
+        sign
+        for sign in signs
+        if sign.is_read or floor.depth_of(sign.xy) > 0 or _is_on_sheet(sign, view, floor)
     ]
-    # A coloured ground that meets the outer wall makes the outline bulge, but not the hull.
-    within = filled(inked.shape, drawing.hull, -WELL_INSIDE * plan.pitch)
-    blobs = [
-        blob for blob in blobs if sample(within, blob.xy[None])[0] and plan.depth_of(blob.xy) > WELL_INSIDE
-    ]
-    return [blob for blob in blobs if 0.5 < blob.radius < IN_CELL * plan.pitch]
+
+
+def _is_on_sheet(sign: Sign, view: View, floor: Floor) -> bool:
+    """Whether there is one colour of paper round it. A thumb has the room behind it."""
+    spokes = sign.outline - sign.xy
+    ring = sign.outline + spokes * (0.3 * floor.pitch / np.hypot(*spokes.T).clip(1))[:, None]
+    colours = sample(view.image, ring[at_pixels(floor.body, ring) == 0]).astype(float)
+    paper = np.median(colours, axis=0) if len(colours) else np.zeros(3)
+    unlike = np.abs(colours - paper).max(axis=1) > OTHER_GROUND * max(paper.max(), colours.max(initial=0))
+    return unlike.sum() <= len(unlike) / 5
+
+
+def _described(outline: np.ndarray, view: View, layers: Layers, floor: Floor, paper: np.ndarray) -> Sign:
+    x, y, width, height = cv2.boundingRect(outline)
+    window, within = np.s_[y : y + height, x : x + width], filled((height, width), outline - (x, y)) > 0
+    probabilities = layers.sign[window][within]
+    xy = np.average(np.argwhere(within)[:, ::-1], axis=0, weights=probabilities) + np.array([x, y])
+    degrees, saturation = _hue(view.image[window][within], paper)
+    is_green, is_red = (low < degrees < high for low, high in (GREEN_DEGREES, RED_DEGREES))
+
+    corners = frame_sign(outline)
+    legend = read_legend(crop_sign(view.image, corners), corners)
+    pointing_in = legend.heading @ floor.inwards(xy) if floor.depth_of(xy) < 1 else 0
+    lead = WORD_WEIGHT * (legend.start - legend.goal + legend.arrow * pointing_in)
+    return Sign(
+        xy=xy,
+        outline=outline,
+        width=min(cv2.minAreaRect(outline)[1]),
+        is_sure=quantile(probabilities - layers.line[window][within], 0.8) > SURELY,
+        is_coloured=saturation > COLOURED,
+        is_read=legend.start + legend.goal + legend.arrow > 0.5,
+        lead=float(lead + (is_green and saturation > COLOURED) - (is_red and saturation > REDDEST_SKIN)),
+    )
+
+
+def _hue(pixels: np.ndarray, paper: np.ndarray) -> tuple[float, float]:
+    """The hue, from -90 to 270 degrees, and the saturation of what stands out from the paper."""
+    contrast = np.linalg.norm(pixels - paper, axis=1)
+    ink = pixels[contrast >= quantile(contrast, 0.6)].mean(axis=0)
+    ink *= np.clip(paper.mean() / (paper + 1), 1 / COLOUR_CAST, COLOUR_CAST)
+    # The noise in black ink is no colour.
+    hue, saturation, _ = colorsys.rgb_to_hsv(*(ink[::-1] + 0.25 * paper.mean()))
+    return float(360 * hue + 90) % 360 - 90, float(saturation)

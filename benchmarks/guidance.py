@@ -1,0 +1,59 @@
+"""Verdicts on children's lines, and the accuracy of a robot's waypoints."""
+
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+from numpy.random import default_rng
+
+import livemaze
+from benchmarks import footage
+from benchmarks.results import Settings, amount, score
+from simulation.attempts import Marked, marked_pages
+from simulation.drawing import Look, shaped_sheet
+from simulation.judge import Verdict, resample
+from simulation.stills import staged
+
+NEAR = 1.6  # pitches within which the place that is ringed must lie
+WAYPOINT_GOAL = 1.0  # percent of the maze's width
+
+
+def rows(settings: Settings):
+    """verdicts of `check` on simulated worksheets; waypoints on tilted, curled paper"""
+    tally = Counter()
+    for page in marked_pages(settings.seed, settings.sized(140, 3)):
+        file = footage.photograph(settings, "attempts", page.still)
+        mazes = livemaze.check(file)
+        tally[outcome := judge(mazes, page)] += 1
+        if settings.verbose and outcome != "right":
+            print(f"  {outcome}: {file} {[(maze.status, maze.attempt) for maze in mazes]}")
+    yield score("children's lines", tally, 0.95)
+    for shape in ("square", "round", "hexagonal"):
+        errors = [_waypoint_error(settings.seed, n, shape) for n in range(settings.sized(12, 1))]
+        worst = max((error for error in errors if error is not None), default=np.inf)
+        yield amount(f"waypoints, {shape}: worst error, % of width", worst, WAYPOINT_GOAL)
+
+
+def judge(mazes, page: Marked) -> Verdict:
+    if len(mazes) != 1 or (mazes[0].attempt and mazes[0].attempt.status == "unclear"):
+        return "missed"
+    if not (attempt := mazes[0].attempt) or not page.status:
+        return "right" if attempt is page.status else "wrong"
+    at = page.still.view.to_sheet(np.array([attempt.at]))[0]
+    is_near = page.status == "finished" or np.hypot(*(at - page.at)) < NEAR * page.pitch
+    return "right" if attempt.status == page.status and is_near else "wrong"
+
+
+def _waypoint_error(seed: int, number: int, shape: str) -> float | None:
+    """How far the waypoints lie from the places on the flat sheet where the route is drawn."""
+    rng = default_rng([seed, number, 25])
+    sheet = shaped_sheet(rng, shape, int(rng.integers(9, 17)), Look(wall=0.1))
+    still = staged(shape, sheet, rng)
+    still = replace(still, view=replace(still.view, roll=rng.normal(0, 8)))
+    left, top, right, bottom = sheet.box
+    mazes = livemaze.solve(still.shoot(), mm=(right - left, bottom - top))
+    if still.verdict(mazes) != "right":
+        return None
+    line = resample(still.view.to_sheet(mazes[0].route), 2)[0] - (left, top)
+    gaps = np.linalg.norm(mazes[0].waypoints[:, None] - line, axis=2).min(axis=1)
+    return 100 * gaps.max() / (right - left)

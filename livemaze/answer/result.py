@@ -1,0 +1,133 @@
+"""A reading as a Maze, wherever its sheet now lies."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from livemaze.answer.attempt import DrawnLine, follow_line
+from livemaze.answer.guidance import stretches_along, waypoints_of
+from livemaze.choices import Search
+from livemaze.matrix import edge_codes
+from livemaze.maze import Attempt, Maze, Stages, Trail
+from livemaze.search import find_route, search_steps
+from livemaze.vision.plan import CLOSED
+from livemaze.vision.raster import distances
+from livemaze.vision.reading import Reading
+
+Placement = Callable[[np.ndarray], np.ndarray]  # from the view's pixels to the picture's
+OUTLINE_TOLERANCE = 0.15  # pitches
+
+
+class Result:
+    """Works out once all that does not depend on where the sheet is."""
+
+    def __init__(self, reading: Reading, mm: tuple[float, float] | None = None) -> None:
+        self.reading, floor, outcome = reading, reading.floor, reading.outcome
+        grid, cells, edges, line = _table(reading)
+        outline = cv2.approxPolyDP(floor.outline, OUTLINE_TOLERANCE * floor.pitch, True).reshape(-1, 2)
+        under = reading.plan.links[reading.plan.under & reading.plan.links_on(outcome.route)]
+        bridges, middle = reading.plan.nodes[under].mean(axis=1), outline.mean(axis=0)
+        parts = [line, outline, bridges, np.array([middle, middle + floor.corridor / np.sqrt(2)])]
+        self.points, self._splits = np.concatenate(parts), np.cumsum([0, *map(len, parts)]).tolist()
+        reason = outcome.reason and outcome.reason.value
+        self._maze = Maze(outcome.status, line, outline, grid, cells, edges, reason)
+        if outcome.status == "solved":
+            is_blocks = bool(reading.plan.lattice and reading.plan.lattice.as_blocks)
+            self._maze = (
+                self._maze.with_directions(mm, is_blocks)
+                if grid
+                else replace(self._maze, waypoints=waypoints_of(reading, mm))
+            )
+
+    def maze(self, placed: np.ndarray, place: Placement, number: int = 0) -> Maze:
+        """`placed` is where `points` now lie."""
+        route, outline, bridges, span = (
+            placed[a:b] for a, b in zip(self._splits, self._splits[1:], strict=False)
+        )
+        return replace(
+            self._maze,
+            route=route,
+            outline=outline,
+            bridges=bridges,
+            corridor_width=float(distances(*span)),
+            workings=_Workings(self, place),
+            id=number,
+        )
+
+    def attempt(self, place: Placement) -> Attempt | None:
+        return self.drawn and Attempt(self.drawn.status, tuple(place(self.drawn.at[None])[0].tolist()))
+
+    @cached_property
+    def drawn(self) -> DrawnLine | None:
+        return follow_line(self.reading)
+
+    @cached_property
+    def stretches(self) -> list[np.ndarray]:
+        reading, route = self.reading, self.reading.outcome.route
+        if len(route) and self.drawn and self.drawn.status != "finished":
+            route = find_route(reading.plan.graph(reading.outcome.is_open), self.drawn.node, route[-1])
+        return stretches_along(reading, route)
+
+
+def _table(
+    reading: Reading,
+) -> tuple[tuple[int, int] | None, list[tuple[int, int]] | None, np.ndarray | None, np.ndarray]:
+    """The grid, the route's cells, the edge codes, and the route's line."""
+    plan, route, line = reading.plan, reading.outcome.route, reading.line
+    if not (lattice := plan.lattice):
+        return None, None, None, line
+    walls = np.ones((2 * lattice.rows + 1, 2 * lattice.columns + 1), bool)
+    walls[1::2, 1::2] = False
+    gates = np.argwhere(np.indices(walls.shape).sum(axis=0) % 2)
+    walls[*gates[plan.is_open].T] = False
+    centres = np.argwhere(np.ones((lattice.rows, lattice.columns))) * 2 + 1
+    places = np.concatenate([centres, gates[plan.links[:, 1] >= len(centres)]])[route]
+    is_cell = route < len(centres)
+    if not lattice.as_blocks:
+        edges = edge_codes(walls)[1::2, 1::2]
+        return edges.shape, [(row, column) for row, column in (places[is_cell] // 2).tolist()], edges, line
+    # There is a block between each two cells. An opening is already a block away from its cell.
+    steps = np.flatnonzero(is_cell[:-1] & is_cell[1:])
+    places, line = (
+        np.insert(each, steps + 1, (each[steps] + each[steps + 1]) / 2, 0) for each in (places, line)
+    )
+    return walls.shape, [(row, column) for row, column in places.tolist()], edge_codes(walls), line
+
+
+@dataclass(frozen=True)
+class _Workings:
+    result: Result
+    place: Placement
+
+    def hints(self) -> list[np.ndarray]:
+        return [self.place(stretch) for stretch in self.result.stretches]
+
+    def trail(self, search: Search) -> Trail:
+        reading = self.result.reading
+        if len(reading.ends) < 2:
+            return Trail(np.empty((0, 2, 2)), np.empty(0, bool))
+        start, goal = (end.node for end in reading.ends)
+        steps, retreats = search_steps(reading.plan.graph(reading.outcome.is_open), start, goal, search)
+        return Trail(self.place(reading.plan.nodes)[steps], retreats)
+
+    def stages(self) -> Stages:
+        reading, plan = self.result.reading, self.result.reading.plan
+        steps = plan.nodes[plan.links]
+        ahead, middles = steps[:, 1] - steps[:, 0], steps.mean(axis=1)
+        if plan.lattice:
+            middles = np.where(np.isin(plan.links[:, 1:], plan.mouths), steps[:, 1], middles)
+        reach = reading.floor.pitch / (2 if plan.lattice else 8)
+        aside = ahead[:, ::-1] * (1, -1) * reach / np.hypot(*ahead.T).clip(1e-6)[:, None]
+        bars = np.stack([middles - aside, middles + aside], axis=1)
+        return Stages(
+            flat=reading.view.image,
+            ink=cv2.convertScaleAbs(reading.floor.wall, alpha=255),
+            corridors=steps[plan.is_open & ~plan.narrow],
+            walls=bars[plan.wall >= CLOSED],
+            doubtful=bars[plan.may_be_open & ~plan.is_open & ~plan.narrow],
+        )

@@ -1,0 +1,109 @@
+"""One maze through time: its reading, where it lies, and whether it has changed."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from livemaze.answer.result import Result
+from livemaze.live.evidence import in_same_order
+from livemaze.live.pose import Pose
+from livemaze.live.rover import follow_signs
+from livemaze.live.tracker import Tracker
+from livemaze.live.watch import Change, Watch
+from livemaze.maze import Maze
+from livemaze.vision.picture import Framing, Picture
+from livemaze.vision.raster import UNIT_SQUARE, project
+from livemaze.vision.reading import Reading
+
+FRAMES_PER_LOOK = 3  # so that the route of a swapped sheet is gone by the third
+
+
+class Sheet:
+    def __init__(self, reading: Reading, picture: Picture, mm: tuple[float, float] | None) -> None:
+        floor, self._mm = reading.floor, mm
+        self.tracker = Tracker(floor, picture, Pose.flat(reading.view.to_picture, floor.outline))
+        outline = project(floor.outline, self.tracker.from_view)
+        self.watch = Watch(self.tracker.template, outline, floor.pitch * self.tracker.scale)
+        self.id = self.frames_lost = self.frames_since_read = self._frames_since_look = 0
+        self.change, self.latest = Change.NONE, self.tracker.template
+        self._hull = cv2.convexHull(floor.outline).reshape(-1, 2)
+        self.first_pose = self.pose
+        self.show(Result(reading, mm))
+
+    @property
+    def reading(self) -> Reading:
+        return self.result.reading
+
+    @property
+    def pose(self) -> Pose:
+        return self.tracker.pose
+
+    @property
+    def outline(self) -> np.ndarray:
+        return project(self._hull, self.pose.to_frame)
+
+    def show(self, result: Result) -> None:
+        self.result, self._terms = result, self.pose.terms(result.points)
+
+    def revise(self, reading: Reading) -> None:
+        if reading is not self.reading:
+            self.show(Result(reading, self._mm))
+
+    def catch_up(self, picture: Picture) -> None:
+        """Finds the sheet in a frame that is some frames later than the one that was read."""
+        self.frames_lost = 1
+        self.follow(picture)
+        self.tracker.stop()
+
+    def follow(self, picture: Picture) -> None:
+        fix = self.tracker.follow(picture)
+        self.frames_since_read += 1
+        self._frames_since_look += 1
+        if fix and (self._frames_since_look >= FRAMES_PER_LOOK or self.frames_lost):
+            self._frames_since_look, self.latest = 0, self.tracker.aligned(fix)
+            self.change = self.watch.look(self.latest, self.tracker.in_frame(picture, fix.pose))
+        self.frames_lost = 0 if fix and self.change != Change.OTHER_SHEET else self.frames_lost + 1
+        if not self.frames_lost:
+            self.revise(follow_signs(self.reading, picture, self.pose))
+
+    def maze(self, framing: Framing) -> Maze:
+        pose = self.pose
+        placed = framing.to_original(pose.place(self.result.points, self._terms))
+        return self.result.maze(placed, lambda points: framing.to_original(pose.place(points)), self.id)
+
+    def inherit(self, old: Sheet, picture: Picture) -> bool:
+        """Takes over an earlier sheet's number and ends, if this is the same paper, turned any way."""
+        there, here = (
+            each.min(axis=0) + UNIT_SQUARE * np.ptp(each, axis=0) for each in (old._hull, self._hull)
+        )
+        here = self.pose.place(here).astype(np.float32)
+        guesses = [
+            cv2.getPerspectiveTransform(there.astype(np.float32), np.roll(here, turns, axis=0))
+            for turns in range(4)
+        ]
+        for pose in [old.pose, *(Pose.flat(guess, old.reading.floor.outline) for guess in guesses)]:
+            fix = old.tracker.find(picture, pose)
+            if (
+                not fix
+                or np.abs(fix.pose.place(there).mean(axis=0) - here.mean(axis=0)).max() > np.ptp(here) / 2
+            ):
+                continue
+            seen = old.tracker.aligned(fix), old.tracker.in_frame(picture, fix.pose)
+            if old.watch.look(*seen) != Change.OTHER_SHEET:
+                self._take_over(old, fix.pose)
+                return True
+        return False
+
+    def _take_over(self, old: Sheet, pose: Pose) -> None:
+        def moved(xy: np.ndarray) -> np.ndarray:
+            return self.pose.unplace(pose.place(xy[None]))[0]
+
+        start, goal = (None if xy is None else moved(xy) for xy in old.reading.given)
+        found = in_same_order(
+            self.reading.found, [end._replace(xy=moved(end.xy)) for end in old.reading.found]
+        )
+        self.id = old.id
+        self.revise(replace(self.reading, given=(start, goal), found=found))

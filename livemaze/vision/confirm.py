@@ -1,0 +1,80 @@
+"""The last check, which does not trust the network's walls: the picture itself must bear the answer out."""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+
+from livemaze.vision.ends import End, Kind
+from livemaze.vision.floor import Floor
+from livemaze.vision.plan import BAR, BARE, Plan, points_along
+from livemaze.vision.raster import as_mask, distances, filled, outlines_of, resampled, sample
+from livemaze.vision.reasons import Reason
+from livemaze.vision.signs import Sign
+
+# Colours, as a share of the nearby walls' contrast:
+ODD = 0.5  # a floor that differs by this from the floor round about is something else
+LANES = (-0.25, 0, 0.25)  # corridor widths from the route
+# In pitches:
+LARGE_SIGN = 1.35  # a wider one hides walls
+BARE_PATCH = 0.72  # the least radius of a patch with no walls that may be a scrap of paper
+RARE = 0.1  # of the maze, in all
+
+
+def suspected_covers(floor: Floor, plan: Plan, signs: list[Sign], ends: list[End]) -> np.ndarray:
+    """A mask of large figures, and of the odd bare patch in a maze that is otherwise all corridors."""
+    pitch, figures = floor.pitch, np.zeros_like(floor.body)
+
+    def is_end(xy: np.ndarray, radius: float) -> bool:
+        return any(distances(end.xy, xy) < radius + pitch and end.kind != Kind.DOOR for end in ends)
+
+    for sign in signs:
+        if (
+            sign.width > LARGE_SIGN * pitch
+            and floor.depth_of(sign.xy) > 0
+            and not is_end(sign.xy, sign.width)
+        ):
+            figures |= filled(figures.shape, sign.outline)
+    patches, radii = figures.copy(), (floor.room + (pitch - floor.corridor) / 2) * (floor.body > floor.hidden)
+    for outline in outlines_of(as_mask(radii > BARE_PATCH * pitch) | floor.blank):
+        middle, radius = cv2.minEnclosingCircle(outline)
+        if not is_end(np.array(middle), radius):
+            cv2.circle(
+                patches,
+                np.rint(middle).astype(int).tolist(),
+                round(radius + BARE_PATCH * pitch),
+                1,
+                cv2.FILLED,
+            )
+    if not 0 < np.count_nonzero(patches != figures) < RARE * floor.body.sum() or floor.has_loops(
+        floor.hidden | patches
+    ):
+        return figures
+    is_suspect = plan.lattice and (floor.blank & patches).any()
+    return patches if is_suspect or floor.has_loops(floor.hidden | figures) else figures
+
+
+def doubt_about_route(floor: Floor, line: np.ndarray) -> Reason | None:
+    """Unless the floor is unbroken all along it. Signs and pencil lines do not count."""
+    points = resampled(line, 0.7)
+    ahead = np.gradient(cv2.blur(points, (1, 7), borderType=cv2.BORDER_REPLICATE), axis=0)
+    aside = ahead[:, ::-1] * (1, -1) / np.hypot(*ahead.T).clip(1e-6)[:, None] * floor.corridor
+    lanes = points + np.multiply.outer(LANES, aside)
+    is_past_ends = distances(points[:, None], line[[0, -1]]).min(axis=1) > floor.pitch / 3
+    counts = (sample(floor.ink.drawn_on, lanes) == 0) & is_past_ends
+    ink, odd = ((each * counts).astype(np.float32) for each in floor.ink.at(lanes))
+    if cv2.blur(odd, (round(floor.pitch), 1)).min(axis=0).max() > ODD:
+        return Reason.COVERED
+    return Reason.FAINT if cv2.dilate(ink, np.ones((1, 3))).min(axis=0).max() > BAR else None
+
+
+def doubt_about_walls(floor: Floor, plan: Plan, node: int) -> Reason | None:
+    """Unless plain ink, like the other walls', runs all round the corridors that a node leads to."""
+    parts = plan.parts(plan.may_be_open)
+    is_border = (parts[plan.links] == parts[node]).sum(axis=1) == 1
+    points = points_along(plan.nodes[plan.links[is_border & ~np.isin(plan.links, plan.mouths).any(axis=1)]])
+    ink, odd = floor.ink.at(points)
+    is_wall = sample(floor.wall, points) > 0.5
+    if (is_wall & ((odd > ODD) | (sample(floor.ink.drawn_on, points) > 0))).any():
+        return Reason.COVERED
+    return Reason.FAINT if (ink.max(axis=0) < BARE).any() else None

@@ -1,0 +1,160 @@
+"""One maze, cut out of the layers: its closed outline, its walls, and what of it cannot be seen."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from livemaze.vision.ink import Ink
+from livemaze.vision.locate import INSIDE
+from livemaze.vision.raster import (
+    area,
+    as_mask,
+    at_pixels,
+    clearance,
+    disc,
+    distances,
+    filled,
+    labelled,
+    outlines_of,
+    quantile,
+    square,
+)
+from livemaze.vision.segment import Layers
+from livemaze.vision.warp import View
+
+COVERED, SURELY_COVERED = 0.4, 0.8  # between these probabilities, a cover must also differ from the floor:
+UNLIKE_FLOOR = 0.2  # by this share of the walls' contrast
+BURNT_OUT = 248  # the level of a glint, where less makes a cover
+SURELY_OUTSIDE = 0.15  # the probability of `inside`
+FRAMED, WHOLE_WALL = 0.4, 0.82  # shares of an outline: that a frame makes up, and the walls within one
+# In pitches:
+STRAY_WALL = 1.3  # how far beyond `inside` a wall may run
+WIDEST_DOOR = 1.4  # that the walls alone can close; a wider one is closed by the network's `inside`
+SPILL = 0.35  # how far `inside` may run past the outer wall
+LEAST_COVER = 0.3  # the width of the thinnest thing that can hide a wall
+ALONG_WALL = 0.6  # the least share of wall where the picture's edge runs along the outer wall, not through
+
+
+class Floor(NamedTuple):
+    """Maps and lengths in the view's pixels."""
+
+    body: np.ndarray  # 0/1: within the outline
+    outline: np.ndarray  # a point for each pixel
+    wall: np.ndarray  # probability; 0 where hidden
+    hidden: np.ndarray  # 0/1: under a cover, or where the picture's edge cuts the maze
+    room: np.ndarray  # the distance to the nearest wall
+    pitch: float
+    corridor: float  # the usual width
+    cut: float  # the length of corridor that the picture's edge cuts
+    ink: Ink
+    blank: np.ndarray  # 0/1: looks like floor, and may be a scrap of paper
+
+    def depth_of(self, xy: np.ndarray) -> float:
+        """How far inside the outline a point lies, in pitches; negative outside."""
+        return cv2.pointPolygonTest(self.outline, xy.tolist(), True) / self.pitch
+
+    def inwards(self, xy: np.ndarray) -> np.ndarray:
+        """The unit vector into the maze, at the nearest part of its outline."""
+        nearest, reach = distances(self.outline, xy).argmin(), round(1.5 * self.pitch)
+        before, after = self.outline.take([nearest - reach, nearest + reach], axis=0, mode="wrap")
+        dx, dy = (after - before) / max(1, distances(after, before))
+        return np.array([dy, -dx])
+
+    @property
+    def walled(self) -> float:
+        """The share of the outline that is wall, or may be."""
+        return float(
+            ((at_pixels(self.room, self.outline) < 2) | (at_pixels(self.hidden, self.outline) > 0)).mean()
+        )
+
+    def has_loops(self, hidden: np.ndarray) -> bool:
+        """Whether some wall stands free, with corridor seen all round it."""
+        barred = as_mask((self.room == 0) | (hidden > 0) | (self.body == 0))
+        sizes = cv2.connectedComponentsWithStats(barred)[2][1:, [cv2.CC_STAT_WIDTH, cv2.CC_STAT_HEIGHT]]
+        return int(np.count_nonzero(sizes.max(axis=1) > self.pitch / 2)) > 1
+
+
+def find_floor(view: View, layers: Layers) -> Floor | None:
+    inside = _piece(as_mask((layers.inside > 0.5) & view.seen), filled(view.seen.shape, view.outline))
+    if inside is None:
+        return None
+    pitch = quantile(layers.pitch[inside > 0][::7], 0.5)
+    ink = Ink(view.image, layers, inside, pitch)
+    hidden, blank = _covers(view, layers, ink, inside, pitch)
+    wall = layers.wall * (view.seen & (cv2.dilate(inside, square(2 * STRAY_WALL * pitch)) > hidden))
+    count, pieces = labelled(as_mask(wall > 0.5))
+    labels = pieces[pieces > 0]
+    sizes = np.bincount(labels, minlength=count)
+    is_own = np.bincount(labels, (layers.inside * inside)[pieces > 0], count) > INSIDE * sizes
+
+    def enclosed(kept: np.ndarray) -> np.ndarray | None:
+        return _enclosed(as_mask(kept[pieces]) | hidden & inside, inside, layers, view, pitch)
+
+    if (body := enclosed(is_own)) is None:
+        return None
+    # No wall meets a frame, a card's edge or a title. They go, if the maze is whole without them.
+    is_rim = np.bincount(labels, cv2.erode(body, square(1.4 * pitch))[pieces > 0], count) == 0
+    if (is_own & is_rim).any() and (inner := enclosed(is_own & ~is_rim)) is not None:
+        is_walled = _along_outline(body, is_own[pieces])
+        gaps = np.count_nonzero(is_walled > np.roll(is_walled, 1))
+        is_framed = _along_outline(body, (is_own & is_rim)[pieces]).mean() > FRAMED
+        whole = _along_outline(inner, (is_own & ~is_rim)[pieces] | (hidden > 0)).mean()
+        is_most = inner.sum() > body.sum() / 2
+        body = inner if is_most and whole > WHOLE_WALL and (is_framed or gaps > 2 or whole == 1) else body
+    wall *= cv2.dilate(body, square(5))
+    outline, room = outlines_of(body)[0], clearance(wall > 0.5, exact=True)
+    middles = (room >= cv2.dilate(room, square(3)) - 0.3) & (room > 0) & (body > hidden)
+    corridor = min(pitch, 2 * quantile(room[middles], 0.5, pitch / 2))
+
+    edge = cv2.dilate(as_mask(~view.seen), square(5))
+    is_corridor = at_pixels(room, outline[at_pixels(edge, outline) > 0]) > 1.5
+    cut = is_corridor.sum() * (is_corridor.sum() > (1 - ALONG_WALL) * is_corridor.size)
+    return Floor(
+        body, outline, wall, hidden | edge if cut else hidden, room, pitch, corridor, float(cut), ink, blank
+    )
+
+
+def _along_outline(body: np.ndarray, walls: np.ndarray) -> np.ndarray:
+    return at_pixels(cv2.dilate(as_mask(walls), square(3)), outlines_of(body)[0]) > 0
+
+
+def _covers(
+    view: View, layers: Layers, ink: Ink, inside: np.ndarray, pitch: float
+) -> tuple[np.ndarray, np.ndarray]:
+    """What is covered, and what may be: to the network, any wide room may be a scrap of paper."""
+    is_burnt_out = cv2.inRange(view.image, np.full(3, BURNT_OUT), np.full(3, 255)) > 0
+    is_glint = is_burnt_out & (ink.paper_level < BURNT_OUT - 20)
+    is_likely = (layers.covered > np.maximum(np.where(is_glint, COVERED / 4, COVERED), layers.sign)) & (
+        cv2.dilate(inside, square(4 * pitch)) > 0
+    )
+    likely: np.ndarray = cv2.morphologyEx(as_mask(is_likely), cv2.MORPH_OPEN, disc(LEAST_COVER * pitch))
+    count, pieces = labelled(likely)
+    ys, xs = np.nonzero(likely & inside & (layers.wall < 0.5))
+    labels, (towards, aside) = pieces[ys, xs], ink.at(np.column_stack([xs, ys]))
+    shows = (np.abs(towards) + aside > UNLIKE_FLOOR) | (layers.covered[ys, xs] > SURELY_COVERED)
+    is_cover = np.bincount(labels, shows, count) >= np.bincount(labels, minlength=count) / 3
+    return cv2.dilate(likely & is_cover[pieces], square(3)), likely & ~is_cover[pieces]
+
+
+def _enclosed(
+    walls: np.ndarray, inside: np.ndarray, layers: Layers, view: View, pitch: float
+) -> np.ndarray | None:
+    """The walls, with their doors closed. The network's `inside` only fills what they leave open."""
+    if not walls.any():
+        return None
+    closed = clearance(clearance(walls) > WIDEST_DOOR / 2 * pitch) > WIDEST_DOOR / 2 * pitch
+    hull = filled(walls.shape, cv2.convexHull(np.vstack(outlines_of(walls))))
+    core: np.ndarray = cv2.erode(
+        inside & (layers.inside > INSIDE) | as_mask(~view.seen), disc(2 * SPILL * pitch)
+    )
+    return _piece((walls | hull & (core | closed & (layers.inside > SURELY_OUTSIDE))) & view.seen, inside)
+
+
+def _piece(mask: np.ndarray, wanted: np.ndarray) -> np.ndarray | None:
+    """The piece of a mask that has most in common with another, with its holes filled."""
+    pieces = [filled(mask.shape, each) for each in sorted(outlines_of(mask), key=area)[-4:]]
+    best = max(pieces, key=lambda piece: cv2.countNonZero(piece & wanted), default=None)
+    return best if best is not None and (best & wanted).any() else None

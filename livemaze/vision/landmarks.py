@@ -1,0 +1,179 @@
+"""The places on a plan that could be ends: its doors, its signs, its centre and its corners."""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+
+from livemaze.vision.ends import SAYS, Candidates, End, Kind
+from livemaze.vision.floor import Floor
+from livemaze.vision.plan import BAR, OPEN, Plan, most_along
+from livemaze.vision.raster import (
+    UNIT_SQUARE,
+    area,
+    as_mask,
+    at_pixels,
+    clearance,
+    distances,
+    outlines_of,
+    quantile,
+)
+from livemaze.vision.signs import Sign
+
+# In pitches:
+ONE_DOOR = 0.75  # gaps whose corridors meet within this are one opening
+IN_DOORWAY = 0.2  # how far inside a point may be, to stand for the opening rather than its cell
+BESIDE = 1.3  # how far from a door or the wall a sign may stand; a large one, as far as it is wide
+BEYOND_DOOR = (0.8, 1.2, 1.6, 2.0)
+ALONGSIDE = 0.5  # how far outside the wall stray marks are looked for
+HUB = 0.72  # the least radius of a room, walls included
+MARK = 0.36  # of the walls' contrast
+POCKET, CHAMBER = (
+    0.05,
+    0.2,
+)  # shares of the maze: a gap into less than the first is no door, nor surely one below the second
+CENTRAL = 0.07  # of the maze's side
+ROUND = 0.035  # of the radius: how far a round outline strays from an ellipse
+
+
+def find_candidates(plan: Plan, floor: Floor, signs: list[Sign], walls: np.ndarray) -> Candidates:
+    sure_doors = _doors(plan, floor, plan.is_open & ~plan.narrow, CHAMBER)
+    possible_doors = _doors(plan, floor, plan.may_be_open & ~plan.hidden & ~plan.narrow, POCKET)
+    low, extent = floor.outline.min(axis=0), np.ptp(floor.outline, axis=0)
+    is_rectangle = plan.lattice or area(floor.outline) > 0.88 * extent.prod()
+    sure = _with_signs(plan, floor, sure_doors, [sign for sign in signs if sign.is_sure])
+    if any(_leads_on(floor, walls, door.xy) for door in sure_doors):
+        sure = [end for end in sure if end.kind == Kind.SIGN]
+    return Candidates(
+        sure=sure,
+        possible=_with_signs(plan, floor, possible_doors, signs),
+        centre=_centre(plan, floor),
+        corners=[_corner(plan, floor, xy) for xy in low + UNIT_SQUARE[::2] * extent if is_rectangle],
+        is_all_seen=not plan.hidden.any(),
+        is_bare=len(sure) < 2 and not _has_stray_marks(plan, floor, sure),
+        top_left=low,
+    )
+
+
+def snap(plan: Plan, floor: Floor, xy: np.ndarray) -> int:
+    """The node of the corridor that a point lies in, or of the nearest."""
+    gaps = distances(plan.nodes, xy)
+    usable = _in_main_parts(plan, POCKET) if not plan.lattice else np.ones(len(gaps), bool)
+    entered = np.isin(plan.mouths, plan.links[plan.is_open]) & (floor.depth_of(xy) < IN_DOORWAY)
+    gaps[plan.mouths[~entered]] = np.inf
+    if plan.lattice:
+        return int(gaps.argmin())
+    gaps[~usable] += floor.pitch / 2
+    nearest = gaps.argsort()[:24]
+    sights = np.stack(np.broadcast_arrays(xy, plan.nodes[nearest]), axis=1)
+    is_behind_wall = most_along(floor.wall, sights) > 0.5
+    is_tight = at_pixels(floor.room, plan.nodes[nearest]) < floor.corridor / 4
+    return int(nearest[(gaps[nearest] + floor.pitch * (is_behind_wall + is_tight / 2)).argmin()])
+
+
+def _in_main_parts(plan: Plan, least_share: float) -> np.ndarray:
+    parts = plan.parts(plan.may_be_open)
+    sizes = np.bincount(parts)
+    return sizes[parts] > least_share * sizes.max()
+
+
+def _doors(plan: Plan, floor: Floor, is_open: np.ndarray, least_share: float) -> list[End]:
+    """A wide opening, or one round a corner, counts once."""
+    mouths = plan.mouths[np.isin(plan.mouths, plan.links[is_open])]
+    if not plan.lattice:  # a dent in the outline looks like a door, but leads nowhere
+        mouths = mouths[_in_main_parts(plan, least_share)[mouths]]
+    is_near = np.zeros(len(plan.nodes), bool)
+    for mouth in mouths:
+        is_near |= distances(plan.nodes, plan.nodes[mouth]) < ONE_DOOR * floor.pitch
+    groups, doors = plan.parts(is_open & plan.links_on(is_near))[mouths], []
+    for group in np.unique(groups):
+        own = mouths[groups == group]
+        middle = own[distances(plan.nodes[own], plan.nodes[own].mean(axis=0)).argmin()]
+        doors.append(End(plan.nodes[middle], int(middle), Kind.DOOR))
+    return doors
+
+
+def _leads_on(floor: Floor, walls: np.ndarray, xy: np.ndarray) -> bool:
+    """Whether the picture shows a corridor or more walls beyond a door, so that this is only part of a maze."""
+    outwards = -floor.pitch * floor.inwards(xy)
+    middles = xy + np.outer(BEYOND_DOOR, outwards)
+    asides = np.multiply.outer([-1, 1], np.outer(np.linspace(0, 1.1, 15), outwards[::-1] * (1, -1)))
+    points = middles[:, None, None] + asides
+    is_ink = (floor.ink.at(points)[0] > BAR) & (at_pixels(floor.ink.drawn_on, points) == 0)
+    is_crowded = ((at_pixels(walls, points) > OPEN) & is_ink).any(axis=(1, 2)).all() and not at_pixels(
+        floor.body, points
+    ).any()
+    return bool(is_crowded or (is_ink.any(axis=2).all() and not is_ink[..., 0].all(axis=1).any()))
+
+
+def _with_signs(plan: Plan, floor: Floor, doors: list[End], signs: list[Sign]) -> list[End]:
+    """The doors, and a place for each sign. Signs that stand together, or by one door, are one place."""
+    places = doors.copy()
+    for sign in sorted(signs, key=lambda each: -floor.depth_of(each.xy)):
+        is_inside = floor.depth_of(sign.xy) > IN_DOORWAY
+        reach = max(BESIDE * floor.pitch, 1.5 * sign.width)
+        gaps = [float(distances(end.xy, sign.xy)) if is_inside else sign.gap_to(end.xy) for end in places]
+        if gaps and min(gaps) < (0.9 * floor.pitch if is_inside else reach):
+            end = places[number := int(np.argmin(gaps))]
+            if is_inside and end.kind == Kind.DOOR:
+                end = end._replace(xy=sign.xy, node=snap(plan, floor, sign.xy))
+            places[number] = end._replace(
+                kind=Kind.MARKED_DOOR if end.kind == Kind.DOOR else end.kind,
+                lead=end.lead + sign.lead,
+                is_coloured=end.is_coloured or sign.is_coloured,
+            )
+        elif is_inside and at_pixels(floor.room, sign.outline).any():
+            places.append(End(sign.xy, snap(plan, floor, sign.xy), Kind.SIGN, sign.lead, sign.is_coloured))
+        elif not is_inside and sign.gap_to(floor.outline) < reach * (0.7 if abs(sign.lead) > SAYS else 0.3):
+            node = snap(plan, floor, floor.outline[distances(floor.outline, sign.xy).argmin()].astype(float))
+            places.append(End(plan.nodes[node], node, Kind.SIGN_OUTSIDE, sign.lead, sign.is_coloured))
+    return places
+
+
+def _has_stray_marks(plan: Plan, floor: Floor, places: list[End]) -> bool:
+    """Whether the picture shows anything in the corridors or by the wall that the network may have missed."""
+    inner = np.delete(plan.nodes, plan.mouths, axis=0)
+    inner = inner[at_pixels(floor.room, inner) > floor.corridor / 3]
+    around = outlines_of(as_mask(clearance(floor.body) < ALONGSIDE * floor.pitch))[0]
+    marked = []
+    for points in (inner, around):
+        ink, odd = (each.mean(axis=0) for each in floor.ink.at(points + UNIT_SQUARE[:, None] * 2 - 1))
+        is_known = at_pixels(floor.ink.lines, points) > 0
+        for end in places:
+            is_known |= distances(points, end.xy) < 2 * BESIDE * floor.pitch
+        marked.append((np.hypot(ink, odd) > MARK) & ~is_known)
+    # Along the outside, what runs on and on is a mat, a frame or the paper's edge.
+    long = cv2.dilate(
+        as_mask(cv2.blur(marked[1].astype(np.float32), (1, round(8 * floor.pitch))) > 0.5),
+        np.ones((round(8 * floor.pitch), 1)),
+    )
+    return bool(marked[0].any() or (marked[1] > long.ravel()).sum() > floor.pitch / 4)
+
+
+def _centre(plan: Plan, floor: Floor) -> End | None:
+    """A room in the middle, or the hub of a round maze."""
+    middle, axes, degrees = cv2.fitEllipse(floor.outline)
+    offsets = (floor.outline - middle) @ [1, 1j] * np.exp(-1j * np.radians(degrees))
+    radii = 2 * np.hypot(offsets.real / axes[0], offsets.imag / axes[1])
+    is_round = quantile(np.abs(radii - 1), 0.9) < ROUND
+    gaps = distances(plan.nodes, np.array(middle))
+    near = np.flatnonzero(gaps < max(CENTRAL * max(axes), 0.75 * floor.pitch))
+    if not near.size:
+        return None
+    rooms = at_pixels(floor.room, plan.nodes[near])
+    radius = at_pixels(floor.room, np.array(middle)) if plan.lattice else rooms.max()
+    elsewhere = at_pixels(floor.room, plan.nodes[gaps > 2 * radius]).max(initial=0)
+    if radius + (floor.pitch - floor.corridor) / 2 > HUB * floor.pitch and radius > 1.25 * elsewhere:
+        node = gaps.argmin() if plan.lattice else near[rooms.argmax()]
+    elif is_round:
+        node = snap(plan, floor, np.array(middle))
+    else:
+        return None
+    return End(plan.nodes[node], int(node), Kind.CENTRE)
+
+
+def _corner(plan: Plan, floor: Floor, xy: np.ndarray) -> End:
+    is_roomy = at_pixels(floor.room, plan.nodes) > floor.corridor / 4
+    is_roomy[plan.mouths] = False
+    node = int(np.where(is_roomy, np.abs(plan.nodes - xy).sum(axis=1), np.inf).argmin())
+    return End(plan.nodes[node], node, Kind.CORNER)

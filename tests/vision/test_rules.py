@@ -1,0 +1,102 @@
+"""The rules for ends and for doubt, on lists and graphs, with no picture."""
+
+import numpy as np
+import pytest
+
+from livemaze.vision.ends import Candidates, End, Kind, choose_ends
+from livemaze.vision.plan import Lattice, Plan
+from livemaze.vision.reasons import Reason
+from livemaze.vision.routing import route_through
+
+DOOR, MARKED, SIGN, OUTSIDE = Kind.DOOR, Kind.MARKED_DOOR, Kind.SIGN, Kind.SIGN_OUTSIDE
+
+
+def place(node, kind, lead=0, is_coloured=False):
+    """The lower its number, the nearer the top left."""
+    return End(np.full(2, 50.0 * node), node, kind, lead, is_coloured)
+
+
+CENTRE, CORNERS = place(5, Kind.CENTRE), [place(0, Kind.CORNER), place(10, Kind.CORNER)]
+RULES = {  # what is sure, what else is known, and the ends
+    "two signs beat two doors": ([(1, DOOR), (9, DOOR), (3, SIGN), (7, SIGN)], {}, [3, 7]),
+    "a sign says which starts": ([(3, SIGN, -1), (7, SIGN, 1)], {}, [7, 3]),
+    "one sign does not beat two doors": ([(1, DOOR), (9, DOOR), (3, SIGN)], {}, [1, 9]),
+    "figures beside two doors are decoration": (
+        [(2, DOOR), (8, DOOR), (1, OUTSIDE), (9, OUTSIDE)],
+        {},
+        [2, 8],
+    ),
+    "words beside a closed maze": ([(2, OUTSIDE, -1), (8, OUTSIDE, 1)], {"corners": CORNERS}, [8, 2]),
+    "two marked doors of three": ([(1, DOOR), (4, MARKED), (9, MARKED)], {}, [4, 9]),
+    "three doors": ([(1, DOOR), (4, DOOR), (9, DOOR)], {}, []),
+    "green and red among other signs": ([(1, SIGN), (3, SIGN, -1), (7, SIGN, 1)], {}, [7, 3]),
+    "three signs alike": ([(1, SIGN), (3, SIGN), (7, SIGN)], {"corners": CORNERS}, []),
+    "a door and a sign": ([(9, DOOR), (3, SIGN)], {"centre": CENTRE}, [3, 9]),
+    "the centre never starts": ([(9, DOOR)], {"centre": CENTRE}, [9, 5]),
+    "no guess of the centre under a cover": ([(9, DOOR)], {"centre": CENTRE, "is_all_seen": False}, [9]),
+    "no guess of the centre beside a faint sign": (
+        [(9, DOOR)],
+        {"centre": CENTRE, "faint": [(3, SIGN)]},
+        [9],
+    ),
+    "no guess of corners beside a stray mark": ([], {"corners": CORNERS, "is_bare": False}, []),
+    "corners": ([], {"corners": CORNERS}, [0, 10]),
+    "no guess of corners beside a faint door": ([], {"corners": CORNERS, "faint": [(3, DOOR)]}, []),
+    "two faint signs against two doors": ([(1, DOOR), (9, DOOR)], {"faint": [(3, SIGN), (7, SIGN)]}, []),
+}
+
+
+@pytest.mark.parametrize("rule", RULES)
+def test_ends(rule):
+    sure, known, expected = RULES[rule]
+    sure, faint = ([place(*each) for each in places] for places in (sure, known.get("faint", [])))
+    found = Candidates(
+        sure,
+        sure + faint,
+        known.get("centre"),
+        known.get("corners", []),
+        known.get("is_all_seen", True),
+        known.get("is_bare", True),
+        np.zeros(2),
+    )
+    assert [end.node for end in choose_ends(found)] == expected
+
+
+def horseshoe(short_cut=1.0, far_end=0.0, hidden=()):
+    """Two rows of three cells, joined at the right. Link 5 is the short cut, and 2 the far end."""
+    nodes = np.array([(0, 0), (1, 0), (2, 0), (0, 1), (1, 1), (2, 1)], float)
+    links = np.array([(0, 1), (1, 2), (2, 5), (5, 4), (4, 3), (0, 3), (1, 4)])
+    wall, never = np.array([0, 0, far_end, 0, 0, short_cut, 1]), np.zeros(7, bool)
+    return Plan(
+        nodes,
+        np.empty(0, int),
+        links,
+        wall,
+        np.isin(range(7), hidden),
+        never,
+        never,
+        wall,
+        None,
+        Lattice(2, 3, False),
+    )
+
+
+@pytest.mark.parametrize(
+    ("plan", "has_loops", "status", "reason"),
+    [
+        (horseshoe(), False, "solved", None),
+        (horseshoe(short_cut=0.45), False, "unreadable", Reason.FAINT),
+        (horseshoe(short_cut=0.2), False, "unreadable", Reason.UNCLEAR),
+        (horseshoe(far_end=0.2), False, "solved", None),
+        (horseshoe(far_end=0.45), False, "unreadable", Reason.FAINT),
+        (horseshoe(short_cut=0, hidden=[5]), False, "solved", None),
+        (horseshoe(short_cut=0, hidden=[5]), True, "unreadable", Reason.COVERED),
+        (horseshoe(hidden=[2]), False, "unreadable", Reason.COVERED),
+        (horseshoe(far_end=1), False, "no_route", Reason.NO_ROUTE),
+        (horseshoe(far_end=0.7), False, "unreadable", Reason.FAINT),
+    ],
+)
+def test_doubt(plan, has_loops, status, reason):
+    outcome = route_through(plan, 0, 3, "bfs", 1, has_loops)
+    assert (outcome.status, outcome.reason) == (status, reason)
+    assert outcome.route.tolist() == ([0, 1, 2, 5, 4, 3] if status == "solved" else [])
