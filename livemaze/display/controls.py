@@ -59,7 +59,7 @@ class Controls:
             "s": self._snapshot,
             "c": self._switch_style,
             "m": self._mirror,
-            "h": self._hide_route,
+            "h": self._extend_hints if presentation.hint else self._hide_route,
             "t": self._think,
             ".": partial(self._step_search, 1),
             ",": partial(self._step_search, -1),
@@ -85,6 +85,7 @@ class Controls:
         self._solver.set_ends(**{end: point})
         self.clicked[end], self._next_end = point, "goal" if end == "start" else "start"
         self._last_click = point
+        self._presentation.start_afresh()
         self._solve_again()
         self._tell("Start set: now click the goal" if end == "start" else "")
 
@@ -101,6 +102,8 @@ class Controls:
         status = status_of(self.mazes)
         if [maze.status for maze in self.mazes] == ["no_ends"]:
             status = status._replace(text=f"This maze does not show its ends. Click the {self._next_end}.")
+        if self._presentation.hint and any(len(maze.route) for maze in self.mazes):
+            status = self._hint_status()
         if self._presentation.route_hidden and status.colour == pen.GREEN:
             status = Status("Your turn: find the way from green to red", pen.GREEN)
         return status._replace(text=f"Paused. {status.text}") if self.paused and not self.is_still else status
@@ -124,11 +127,10 @@ class Controls:
             ("R", "reverse"),
             ("F", "forget"),
             *([] if self.is_still else [("Space", "play" if self.paused else "pause")]),
-            ("H", "show" if presentation.route_hidden else "hide"),
+            ("H", "next hint" if presentation.hint else "show" if presentation.route_hidden else "hide"),
             ("C", "line" if presentation.style == "cells" else "cells"),
             ("M", "mirror"),
-            ("T", "think"),
-            other_search,
+            *([] if presentation.hint else [("T", "think"), other_search]),
             ("E", "stages"),
             ("S", "snapshot"),
             ("Q", "quit"),
@@ -160,6 +162,16 @@ class Controls:
     def _hide_route(self) -> None:
         self._presentation.route_hidden = not self._presentation.route_hidden
 
+    def _extend_hints(self) -> None:
+        self._presentation.extend_hints(self.mazes)
+        self._tell("")
+
+    def _hint_status(self) -> Status:
+        shown = self._presentation.stretches_shown
+        if any(maze.hints()[shown(maze) :] for maze in self.mazes):
+            return Status("Follow the blue line, and go on from there. H gives another hint", pen.GREEN)
+        return Status("There are no more hints: that is the way to the goal", pen.GREEN)
+
     def _think(self) -> None:
         if self._presentation.search_animation:
             self._presentation.search_animation = None
@@ -175,6 +187,9 @@ class Controls:
         self.paused |= self._presentation.search_animation is not None
 
     def _start_search(self, paused: bool) -> None:
+        if self._presentation.hint:
+            self._tell("The search would give the route away")
+            return
         search = SearchAnimation(self.mazes, self._presentation.search)
         search.paused = paused
         self._presentation.search_animation = None if search.is_empty else search
@@ -204,6 +219,7 @@ class Controls:
         start, goal = map(tuple, ends.clip(0, last_pixel_xy).tolist())
         self._solver.set_ends(start=start, goal=goal)
         self._next_end = "start"
+        self._presentation.start_afresh()
         self._solve_again()
         self._tell("Start and goal swapped")
 
@@ -213,6 +229,7 @@ class Controls:
     def _forget_ends(self) -> None:
         self._solver.forget_ends()
         self.clicked, self._next_end = {}, "start"
+        self._presentation.start_afresh()
         self._solve_again()
         self._tell("Back to the maze's own start and goal")
 

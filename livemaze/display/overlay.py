@@ -1,9 +1,12 @@
-"""Routes drawn on the picture."""
+"""What is drawn on a maze: its route or a hint of it, its ends, and a ring on a child's line."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from functools import partial
+from math import ceil, hypot
+from numbers import Integral
 from typing import get_args
 
 import cv2
@@ -11,7 +14,7 @@ import numpy as np
 
 from livemaze.choices import Style
 from livemaze.display import pen
-from livemaze.display.shapes import cell_tiles, round_corners
+from livemaze.display.shapes import Ribbon, cell_tiles, round_corners, visible_pieces
 from livemaze.errors import InputError
 from livemaze.maze import Maze
 
@@ -20,11 +23,13 @@ LINE_WIDTH, BOLDEST_LINE_WIDTH = 0.3, 0.62
 SHADE_WIDTH = 0.82  # leaves a seam, so that cells can be counted
 BAND_WIDTH = 0.7  # the shading of a maze with no cells
 MARK_RADIUS, LARGEST_MARK_RADIUS = 0.44, 1.5
+BRIDGE_GAP = 1.0
+ATTEMPT_RADIUS = 1.1
 LATTICE_ROUNDING = 0.9  # moves a right angle inwards by 0.16, where the wall's corner is 0.7 away
 FREE_ROUNDING = 0.55  # less, because a drawn corridor may pinch
 
 # In diagonals of the maze. On a dense one the line and the marks grow to these, or they would be lost in it.
-VISIBLE_LINE_WIDTH, VISIBLE_MARK_RADIUS = 1 / 220, 1 / 100
+VISIBLE_LINE_WIDTH, VISIBLE_MARK_RADIUS, VISIBLE_ATTEMPT_RADIUS = 1 / 220, 1 / 100, 1 / 30
 
 SMOOTH_EDGE_PX = 1.2  # what anti-aliasing adds to a shape's width
 SINGLE_PIXEL_CORRIDOR_PX = 1.5  # up to here, anything smooth would cover the walls
@@ -39,6 +44,17 @@ Rings = list[tuple[float, pen.Colour]]
 START_RINGS: Rings = [(1, pen.WHITE), (0.76, pen.GREEN)]
 GOAL_RINGS: Rings = [(1, pen.WHITE), (0.8, pen.RED), (0.26, pen.WHITE)]
 
+# The ring round the place where a child's line stops. Its widths are shares of its radius.
+ATTEMPT_RING_WIDTH, ATTEMPT_HALO_WIDTH = 0.2, 0.32
+ATTEMPT_COLOURS = {
+    "finished": pen.GREEN,
+    "unfinished": pen.AMBER,
+    "crosses_wall": pen.RED,
+    "unclear": pen.VIOLET,
+}
+RING = np.exp(2j * np.pi * np.linspace(0, 1, 65))
+NO_POINTS = np.empty((0, 2))
+
 
 @dataclass(frozen=True, eq=False)
 class Overlay:
@@ -51,23 +67,71 @@ class Overlay:
     corridors_across: float  # along the maze's diagonal
     rounding: float  # the length of line, in corridor widths, over which a corner is rounded
 
+    bridges: np.ndarray  # (k, 2): where the line passes under a corridor
+    ringed: np.ndarray  # the place on a child's line, or none
+    ring_colour: pen.Colour
+    share: float = 1  # of the line, while it draws itself on
+
     @staticmethod
-    def of(maze: Maze) -> Overlay:
-        ends = maze.route[[0, -1]] if len(maze.route) else maze.route
-        diagonal = np.hypot(*np.ptp(maze.outline, axis=0))
-        rounding = LATTICE_ROUNDING if maze.cells else FREE_ROUNDING
+    def of(maze: Maze, hint: int | None = None) -> Overlay:
+        """With `hint`, that many stretches of the route. Over a child's line there is no other route."""
+        line, cells, attempt = maze.route, maze.cells, maze.attempt
+        if hint is not None:
+            line, cells = np.vstack([NO_POINTS, *maze.hints()[:hint]]), None
+        elif attempt:
+            line, cells = NO_POINTS, None
         return Overlay(
-            maze.route, maze.cells, ends, maze.corridor_width, diagonal / maze.corridor_width, rounding
+            line=line,
+            cells=cells,
+            ends=maze.route[[0, -1]] if len(maze.route) and not attempt else NO_POINTS,
+            corridor_width=maze.corridor_width,
+            corridors_across=hypot(*cv2.boundingRect(maze.outline.astype(np.float32))[2:])
+            / maze.corridor_width,
+            rounding=LATTICE_ROUNDING if maze.cells else FREE_ROUNDING,
+            bridges=maze.bridges,
+            ringed=np.array([attempt.at], float) if attempt else NO_POINTS,
+            ring_colour=ATTEMPT_COLOURS[attempt.status] if attempt else pen.WHITE,
         )
 
     def placed(self, place: Callable[[np.ndarray], np.ndarray], scale: float) -> Overlay:
         """The same on a resized or mirrored picture."""
-        return replace(
-            self, line=place(self.line), ends=place(self.ends), corridor_width=scale * self.corridor_width
+        line, ends, bridges, ringed = (
+            place(points) if len(points) else points
+            for points in (self.line, self.ends, self.bridges, self.ringed)
         )
+        width = scale * self.corridor_width
+        return replace(self, line=line, ends=ends, bridges=bridges, ringed=ringed, corridor_width=width)
 
     def without_line(self) -> Overlay:
-        return replace(self, line=self.line[:0], cells=None)
+        return replace(self, line=NO_POINTS, cells=None)
+
+    def pieces(self, round_ends: float = 0) -> list[np.ndarray]:
+        """The parts of the line that show, each as two or more points x + iy.
+
+        `round_ends` is the width, in corridors, of a pen that would reach into the gaps.
+        """
+        line = pen.as_complex(self.line)
+        if len(line) < 2:
+            return []
+        if self.share == 1 and not len(self.bridges):
+            return [line]
+        gap_length = (BRIDGE_GAP + round_ends) * self.corridor_width
+        return visible_pieces(line, self.share, pen.as_complex(self.bridges), gap_length)
+
+    def tiles(self, width: float) -> np.ndarray | None:
+        """The (n, 4) corners of each cell that shows, or None if the line has no cells to shade."""
+        if not self.cells or len(self.cells) < 2 or len(self.bridges):
+            return None
+        return cell_tiles(pen.as_complex(self.line), self.cells, width)[: ceil(self.share * len(self.cells))]
+
+    def rings(self) -> list[tuple[np.ndarray, float, pen.Colour]]:
+        """The line, width and colour of each stroke round the place on a child's line."""
+        radius = self.corridor_width * max(ATTEMPT_RADIUS, VISIBLE_ATTEMPT_RADIUS * self.corridors_across)
+        return [
+            (centre + radius * RING, width * radius, colour)
+            for centre in pen.as_complex(self.ringed)
+            for width, colour in [(ATTEMPT_HALO_WIDTH, pen.WHITE), (ATTEMPT_RING_WIDTH, self.ring_colour)]
+        ]
 
     @property
     def line_width(self) -> float:
@@ -80,36 +144,44 @@ class Overlay:
         return max(_mark_radius(self.corridor_width), visible * self.corridor_width)
 
 
-def draw(frame: np.ndarray, mazes: Maze | Iterable[Maze], style: Style = "line") -> np.ndarray:
+def draw(
+    frame: np.ndarray, mazes: Maze | Iterable[Maze], style: Style = "line", *, hint: int | None = None
+) -> np.ndarray:
     """Draw each solved maze's route on an 8-bit BGR or grey `frame`, in place, and return the frame.
 
     The style is "line", or "cells" to shade the cells on the route. The start is green and the goal red.
+    `hint` shows only that many of the stretches in `maze.hints()`. A maze with an `attempt` gets a ring at
+    `attempt.at`, and no route but its hints.
     """
-    _check(frame, style)
+    _check(frame, style, hint)
     canvas = np.ascontiguousarray(frame)  # OpenCV cannot draw on a view such as rgb[..., ::-1]
     for maze in [mazes] if isinstance(mazes, Maze) else mazes:
-        draw_overlay(canvas, Overlay.of(maze), style)
+        draw_overlay(canvas, Overlay.of(maze, hint), style)
     if canvas is not frame:
         frame[...] = canvas
     return frame
 
 
 def draw_overlay(frame: np.ndarray, overlay: Overlay, style: Style) -> None:
-    line, ends = _near_frame(frame, overlay.line), _near_frame(frame, overlay.ends)
+    overlay = overlay.placed(partial(_near_frame, frame), 1)
+    pieces, ends = overlay.pieces(BAND_WIDTH if style == "cells" else 0), pen.as_complex(overlay.ends)
     if overlay.corridor_width <= SINGLE_PIXEL_CORRIDOR_PX:
-        for part, colour in [(line, pen.BLUE), (ends[:1], pen.GREEN), (ends[1:], pen.RED)]:
-            if len(part):
-                pen.stroke_pixels(frame, part, colour)
-        return
-    if len(line) > 1:
-        (_shade if style == "cells" else _draw_line)(frame, overlay, line)
-    for end, rings in zip(ends, [START_RINGS, GOAL_RINGS], strict=False):
-        _draw_rings(frame, end, overlay.mark_radius, rings)
+        for piece in pieces:
+            pen.stroke_pixels(frame, piece, pen.BLUE)
+        for end, colour in zip(ends[:, None], [pen.GREEN, pen.RED], strict=False):
+            pen.stroke_pixels(frame, end, colour)
+    else:
+        if pieces:
+            (_shade if style == "cells" else _draw_line)(frame, overlay, pieces)
+        for end, rings in zip(ends, [START_RINGS, GOAL_RINGS], strict=False):
+            _draw_rings(frame, end, overlay.mark_radius, rings)
+    for ring, width, colour in overlay.rings():
+        pen.stroke(frame, ring, colour, width)
 
 
 def draw_outline(frame: np.ndarray, maze: Maze) -> None:
     """Show which maze the status line speaks of."""
-    corners = _near_frame(frame, np.concatenate([maze.outline, maze.outline[:1]]))
+    corners = pen.as_complex(_near_frame(frame, np.concatenate([maze.outline, maze.outline[:1]])))
     pen.stroke(frame, corners, pen.AMBER, max(frame.shape) * OUTLINE_WIDTH)
 
 
@@ -135,40 +207,41 @@ def _narrowest_corridor(overlay: Overlay) -> float:
     return min(overlay.corridor_width, SQUEEZED_CELL_STEPS * np.abs(centres[1:] - centres[:-1]).min() + 1)
 
 
-def _draw_line(frame: np.ndarray, overlay: Overlay, route: np.ndarray) -> None:
+def _draw_line(frame: np.ndarray, overlay: Overlay, pieces: list[np.ndarray]) -> None:
     corridor = _narrowest_corridor(overlay)
-    if overlay.line_width * corridor <= HAIRLINE_PX:
-        pen.stroke(frame, route, pen.DEEP_BLUE)
-        return
-    # A filled outline costs a third of what OpenCV's thick anti-aliased line does.
-    ribbon = round_corners(route, overlay.rounding * corridor)
-    width = overlay.line_width * corridor - SMOOTH_EDGE_PX
-    edge = ribbon.edge(width)
+    width = overlay.line_width * corridor
+    for piece in pieces:
+        if width <= HAIRLINE_PX:
+            pen.stroke(frame, piece, pen.DEEP_BLUE)
+        else:
+            _draw_ribbon(frame, round_corners(piece, overlay.rounding * corridor), width - SMOOTH_EDGE_PX)
+
+
+def _draw_ribbon(frame: np.ndarray, ribbon: Ribbon, width: float) -> None:
+    """A filled outline costs a third of what OpenCV's thick anti-aliased line does."""
     if width > 2 * SMOOTH_EDGE_PX:
-        pen.fill(frame, edge, pen.BLUE, rim=pen.DEEP_BLUE)
+        pen.fill(frame, ribbon.edge(width), pen.BLUE, rim=pen.DEEP_BLUE)
     else:  # the rims leave one pixel to fill
         pen.stroke_pixels(frame, ribbon.middle, pen.BLUE)
-        pen.stroke(frame, edge, pen.DEEP_BLUE)
+        pen.stroke(frame, ribbon.edge(width), pen.DEEP_BLUE)
 
 
-def _shade(frame: np.ndarray, overlay: Overlay, route: np.ndarray) -> None:
-    width = max(SHADE_WIDTH * overlay.corridor_width - SMOOTH_EDGE_PX, 0)
-    x, y, w, h = cv2.boundingRect(route.view(np.float64).reshape(-1, 2).astype(np.float32))
-    margin = round(2 * overlay.corridor_width)
+def _shade(frame: np.ndarray, overlay: Overlay, pieces: list[np.ndarray]) -> None:
+    corridor = overlay.corridor_width
+    x, y, w, h = cv2.boundingRect(overlay.line.astype(np.float32))
+    margin = round(2 * corridor)
     left, top = max(x - margin, 0), max(y - margin, 0)
     region = frame[top : max(y + h + margin, 0), left : max(x + w + margin, 0)]
     if not region.size:
         return
-    shaded, route = region.copy(), route - complex(left, top)
-    if overlay.cells and len(overlay.cells) > 1:
-        pen.fill(shaded, cell_tiles(route, overlay.cells, width), pen.BLUE)
+    shaded, corner = region.copy(), complex(left, top)
+    tiles = overlay.tiles(max(SHADE_WIDTH * corridor - SMOOTH_EDGE_PX, 0))
+    if tiles is not None:
+        pen.fill(shaded, tiles - corner, pen.BLUE)
     else:
-        pen.stroke(
-            shaded,
-            round_corners(route, overlay.rounding * overlay.corridor_width).middle,
-            pen.BLUE,
-            BAND_WIDTH * overlay.corridor_width - 2 * SMOOTH_EDGE_PX,
-        )
+        for piece in pieces:
+            band = round_corners(piece - corner, overlay.rounding * corridor).middle
+            pen.stroke(shaded, band, pen.BLUE, BAND_WIDTH * corridor - 2 * SMOOTH_EDGE_PX)
     cv2.addWeighted(shaded, SHADE_OPACITY, region, 1 - SHADE_OPACITY, 0, dst=region)
 
 
@@ -180,10 +253,12 @@ def _draw_rings(frame: np.ndarray, centre: complex, radius: float, rings: Rings)
 def _near_frame(frame: np.ndarray, points_xy: np.ndarray) -> np.ndarray:
     """Perspective can throw a tracked point further than OpenCV's whole numbers reach. Bring those in."""
     side = max(frame.shape[:2])
-    return pen.as_complex(np.clip(points_xy, -side, 2 * side))
+    return points_xy.clip(-side, 2 * side)
 
 
-def _check(frame: np.ndarray, style: Style) -> None:
+def _check(frame: np.ndarray, style: Style, hint: int | None) -> None:
+    if hint is not None and (isinstance(hint, bool) or not isinstance(hint, Integral) or hint < 0):
+        raise InputError(f"hint must be a number of stretches, or None for the whole route, not {hint!r}")
     if style not in get_args(Style):
         raise InputError(f"style must be 'line' or 'cells', not {style!r}")
     if not isinstance(frame, np.ndarray):

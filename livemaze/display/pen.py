@@ -14,6 +14,7 @@ DEEP_BLUE: Colour = (214, 88, 8)
 GREEN: Colour = (80, 180, 20)
 RED: Colour = (56, 44, 232)
 AMBER: Colour = (16, 176, 255)
+VIOLET: Colour = (224, 108, 160)
 GREY: Colour = (170, 164, 160)
 
 FRACTION_BITS = 4
@@ -82,9 +83,9 @@ def write(
 
 
 def _fixed_point(lines: np.ndarray, fraction_bits: int = FRACTION_BITS) -> list[np.ndarray]:
-    scaled = np.ascontiguousarray(np.atleast_2d(lines) * (1 << fraction_bits))
-    xy = scaled.view(np.float64).reshape(*scaled.shape, 2)
-    return list(np.rint(xy, out=xy).astype(np.int32))  # in place: a route can have millions of points
+    xy = np.multiply(lines, 1 << fraction_bits, order="C")[..., None].view(np.float64)
+    points = np.rint(xy, out=xy).astype(np.int32)  # in place: a route can have millions of points
+    return [points] if lines.ndim == 1 else list(points)
 
 
 def _paint(picture: np.ndarray, colour: Colour) -> tuple[float, ...]:

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from livemaze.choices import Search, Style
 from livemaze.display.explain import CAPTION_PX, captioned, stage_panels
 from livemaze.display.letterbox import Letterbox, size_of
-from livemaze.display.overlay import Overlay, draw_outline, draw_overlay
+from livemaze.display.overlay import draw_outline, draw_overlay
+from livemaze.display.route_animation import RouteAnimation
 from livemaze.display.search_animation import SearchAnimation, draw_markers, draw_trail
 from livemaze.display.status import Status, draw_status
 from livemaze.maze import Maze
@@ -20,14 +21,29 @@ from livemaze.maze import Maze
 class Presentation:
     style: Style = "line"
     search: Search = "bfs"
+    hint: bool = False  # the route is given a stretch at a time, and never whole at first
     mirrored: bool = False
     route_hidden: bool = False
     stages_shown: bool = False
     search_animation: SearchAnimation | None = None
     frame_interval: float | None = None  # seconds
+    _route_animation: RouteAnimation = field(default_factory=RouteAnimation, init=False)
+    _stretches: dict[int, int] = field(default_factory=dict, init=False)  # of hints, by the maze's id
+
+    def start_afresh(self) -> None:
+        """For another picture or other ends: routes draw themselves on again, and hints go back to one."""
+        self._route_animation, self._stretches, self.search_animation = RouteAnimation(), {}, None
+
+    def stretches_shown(self, maze: Maze) -> int | None:
+        """None for the whole route."""
+        return self._stretches.get(maze.id, 1) if self.hint else None
+
+    def extend_hints(self, mazes: list[Maze]) -> None:
+        self._stretches |= {maze.id: self._stretches.get(maze.id, 1) + 1 for maze in mazes if len(maze.route)}
 
     def advance(self, mazes: list[Maze], time: float) -> None:
         """Bring whatever moves up to `time`, in seconds."""
+        self._route_animation.advance(mazes, time)
         if self.search_animation:
             self.search_animation.advance(mazes, time)
             if self.search_animation.is_over:
@@ -36,7 +52,8 @@ class Presentation:
     @property
     def is_moving(self) -> bool:
         """Whether the picture changes even on a frame that stands still."""
-        return self.search_animation is not None and not self.search_animation.paused
+        search = self.search_animation
+        return self._route_animation.is_playing or (search is not None and not search.paused)
 
     def letterbox(self, frame: np.ndarray, size_wh: tuple[int, int]) -> Letterbox:
         """Where the frame lies in a picture of this size."""
@@ -58,7 +75,8 @@ class Presentation:
         return Letterbox(size_of(grid), size_wh).picture(grid)
 
     def _draw_maze(self, picture: np.ndarray, maze: Maze, letterbox: Letterbox) -> None:
-        overlay, search = Overlay.of(maze).placed(letterbox.points, letterbox.scale), self.search_animation
+        overlay = self._route_animation.overlay(maze, self.stretches_shown(maze))
+        overlay, search = overlay.placed(letterbox.points, letterbox.scale), self.search_animation
         walk = search.shown(maze, letterbox) if search else None
         if search and walk:
             draw_trail(picture, walk, search.search, overlay.corridor_width)
@@ -80,4 +98,5 @@ class Film:
 
     def add(self, frame: np.ndarray, mazes: list[Maze], status: Status, time: float) -> None:
         self._size_wh = self._size_wh or size_of(frame)
+        self.presentation.advance(mazes, time)
         self._write(draw_status(self.presentation.picture(frame, mazes, self._size_wh), status), time)

@@ -18,7 +18,7 @@ DOORWAY_DEPTH = 0.35  # a place nearer than this to the outline is in the outer 
 
 LEAST_FRONT_RADIUS_PX = 3
 LEAST_NUMBERED_CORRIDOR_PX = 20  # in a narrower one, a distance could not be read
-VISITED: pen.Colour = (224, 108, 160)
+VISITED = pen.VIOLET
 DEAD_END: pen.Colour = (120, 120, 244)
 
 MOVES_A_SECOND = 40

@@ -11,7 +11,7 @@ import numpy as np
 
 PIECE_PX = 9.0  # a bend made of straight pieces no longer than this looks round
 MOST_PIECES_A_STEP = 8
-TINY_PX = 1e-6
+TINY_PX, LEAST_REACH_PX = 1e-6, 0.25
 
 
 class Ribbon(NamedTuple):
@@ -34,8 +34,9 @@ def round_corners(route: np.ndarray, over_px: float) -> Ribbon:
     # Samples are tied to the route's own points. Evenly spaced ones would crawl round the corners.
     pieces = min(int(along[-1] / len(lengths) / PIECE_PX) + 1, MOST_PIECES_A_STEP)
     samples = np.interp(np.arange(len(lengths) * pieces + 1) / pieces, numbers, along)
-    reach = over_px / 2
-    limits = np.stack([np.maximum(samples - reach, 0), np.minimum(samples + reach, along[-1])])
+    # The stretch that is averaged narrows towards the ends, so that the curve reaches them.
+    reach = np.minimum(np.minimum(samples, along[-1] - samples) + LEAST_REACH_PX, over_px / 2)
+    limits = np.array([np.maximum(samples - reach, 0), np.minimum(samples + reach, along[-1])])
 
     points = np.interp(limits, along, route)
     before = np.interp(limits, along, numbers).astype(np.intp)
@@ -43,6 +44,28 @@ def round_corners(route: np.ndarray, over_px: float) -> Ribbon:
     heading = points[1] - points[0]
     middle = (integrals[1] - integrals[0]) * (1 / (limits[1] - limits[0]))
     return Ribbon(middle, heading * 1j * (1 / (np.abs(heading) + TINY_PX)))
+
+
+def visible_pieces(line: np.ndarray, share: float, gaps: np.ndarray, gap_length: float) -> list[np.ndarray]:
+    """The first `share` of a line of two or more points, less a gap wherever it passes one of `gaps`."""
+    steps = np.diff(line)
+    lengths = np.abs(steps) + TINY_PX
+    along = np.concatenate([[0], np.cumsum(lengths)])
+    cuts = []
+    for gap in gaps:
+        into_step = np.clip(((gap - line[:-1]) * steps.conj()).real / lengths, 0, lengths)
+        misses = np.abs(line[:-1] + steps * into_step / lengths - gap)
+        nearest = misses.argmin()
+        if misses[nearest] < gap_length / 2:
+            cuts.append(along[nearest] + into_step[nearest])
+    middles = np.sort(cuts)
+    begins = np.append(0, middles + gap_length / 2)
+    ends = np.minimum(np.append(middles - gap_length / 2, np.inf), share * along[-1])
+    return [
+        np.interp(np.r_[begin, along[(begin < along) & (along < end)], end], along, line)
+        for begin, end in zip(begins, ends, strict=True)
+        if begin < end
+    ]
 
 
 def cell_tiles(route: np.ndarray, cells: list[tuple[int, int]], corridor_width: float) -> np.ndarray:

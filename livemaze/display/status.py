@@ -8,9 +8,16 @@ from typing import NamedTuple
 import numpy as np
 
 from livemaze.display import pen
+from livemaze.display.overlay import ATTEMPT_COLOURS
 from livemaze.maze import Maze
 
 NOTHING_IN_VIEW = "No maze in view. Show all of one, in good light."
+ATTEMPT_WORDS = {
+    "finished": "The line gets through",
+    "unfinished": "The line stops in the ring",
+    "crosses_wall": "The line crosses a wall in the ring",
+    "unclear": "The line is hard to follow in the ring",
+}
 
 # In font sizes of the status line.
 LABEL_HEIGHT, FOOTER_WIDTH, FOOTER_HEIGHT, KEYS_SIZE = 1.8, 56, 3.3, 0.8
@@ -27,6 +34,9 @@ class Status(NamedTuple):
 def status_of(mazes: list[Maze]) -> Status:
     if not mazes:
         return Status(NOTHING_IN_VIEW, pen.GREY)
+    if attempts := [maze.attempt for maze in mazes if maze.attempt]:
+        attempt = next((attempt for attempt in attempts if attempt.status != "finished"), attempts[0])
+        return Status(ATTEMPT_WORDS[attempt.status], ATTEMPT_COLOURS[attempt.status])
     unsolved = [maze for maze in mazes if maze.status != "solved"]
     if not unsolved:
         return Status(_solved(mazes[0]) if len(mazes) == 1 else f"Solved {len(mazes)} mazes", pen.GREEN)

@@ -57,6 +57,7 @@ class Viewer:
     def show_still(self, picture: np.ndarray, mazes: list[Maze]) -> list[Maze]:
         """Show a picture until the window is closed. Returns the mazes as the user has left them."""
         self._controls.paused = self._controls.is_still = True
+        self._presentation.start_afresh()
         self.show(picture, mazes)
         return self._controls.mazes
 

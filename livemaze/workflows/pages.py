@@ -49,7 +49,7 @@ def _solve_matrix(page: Page) -> Answer:
 
 
 def _solve_picture(page: Page) -> Answer:
-    from livemaze.api import solve
+    from livemaze.api import glance, solve
 
     (image, metadata), settings = page.document.read_page(page.place), page.settings
     with naming(page.document.path):
@@ -59,7 +59,8 @@ def _solve_picture(page: Page) -> Answer:
     if page.explanation:
         from livemaze.display.explain import explain
 
-        explanation_file = encode_picture(explain(image, mazes), page.explanation)
+        stages = explain(image, mazes, glance=None if mazes else glance(image))
+        explanation_file = encode_picture(stages, page.explanation)
     if page.output and page.document.kind == "picture" and (page.always_draw or any_solved(mazes)):
         from livemaze.display.overlay import draw
 

@@ -3,34 +3,31 @@
 import numpy as np
 
 from livemaze.choices import Style
-from livemaze.display import overlay, pen
-from livemaze.display.shapes import cell_tiles, round_corners
+from livemaze.display import pen
+from livemaze.display.overlay import BAND_WIDTH, GOAL_RINGS, SHADE_OPACITY, SHADE_WIDTH, START_RINGS, Overlay
+from livemaze.display.shapes import round_corners
 from livemaze.maze import Maze
 from livemaze.media.pdf import Stroke
 
 
-def route_strokes(maze: Maze, style: Style) -> list[Stroke]:
-    if not len(maze.route):
-        return []
-    shown = overlay.Overlay.of(maze)
-    diameter = 2 * shown.mark_radius
+def route_strokes(maze: Maze, style: Style, hint: int | None = None) -> list[Stroke]:
+    overlay = Overlay.of(maze, hint)
     marks = [
-        Stroke(end, share * diameter, colour)
-        for end, rings in [(maze.route[:1], overlay.START_RINGS), (maze.route[-1:], overlay.GOAL_RINGS)]
+        Stroke(end[None], 2 * share * overlay.mark_radius, colour)
+        for end, rings in zip(overlay.ends, [START_RINGS, GOAL_RINGS], strict=False)
         for share, colour in rings
     ]
-    return [*_way(shown, style), *marks] if len(maze.route) > 1 else marks
+    rings = [Stroke(_as_xy(ring), width, colour) for ring, width, colour in overlay.rings()]
+    return [*_way(overlay, style), *marks, *rings]
 
 
-def _way(shown: overlay.Overlay, style: Style) -> list[Stroke]:
-    route, corridor = pen.as_complex(shown.line), shown.corridor_width
-    if style == "cells" and shown.cells and len(shown.cells) > 1:
-        tiles = cell_tiles(route, shown.cells, overlay.SHADE_WIDTH * corridor)
-        return [Stroke(_as_xy(tile), None, pen.BLUE, overlay.SHADE_OPACITY) for tile in tiles]
-    middle = _as_xy(round_corners(route, shown.rounding * corridor).middle)
-    if style == "cells":
-        return [Stroke(middle, overlay.BAND_WIDTH * corridor, pen.BLUE, overlay.SHADE_OPACITY)]
-    return [Stroke(middle, shown.line_width * corridor, pen.BLUE)]
+def _way(overlay: Overlay, style: Style) -> list[Stroke]:
+    corridor = overlay.corridor_width
+    if style == "cells" and (tiles := overlay.tiles(SHADE_WIDTH * corridor)) is not None:
+        return [Stroke(_as_xy(tile), None, pen.BLUE, SHADE_OPACITY) for tile in tiles]
+    width, opacity = (BAND_WIDTH, SHADE_OPACITY) if style == "cells" else (overlay.line_width, 1)
+    middles = (round_corners(piece, overlay.rounding * corridor).middle for piece in overlay.pieces(width))
+    return [Stroke(_as_xy(middle), width * corridor, pen.BLUE, opacity) for middle in middles]
 
 
 def _as_xy(points: np.ndarray) -> np.ndarray:

@@ -7,7 +7,7 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 
 from livemaze.api import LiveSolver
-from livemaze.display.overlay import draw
+from livemaze.display.route_animation import RouteAnimation
 from livemaze.errors import InputError
 from livemaze.maze import Maze
 from livemaze.media.outputs import check_video_output, make_folder, names_folder
@@ -50,7 +50,7 @@ def solve_video(
     *,
     show: bool,
 ) -> Tally:
-    tally = Tally()
+    tally, animation = Tally(), RouteAnimation()
     with ExitStack() as stack:
         solver = LiveSolver(**settings.for_solver())
         writer = stack.enter_context(writing_video(output, reader, force=settings.force)) if output else None
@@ -61,7 +61,8 @@ def solve_video(
         for frame, mazes in answers:
             tell(frame, mazes)
             if writer:
-                writer.write(draw(frame.image, mazes, settings.style), frame.time)
+                drawn = animation.draw(frame.image, mazes, float(frame.time), settings.style)
+                writer.write(drawn, frame.time)
             tally.add(mazes)
     if writer and writer.lost_sound:
         say(f"{reader.path}: part of its sound cannot be decoded, and is missing from {output}")

@@ -27,6 +27,11 @@ class KnownMaze:
     def centre(self, cell):
         return self._first_centre + self.pitch * np.asarray(cell)[..., ::-1]
 
+    def hints(self):
+        """Stretches of five points, which is all that drawing needs of them."""
+        route = self.maze.route
+        return [route[first : first + 6] for first in range(0, len(route) - 1, 5)]
+
     def trail(self, search):
         ends = [row * self.grid.cols + column for row, column in (self.maze.cells[0], self.maze.cells[-1])]
         steps, retreats = search_steps(Graph.from_links(self._nodes, self._links), *ends, search)

@@ -8,13 +8,15 @@ import pytest
 from livemaze import InputError, Maze, draw
 from livemaze.display import pen
 from livemaze.display.overlay import FREE_ROUNDING, LATTICE_ROUNDING
+from livemaze.display.route_animation import RouteAnimation
 from livemaze.display.shapes import round_corners
+from livemaze.maze import Attempt
 from simulation.judge import resample
 from tests.window.known import KnownMaze, coloured, middle_of
 
 
-def changes(picture, maze, style="line"):
-    return (draw(picture.copy(), [maze], style) != picture).any(axis=2)
+def changes(picture, maze, style="line", hint=None):
+    return (draw(picture.copy(), [maze], style, hint=hint) != picture).any(axis=2)
 
 
 def at(picture, points_xy):
@@ -158,6 +160,66 @@ def test_the_shortest_routes_are_drawn(cells, style):
     route = 20.0 + 30 * np.array(cells)[:, ::-1]
     maze = Maze("solved", route, np.zeros((4, 2)), (3, 3), cells, corridor_width=26)
     assert at(changes(np.zeros((100, 100, 3), np.uint8), maze, style), route).all()
+
+
+@pytest.mark.parametrize("style", ["line", "cells"])
+@pytest.mark.parametrize("hint", [0, 1, 3, 1000])
+def test_a_hint_shows_just_that_many_stretches(hint, style):
+    known = KnownMaze()
+    middles = (known.maze.route[1:] + known.maze.route[:-1]) / 2
+    drawn = at(changes(known.picture, known.maze, style, hint), middles)
+    assert drawn[1:-1].tolist() == [step < 5 * hint for step in range(1, len(middles) - 1)]
+
+
+@pytest.mark.parametrize("hint", [-1, 1.5, "2", False])
+def test_a_hint_must_be_a_count(hint):
+    with pytest.raises(InputError, match="number of stretches"):
+        draw(np.zeros((9, 9), np.uint8), [], hint=hint)
+
+
+@pytest.mark.parametrize(
+    ("status", "colour"),
+    [("finished", pen.GREEN), ("unfinished", pen.AMBER), ("crosses_wall", pen.RED), ("unclear", pen.VIOLET)],
+)
+def test_an_attempt_gets_a_ring_and_no_route(status, colour):
+    known, place = KnownMaze(), (200.0, 150.0)
+    maze = replace(known.maze, attempt=Attempt(status, place))
+    drawn = draw(known.picture.copy(), maze)
+    reach = np.linalg.norm(np.argwhere(changes(known.picture, maze))[:, ::-1] - place, axis=1)
+    assert middle_of(coloured(drawn, colour)) == pytest.approx(place, abs=0.7)
+    assert 0.7 * maze.corridor_width < reach.min() < reach.max() < 1.5 * maze.corridor_width
+    assert coloured(draw(drawn, maze, hint=1), pen.BLUE).any()
+
+
+@pytest.mark.parametrize("style", ["line", "cells"])
+def test_the_route_has_a_gap_where_it_passes_under_and_none_where_it_passes_over(style):
+    route = np.array([[20, 100], [200, 100], [200, 30], [121, 30], [121, 190.0]])
+    maze = Maze("solved", route, np.zeros((4, 2)), corridor_width=30, bridges=np.array([[120.0, 100]]))
+    drawn = changes(np.zeros((220, 240, 3), np.uint8), maze, style)
+    assert drawn[40:170, 121].all()
+    assert drawn[100, 40:104].all() and drawn[100, 137:180].all()
+    assert not drawn[100, [108, 133]].any()
+
+
+@pytest.mark.parametrize("style", ["line", "cells"])
+@pytest.mark.parametrize("rate", [12, 60])
+def test_a_route_draws_itself_on_in_a_third_of_a_second_and_only_once(rate, style):
+    known, animation = KnownMaze(), RouteAnimation()
+    middles = known.centre(known.maze.cells[1:-1])
+
+    def share_drawn(time, maze=known.maze):
+        frame = animation.draw(known.picture.copy(), [maze], time, style)
+        is_drawn = at(cv2.dilate(cv2.absdiff(frame, known.picture), np.ones((7, 7))), middles).any(axis=1)
+        assert (np.sort(is_drawn)[::-1] == is_drawn).all()
+        return is_drawn.mean()
+
+    assert share_drawn(1, replace(known.maze, status="unreadable", route=np.empty((0, 2)))) == 0
+    shares = [share_drawn(2 + number / rate) for number in range(rate // 3 + 1)]
+    assert shares == sorted(shares)
+    assert [shares[0], shares[rate // 6], shares[-1]] == pytest.approx([0.1, 0.6, 1], abs=0.08)
+    animation.advance([], 3)
+    assert share_drawn(4) == 1
+    assert share_drawn(5, replace(known.maze, id=known.maze.id + 1)) < 0.2
 
 
 def test_a_maze_with_no_route_changes_nothing():

@@ -16,7 +16,7 @@ from livemaze.display.presentation import Film, Presentation
 from livemaze.display.search_animation import DEAD_END, VISITED, SearchAnimation, Walk
 from livemaze.display.status import Status, draw_status, footer, status_of
 from livemaze.errors import InputError
-from livemaze.maze import Trail
+from livemaze.maze import Attempt, Stages, Trail
 from livemaze.media.outputs import save_snapshot
 from simulation.sheets import shortest_way
 from tests.window.known import KnownMaze, coloured, middle_of
@@ -93,6 +93,7 @@ def test_any_shape_of_frame_can_be_shown(shape):
         ([], "No maze in view. Show all of one"),
         ([KNOWN.maze], f"Solved: 10 x 10 maze, {len(KNOWN.maze.cells)} cells"),
         ([KNOWN.maze] * 2, "Solved 2 mazes"),
+        ([replace(KNOWN.maze, attempt=Attempt("crosses_wall", (9, 9)))], "The line crosses a wall"),
         ([UNREADABLE], "Move closer."),
         ([KNOWN.maze, UNREADABLE], "Solved 1 of 2 mazes. Move closer."),
     ],
@@ -235,6 +236,58 @@ def test_explain_has_a_row_of_four_stages_for_each_maze_with_doubt_in_red():
 @pytest.mark.parametrize("mazes", [[], [replace(KNOWN.maze, workings=None)]])
 def test_explain_still_shows_the_picture_when_there_are_no_stages(mazes):
     assert coloured(explain(KNOWN.picture, mazes)[:, : EXPLAIN_PANEL_WH[0]], pen.WHITE).mean() > 0.5
+
+
+def test_explain_shows_what_was_taken_for_walls_when_there_is_no_maze():
+    ink, no_segments = np.zeros((40, 40), np.uint8), np.empty((0, 2, 2))
+    ink[:, :10] = 255
+    glance = Stages(np.full((40, 40, 3), 128, np.uint8), ink, no_segments, no_segments, no_segments)
+    _, seen, walls, marked = np.split(
+        explain(KNOWN.picture, [], glance=glance)[: EXPLAIN_PANEL_WH[1]], 4, axis=1
+    )
+    assert (seen == 128).all()
+    assert coloured(walls, (0, 0, 0)).mean() == coloured(marked, pen.RED).mean() == 0.25
+
+
+def cells_of_route_shown(presentation):
+    side = round(0.7 * len(KNOWN.picture))
+    picture = presentation.picture(KNOWN.picture, [KNOWN.maze], (side, side))
+    return len(cells_in(cv2.dilate((picture[..., 0] > picture[..., 2]).astype(np.uint8), np.ones((5, 5)))))
+
+
+def test_a_key_gives_one_more_hint_until_there_are_no_more():
+    presentation = Presentation(hint=True)
+    controls, _ = controls_for(presentation)
+    counts = []
+    for _ in KNOWN.hints():
+        counts.append(cells_of_route_shown(presentation))
+        assert ("no more hints" in controls.status().text) == (len(counts) == len(KNOWN.hints()))
+        controls.press("h")
+    assert counts[:3] == [5, 10, 15]
+    assert presentation.stretches_shown(replace(KNOWN.maze, id=7)) == 1
+    controls.press("r")
+    assert presentation.stretches_shown(KNOWN.maze) == 1
+
+
+@pytest.mark.parametrize("key", "t.,cbf ")
+def test_no_other_key_gives_a_hinted_route_away(key):
+    presentation = Presentation(hint=True)
+    controls, _ = controls_for(presentation)
+    controls.press(key)
+    presentation.advance([KNOWN.maze], 0)
+    presentation.advance([KNOWN.maze], 2)
+    assert cells_of_route_shown(presentation) == 5
+
+
+def test_the_stages_do_not_give_a_hinted_route_away():
+    def blue_in_first_panel(hint):
+        window = Presentation(hint=bool(hint), stages_shown=True).picture(
+            KNOWN.picture, [KNOWN.maze], (900, 900)
+        )
+        file = explain(KNOWN.picture, [KNOWN.maze], hint=hint)
+        return np.array([coloured(panel, pen.BLUE).sum() for panel in (window[:450, :450], file[:720, :720])])
+
+    assert (3 * blue_in_first_panel(1) < blue_in_first_panel(None)).all()
 
 
 def test_clicks_set_the_start_then_the_goal_and_one_key_forgets_them():
