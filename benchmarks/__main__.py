@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import commands, frames, guidance, large, memory, photos, pixels, stream, tracking
+from benchmarks import commands, frames, guidance, large, memory, phone, photos, pixels, stream, tracking
 from benchmarks.results import Settings, amount
 
 
@@ -21,6 +21,7 @@ BENCHMARKS = {
     "frames": frames.rows,
     "commands": commands.rows,
     "stream": stream_rows,
+    "phone": phone.rows,
     "large": large.rows,
     "pixels": pixels.rows,
     "memory": memory.rows,

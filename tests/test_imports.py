@@ -12,6 +12,7 @@ PACKAGE = Path(__file__).parent.parent / "livemaze"
 LAYERS = [  # each may import those below it, and no neighbour
     {"__main__"},
     {"cli"},
+    {"phone"},
     {"__init__"},
     {"api"},
     {"display", "media", "live", "printing"},
@@ -24,7 +25,7 @@ LAYERS = [  # each may import those below it, and no neighbour
 ]
 DEPTH = {part: depth for depth, layer in enumerate(LAYERS) for part in layer}
 MODULES = {".".join(file.relative_to(PACKAGE).with_suffix("").parts): file for file in PACKAGE.rglob("*.py")}
-HEAVY = {"numpy", "cv2", "scipy", "av", "PIL", "pypdfium2", "pillow_heif", "imutils"}
+HEAVY = {"numpy", "cv2", "scipy", "av", "PIL", "pypdfium2", "pillow_heif", "imutils", "aiohttp"}
 
 
 def imported_by(file):
