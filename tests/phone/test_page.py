@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 import pytest
 from PIL import ExifTags, Image
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 
 from simulation.sheets import shortest_way
 from tests.phone.browser import (
@@ -115,6 +115,17 @@ def test_the_route_lies_in_the_corridors_of_a_moving_sheet_and_the_controls_fit(
     for button in page.get_by_role("button").all():
         expect(button).to_be_in_viewport(ratio=1)
         assert min(button.bounding_box()[side] for side in ("width", "height")) >= 48
+
+
+def test_the_one_warning_can_be_passed_as_the_terminal_says(program, tmp_path):
+    with chromium(write_clip(tmp_path / "clip.mjpeg", shots_of(0))) as browser:
+        page = browser.new_page()
+        page.set_default_timeout(PATIENCE_MS)
+        with pytest.raises(Error, match="ERR_CERT_AUTHORITY_INVALID"):
+            page.goto(program.link)
+        press(page, "Advanced")
+        page.locator("#proceed-link").click()
+        says(page, "Solved")
 
 
 def test_the_route_follows_a_swapped_sheet(open_page):
