@@ -1,0 +1,70 @@
+"""What a phone is told and shown, for each thing that it can ask."""
+
+from itertools import cycle, islice
+
+import numpy as np
+import pytest
+
+from livemaze.display import pen
+from livemaze.phone.messages import Request
+from livemaze.phone.viewfinder import Viewfinder
+from simulation.sheets import shortest_way
+from tests.phone.footage import MAZES, SIDEWAYS, UPRIGHT, shots_of
+
+START, GOAL = (9, 2), (3, 8)
+BETWEEN = shortest_way(MAZES[0].passages, START, GOAL)
+MOST_FRAMES = 600
+
+
+@pytest.fixture
+def viewfinder():
+    viewfinder = Viewfinder()
+    yield viewfinder
+    viewfinder.close()
+
+
+def ask(viewfinder, shot, **request):
+    record, drawn = viewfinder.answer(Request(**request), shot.picture.copy())
+    return {**record, "drawn": drawn}
+
+
+def follow(viewfinder, shots, **request):
+    """Show the shots back and forth until the route is right. Gives that shot and its answer."""
+    for shot in islice(cycle(shots + shots[-2:0:-1]), MOST_FRAMES):
+        if shot.verdict(answer := ask(viewfinder, shot, **request)) == "right":
+            return shot, answer
+    raise AssertionError(answer["status"])
+
+
+def cells(answer):
+    return [maze["cells"] for maze in answer["mazes"]]
+
+
+def test_with_no_maze_no_picture_comes_back_so_the_camera_shows_through(viewfinder):
+    record, drawn = viewfinder.answer(Request(), np.full((480, 640, 3), 200, np.uint8))
+    assert (record["mazes"], drawn) == ([], None)
+    assert "No maze in view" in record["status"]
+
+
+@pytest.mark.parametrize("kind", ["frame", "photo"])
+def test_taps_set_the_start_and_then_the_goal_and_a_stray_one_sets_nothing(kind, viewfinder):
+    shot, _ = follow(viewfinder, shots_of(0), kind=kind)
+    stray = ask(viewfinder, shot, kind=kind, tap=(0.02, 0.02))
+    assert (stray["notice"], stray["has_tapped_ends"]) == ("To set the start, tap inside a maze.", False)
+    assert "Now tap the goal" in ask(viewfinder, shot, kind=kind, tap=shot.shares_of(START))["status"]
+    assert cells(ask(viewfinder, shot, kind=kind, tap=shot.shares_of(GOAL))) == [BETWEEN]
+    assert cells(ask(viewfinder, shot, kind=kind, forget_ends=True)) == [MAZES[0].solution()]
+
+
+def test_ends_tapped_on_one_photo_are_not_given_to_the_next(viewfinder):
+    first, second = shots_of(0)[0], shots_of(1)[0]
+    for cell in (START, GOAL):
+        assert ask(viewfinder, first, kind="photo", tap=first.shares_of(cell))["has_tapped_ends"]
+    assert cells(ask(viewfinder, second, kind="photo")) == [MAZES[1].solution()]
+
+
+def test_the_route_is_found_again_when_the_phone_is_turned(viewfinder):
+    for size in (SIDEWAYS, UPRIGHT, SIDEWAYS):
+        _, answer = follow(viewfinder, shots_of(0, size))
+        assert answer["drawn"].shape[1::-1] == size
+        assert (answer["drawn"] == pen.BLUE).all(axis=2).any()
