@@ -51,7 +51,7 @@ function grab() {
 }
 
 function onLinkChange() {
-  if (still) still.isAnswered = false;
+  if (still) Object.assign(still, { kind: "photo", isAnswered: false }); // its live solver is gone
   else if (link.trouble) lookAt(null); // a stale route must not pass for a live one
   advance();
 }
@@ -68,7 +68,7 @@ function act(fields, picture) {
 
 /** The frame goes with the tap, since the paper may have moved by the next one. */
 function tap(shares) {
-  if (shown) act({ tap: shares }, shown);
+  if (still || shown) act({ tap: shares }, shown);
 }
 
 /** A frame with mazes stays with the live solver, which has seen more. Any other is read as a photo. */
