@@ -43,7 +43,7 @@ class Viewfinder:
         return record, draw(picture, mazes) if mazes else None
 
     def close(self) -> None:
-        self._photo = None
+        self._camera.solver.close()
 
     def _source(self, request: Request, picture: np.ndarray) -> Source:
         if request.kind == "frame":
