@@ -165,6 +165,8 @@ def draw(
 def draw_overlay(frame: np.ndarray, overlay: Overlay, style: Style) -> None:
     overlay = overlay.placed(partial(_near_frame, frame), 1)
     pieces, ends = overlay.pieces(BAND_WIDTH if style == "cells" else 0), pen.as_complex(overlay.ends)
+    for ring, width, colour in overlay.rings():  # under a hint, which is short
+        pen.stroke(frame, ring, colour, width)
     if overlay.corridor_width <= SINGLE_PIXEL_CORRIDOR_PX:
         for piece in pieces:
             pen.stroke_pixels(frame, piece, pen.BLUE)
@@ -175,8 +177,6 @@ def draw_overlay(frame: np.ndarray, overlay: Overlay, style: Style) -> None:
             (_shade if style == "cells" else _draw_line)(frame, overlay, pieces)
         for end, rings in zip(ends, [START_RINGS, GOAL_RINGS], strict=False):
             _draw_rings(frame, end, overlay.mark_radius, rings)
-    for ring, width, colour in overlay.rings():
-        pen.stroke(frame, ring, colour, width)
 
 
 def draw_outline(frame: np.ndarray, maze: Maze) -> None:

@@ -18,7 +18,7 @@ def route_strokes(maze: Maze, style: Style, hint: int | None = None) -> list[Str
         for share, colour in rings
     ]
     rings = [Stroke(_as_xy(ring), width, colour) for ring, width, colour in overlay.rings()]
-    return [*_way(overlay, style), *marks, *rings]
+    return [*rings, *_way(overlay, style), *marks]
 
 
 def _way(overlay: Overlay, style: Style) -> list[Stroke]:
