@@ -12,9 +12,7 @@ from livemaze.search import search_steps
 from livemaze.vision.raster import as_mask, at_pixels, disc, distances, outlines_of
 from livemaze.vision.reading import Reading
 
-DRAWN = 0.4  # the probability of a line
 # In pitches:
-SHORTEST_LINE = 0.9
 LIFT = 1.0  # how far from its end a line reaches, so that the pencil may be lifted for twice that
 GRAZE = 0.5  # how far from a wall's tip a line may cut it
 INTO_CORRIDOR = 0.2  # how far a line must go on beyond a wall, to have crossed it
@@ -29,7 +27,7 @@ class DrawnLine(NamedTuple):
 
 def follow_line(reading: Reading) -> DrawnLine | None:
     plan, floor = reading.plan, reading.floor
-    line = _drawn(reading)
+    line = floor.ink.line
     if not (line & floor.body).any():
         return None
     points = np.argwhere(line & floor.body & (floor.room > 1))[:, ::-1]
@@ -63,13 +61,6 @@ def follow_line(reading: Reading) -> DrawnLine | None:
     last = int(reached[depth[reached].argmax()])
     left_over = ink[~is_reached].sum() / np.median(ink[is_reached]) / _nodes_per_pitch(reading)
     return DrawnLine("unclear" if left_over > STRAY_LINE else "unfinished", plan.nodes[last], last)
-
-
-def _drawn(reading: Reading) -> np.ndarray:
-    _, labels, boxes, _ = cv2.connectedComponentsWithStats(as_mask(reading.layers.line > DRAWN))
-    is_long = boxes[:, 2:4].max(axis=1) > SHORTEST_LINE * reading.floor.pitch
-    is_long[0] = False
-    return as_mask(is_long[labels])
 
 
 def _nodes_per_pitch(reading: Reading) -> float:

@@ -65,7 +65,10 @@ def doubt_about_route(floor: Floor, line: np.ndarray) -> Reason | None:
     ink, odd = ((each * counts).astype(np.float32) for each in floor.ink.at(lanes))
     if cv2.blur(odd, (round(floor.pitch), 1)).min(axis=0).max() > ODD:
         return Reason.COVERED
-    return Reason.FAINT if cv2.dilate(ink, np.ones((1, 3))).min(axis=0).max() > BAR else None
+    beside = cv2.dilate(ink, np.ones((1, 2 * round(floor.corridor / 2) + 1))).min(
+        axis=0
+    )  # a wall may cross aslant
+    return Reason.FAINT if np.minimum(ink[1], beside).max() > BAR else None
 
 
 def doubt_about_walls(floor: Floor, plan: Plan, node: int) -> Reason | None:

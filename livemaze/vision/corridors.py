@@ -38,7 +38,7 @@ def read_corridors(floor: Floor, crossing: np.ndarray) -> Plan | None:
         links=np.vstack([links, underpasses]),
         wall=np.append(wall, doubts),
         hidden=np.append((hidden > 0.5) & (wall < CLOSED), none),
-        narrow=np.append(width < NARROW, none),
+        narrow=np.append(width < NARROW, doubts > 0),
         under=np.append(np.zeros(len(links), bool), ~none),
         risk=np.append(np.maximum(wall, 2 * (TIGHT - width)), doubts),
         lengths=np.append(lengths, distances(*nodes[underpasses.T])),

@@ -28,10 +28,11 @@ from livemaze.vision.warp import View
 COVERED, SURELY_COVERED = 0.4, 0.8  # between these probabilities, a cover must also differ from the floor:
 UNLIKE_FLOOR = 0.2  # by this share of the walls' contrast
 BURNT_OUT = 248  # the level of a glint, where less makes a cover
-SURELY_OUTSIDE = 0.15  # the probability of `inside`
+FADED, FULL_INK = 0.15, 0.75  # the probability of a wall, and its ink as a share of the others'
+SURELY_OUTSIDE = 0.08  # the probability of `inside`
+CONVEX = 0.8  # the share of their hull that walls run along, if that is the outline
 FRAMED, WHOLE_WALL = 0.4, 0.82  # shares of an outline: that a frame makes up, and the walls within one
 # In pitches:
-STRAY_WALL = 1.3  # how far beyond `inside` a wall may run
 WIDEST_DOOR = 1.4  # that the walls alone can close; a wider one is closed by the network's `inside`
 SPILL = 0.35  # how far `inside` may run past the outer wall
 LEAST_COVER = 0.3  # the width of the thinnest thing that can hide a wall
@@ -84,11 +85,15 @@ def find_floor(view: View, layers: Layers) -> Floor | None:
     pitch = quantile(layers.pitch[inside > 0][::7], 0.5)
     ink = Ink(view.image, layers, inside, pitch)
     hidden, blank = _covers(view, layers, ink, inside, pitch)
-    wall = layers.wall * (view.seen & (cv2.dilate(inside, square(2 * STRAY_WALL * pitch)) > hidden))
+    wall = layers.wall * (view.seen & (hidden == 0))
+    # Far from other walls, the network takes one for a frame and lets it fade. The ink shows that it goes on.
+    ys, xs = np.nonzero((wall > FADED) & (wall < 0.7) & (layers.inside < INSIDE) & (ink.drawn_on == 0))
+    is_inked = ink.at(np.column_stack([xs, ys]))[0] > FULL_INK
+    wall[ys[is_inked], xs[is_inked]] = 0.8
     count, pieces = labelled(as_mask(wall > 0.5))
     labels = pieces[pieces > 0]
     sizes = np.bincount(labels, minlength=count)
-    is_own = np.bincount(labels, (layers.inside * inside)[pieces > 0], count) > INSIDE * sizes
+    is_own = np.bincount(labels, (layers.inside * inside)[pieces > 0], count) > 0.5 * sizes
 
     def enclosed(kept: np.ndarray) -> np.ndarray | None:
         return _enclosed(as_mask(kept[pieces]) | hidden & inside, inside, layers, view, pitch)
@@ -150,6 +155,8 @@ def _enclosed(
     core: np.ndarray = cv2.erode(
         inside & (layers.inside > INSIDE) | as_mask(~view.seen), disc(2 * SPILL * pitch)
     )
+    if _along_outline(hull, walls).mean() > CONVEX:
+        return hull & view.seen
     return _piece((walls | hull & (core | closed & (layers.inside > SURELY_OUTSIDE))) & view.seen, inside)
 
 

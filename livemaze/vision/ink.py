@@ -10,15 +10,18 @@ from livemaze.vision.segment import Layers
 
 FAINTEST_WALL = 20  # levels of colour, so that noise is no ink where the walls hardly show
 NEIGHBOURHOOD = 5  # pitches
-DRAWN_ON = 0.3  # the probability of a sign, a line or a crossing
+SHORTEST_LINE = 1.2  # pitches
+DRAWN_ON = 0.4  # the probability of a sign, a line or a crossing
 
 
 class Ink:
     def __init__(self, image: np.ndarray, layers: Layers, inside: np.ndarray, pitch: float) -> None:
         self._image, self._block_px = image, max(2, round(pitch))
-        drawn = np.maximum(np.maximum(layers.sign, layers.line), layers.crossing)
-        self.drawn_on = cv2.dilate(as_mask(drawn > DRAWN_ON), square(5))
-        self.lines = cv2.dilate(as_mask(layers.line > DRAWN_ON), square(5))
+        _, labels, boxes, _ = cv2.connectedComponentsWithStats(as_mask(layers.line > DRAWN_ON))
+        is_line = boxes[:, 2:4].max(axis=1) > SHORTEST_LINE * pitch
+        self.line = as_mask(np.take(is_line, labels.astype(int)) & (labels > 0))
+        is_marked = np.maximum(layers.sign, layers.crossing) > DRAWN_ON
+        self.drawn_on = cv2.dilate(self.line | is_marked, square(3))
         plain, colours = (
             (inside > self.drawn_on) & (layers.covered < 0.5),
             cv2.cvtColor(image, cv2.COLOR_BGR2BGRA),

@@ -17,6 +17,7 @@ from livemaze.vision.raster import (
     distances,
     outlines_of,
     quantile,
+    square,
 )
 from livemaze.vision.signs import Sign
 
@@ -94,7 +95,7 @@ def _doors(plan: Plan, floor: Floor, is_open: np.ndarray, least_share: float) ->
 
 
 def _leads_on(floor: Floor, walls: np.ndarray, xy: np.ndarray) -> bool:
-    """Whether the picture shows a corridor or more walls beyond a door, so that this is only part of a maze."""
+    """Whether there is a corridor or more walls beyond a door, so that this is only part of a maze."""
     outwards = -floor.pitch * floor.inwards(xy)
     middles = xy + np.outer(BEYOND_DOOR, outwards)
     asides = np.multiply.outer([-1, 1], np.outer(np.linspace(0, 1.1, 15), outwards[::-1] * (1, -1)))
@@ -138,7 +139,7 @@ def _has_stray_marks(plan: Plan, floor: Floor, places: list[End]) -> bool:
     marked = []
     for points in (inner, around):
         ink, odd = (each.mean(axis=0) for each in floor.ink.at(points + UNIT_SQUARE[:, None] * 2 - 1))
-        is_known = at_pixels(floor.ink.lines, points) > 0
+        is_known = at_pixels(cv2.dilate(floor.ink.line, square(5)), points) > 0
         for end in places:
             is_known |= distances(points, end.xy) < 2 * BESIDE * floor.pitch
         marked.append((np.hypot(ink, odd) > MARK) & ~is_known)

@@ -17,12 +17,13 @@ from livemaze.vision.reading import Points, Reading, read_layers
 from livemaze.vision.segment import STRIDE_PX, Layers, segment
 from livemaze.vision.warp import View, flatten, is_askew
 
-PITCHES_PX = (12, 17)  # the second is for what cannot be read at the first
+PITCHES_PX = (12, 17, 7.5)  # then closer for fine detail, and farther for wide rooms
 SECOND_VIEW_ZOOM = 0.9
 MOST_MISSES = 4  # regions of one glance that turn out to be no maze
 MOST_WARPS = 4
 CROPPED = 0.3  # the share of a maze's outline that lies along the picture's edge
 VOUCHED = 5  # the factor on `inside`
+FEW_CELLS = 150
 GROWTH = 1.5  # of its radius, by which a view is widened where the maze runs off it
 PITCH_SLACK, AREA_SLACK = 1.22, 1.12  # ratios by which a maze may differ from what its view was made for
 SURELY_INSIDE = 0.85  # the mean probability over a maze
@@ -131,7 +132,9 @@ def _read_region(
         if reading.is_settled and reading.is_surely_maze:
             return reading
         best = best or (reading if reading.is_surely_maze else None)
-        pitches_px.pop(0)
+        pitches_px = [
+            each for each in pitches_px[1:] if each > PITCHES_PX[0] or reading.cell_count < FEW_CELLS
+        ]
     return best
 
 

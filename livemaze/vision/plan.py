@@ -63,23 +63,24 @@ class Plan:
         return chosen[self.links[:, 0]] & chosen[self.links[:, 1]]
 
 
-def settled_by_ink(plan: Plan, floor: Floor) -> Plan:
+def settled_by_ink(plan: Plan, floor: Floor, sign: np.ndarray) -> Plan:
     """Where the network is unsure, the picture decides: no ink is open, and plain ink is a wall.
 
-    Under a sign it cannot say, so that step is a wall unless there is no other way.
+    Under a sign or a line it cannot say, so that step is a wall unless there is no other way.
     """
     unsure = np.flatnonzero((plan.wall >= OPEN) & (plan.wall < SURELY_CLOSED) & ~plan.hidden & ~plan.under)
     steps = plan.nodes[plan.links[unsure]]
     is_out = np.isin(plan.links[unsure], plan.mouths)[..., None]
     points = points_along(steps + is_out * (steps - steps[:, ::-1]) / 3)
     ink, odd = floor.ink.at(points)
-    is_drawn_on = (sample(floor.ink.drawn_on, points) * sample(floor.wall, points) > OPEN).any(axis=0)
+    is_wall, is_faint = sample(floor.wall, points) > OPEN, plan.wall[unsure] < CLOSED
+    is_drawn_on = (
+        is_wall & ((sample(sign, points) > 0.5) | is_faint & (sample(floor.ink.line, points) > 0))
+    ).any(axis=0)
     wall, narrow = plan.wall.copy(), plan.narrow.copy()
-    is_bar = (ink.max(axis=0) > BAR) & (wall[unsure] < CLOSED) & (wall[unsure] > (OPEN + CLOSED) / 2)
+    is_bar = (ink.max(axis=0) > BAR) & is_faint & (wall[unsure] > (OPEN + CLOSED) / 2)
     is_bare = (ink + odd).max(axis=0) < BARE
-    wall[unsure] = np.select(
-        [is_drawn_on | is_bare & (wall[unsure] < CLOSED), is_bar], [0, CLOSED], wall[unsure]
-    )
+    wall[unsure] = np.select([is_drawn_on | is_bare & is_faint, is_bar], [0, CLOSED], wall[unsure])
     narrow[unsure] |= is_drawn_on
     return replace(plan, wall=wall, narrow=narrow)
 

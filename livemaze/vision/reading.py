@@ -16,7 +16,7 @@ from livemaze.vision.floor import Floor, find_floor
 from livemaze.vision.grid import read_grid
 from livemaze.vision.landmarks import find_candidates, snap
 from livemaze.vision.plan import Plan, most_along, settled_by_ink
-from livemaze.vision.raster import area, resampled, share_in_two, square, to_grey
+from livemaze.vision.raster import area, quantile, resampled, share_in_two, square, to_grey
 from livemaze.vision.reasons import Reason
 from livemaze.vision.routing import Outcome, route_through
 from livemaze.vision.segment import Layers
@@ -27,7 +27,7 @@ Points = tuple[np.ndarray | None, np.ndarray | None]  # a start and a goal that 
 JOINED = 0.5  # the least share of a maze's corridors that lies in two pieces; a table's cells are all apart
 LEAST_WALLS = 0.13  # the length of a maze's inner walls, as a share of a perfect maze's
 # What makes it a maze, with a route and without:
-CONFIDENCE = (0.91, 0.935)  # the mean of `inside`
+CONFIDENCE = (0.94, 0.965)  # the median of `inside`
 WALLED = (0.5, 0.78)  # the share of its outline
 FEWEST_CELLS, MANY_CELLS, MANY_CELLS_BONUS = 12, 200, 0.06  # many cells are seldom chance
 SMALL_PITCH_PX = 7  # of the picture
@@ -52,11 +52,15 @@ class Reading:
         return self.outcome.status in ("solved", "no_route")
 
     @property
+    def cell_count(self) -> float:
+        return area(self.floor.outline) / self.floor.pitch**2
+
+    @property
     def is_surely_maze(self) -> bool:
         """Boxes, comics and circuits can join up like one."""
-        cells = area(self.floor.outline) / self.floor.pitch**2
+        cells = self.cell_count
         confidence = (
-            cv2.mean(self.layers.inside, self.floor.body)[0] + (cells > MANY_CELLS) * MANY_CELLS_BONUS
+            quantile(self.layers.inside[self.floor.body > 0], 0.5) + (cells > MANY_CELLS) * MANY_CELLS_BONUS
         )
         if self.outcome.status == "solved":
             return confidence > CONFIDENCE[0] and self.floor.walled > WALLED[0]
@@ -132,7 +136,7 @@ def read_layers(view: View, layers: Layers) -> Reading | None:
     plan = (None if is_woven else read_grid(floor)) or read_corridors(floor, layers.crossing)
     if plan is None or not _is_maze(plan, floor):
         return None
-    plan = settled_by_ink(plan, floor)
+    plan = settled_by_ink(plan, floor, layers.sign)
     signs = find_signs(view, layers, floor)
     candidates = find_candidates(plan, floor, signs, layers.wall)
     return Reading(view, layers, floor, plan, signs, candidates, choose_ends(candidates))
