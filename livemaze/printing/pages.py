@@ -83,7 +83,7 @@ def save_pdf(document: pdfium.PdfDocument, file: Path) -> None:
 
 
 def save_png(document: pdfium.PdfDocument, file: Path) -> None:
-    picture = document[0].render(scale=PNG_DPI / 72, grayscale=True).to_pil()
+    picture = document[0].render(scale=PNG_DPI / 72).to_pil()
     picture.save(file, "PNG", dpi=(PNG_DPI, PNG_DPI))
 
 

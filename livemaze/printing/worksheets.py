@@ -30,8 +30,9 @@ from livemaze.printing.puzzles import Design, fresh_puzzle, route_through
 
 # In corridor widths.
 WALL_WIDTH = 0.14  # bold enough for a webcam, with room left for a crayon
-SHORTEST_WIDTH, DETOUR_WIDTH = 0.24, 0.12  # they differ on a black and white printer too
+SHORTEST_WIDTH, DETOUR_WIDTH = 0.17, 0.08  # they differ on a black and white printer too
 SIGN_SIZE, SIGN_GAP = 0.62, 0.35  # of START and FINISH
+LEAST_GUTTER = 2.5  # a narrower space between two mazes looks like a corridor of one
 SIGN_SHARE = 1 / 28  # of a fine maze's side: signs of a cell's size could not be read
 
 # In points.
@@ -39,7 +40,7 @@ TITLE_SIZE, TITLE_BASELINE = 22, 64
 NAME_SIZE, NAME_BASELINE = 12, 100
 NAME_LINE_XS, NAME_LINE_WIDTH = (40, 280), 0.5  # from the margin
 HEADER_HEIGHT, FOOTER_HEIGHT = 120, 52
-NUMBER_SIZE, LARGEST_SIGN_SIZE = 10, 24
+NUMBER_SIZE, LARGEST_SIGN_SIZE = 10, 40
 GUTTER_WH = np.array([44, 16])
 LEAST_PITCH = 4.4  # finer corridors blur together in print
 
@@ -48,6 +49,8 @@ KEYS_A_PAGE = 6
 SIDEWAYS_GAIN = 1.15  # the page is turned if the mazes are this much larger for it
 SHORTEST_COLOUR: Rgb = (24, 144, 255)
 DETOUR_COLOUR: Rgb = (255, 150, 40)
+START_COLOUR: Rgb = (0, 140, 60)
+FINISH_COLOUR: Rgb = (210, 30, 30)
 LOOPS_LEGEND = "Thick blue: breadth-first search. Thin orange: backtracking, by up, down, left, right."
 
 
@@ -136,9 +139,9 @@ class Worksheets:
         room = max(width, 2 * GUTTER_WH[0])
         return [
             Text(label, (right, top - gap - capitals - NUMBER_SIZE / 2), NUMBER_SIZE, room, RIGHT),
-            Text("START", (start_x, top - gap), size, room, CENTRE),
+            Text("START", (start_x, top - gap), size, room, CENTRE, START_COLOUR),
             Lines([origin_xy + pitch * wall for wall in puzzle.walls()], WALL_WIDTH * pitch),
-            Text("FINISH", (finish_x, top + height + gap + capitals), size, room, CENTRE),
+            Text("FINISH", (finish_x, top + height + gap + capitals), size, room, CENTRE, FINISH_COLOUR),
         ]
 
     def _origin_xy(self, arrangement: Arrangement, place: int) -> np.ndarray:
@@ -181,14 +184,17 @@ def arrange(design: Design, count: int, paper: str) -> Arrangement:
 def _grid(design: Design, count: int, columns: int, page_wh: tuple[float, float]) -> Arrangement:
     shape_wh = np.array([columns, ceil(count / columns)])
     body_wh = np.subtract(page_wh, (2 * MARGIN, HEADER_HEIGHT + FOOTER_HEIGHT))
-    box_wh = (body_wh + GUTTER_WH) / shape_wh - GUTTER_WH
     label_height = 1.5 * NUMBER_SIZE
     sign_size = max(SIGN_SIZE, SIGN_SHARE * np.sqrt(design.extent_wh.prod()))
     signs_wh = 0, 2 * (SIGN_GAP + CAPITAL_HEIGHT * sign_size)
-    pitch = ((box_wh - (0, label_height)) / (design.extent_wh + signs_wh)).min()
+    room_wh = (body_wh + GUTTER_WH) / shape_wh - GUTTER_WH - (0, label_height)
+    corridors_across_page = columns * design.extent_wh[0] + (columns - 1) * LEAST_GUTTER
+    pitch = min(*room_wh / (design.extent_wh + signs_wh), body_wh[0] / corridors_across_page)
+    gutter_wh = np.maximum(GUTTER_WH, (LEAST_GUTTER * pitch, 0))
+    box_wh = (body_wh + gutter_wh) / shape_wh - gutter_wh
     places_xy = np.column_stack(np.divmod(np.arange(count), columns)[::-1])
     first_xy = box_wh / 2 + (MARGIN, HEADER_HEIGHT + label_height / 2)
-    centres_xy = first_xy + places_xy * (box_wh + GUTTER_WH)
+    centres_xy = first_xy + places_xy * (box_wh + gutter_wh)
     return Arrangement(page_wh, pitch, min(sign_size * pitch, LARGEST_SIGN_SIZE), centres_xy)
 
 
