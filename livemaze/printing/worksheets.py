@@ -30,7 +30,7 @@ from livemaze.printing.puzzles import Design, fresh_puzzle, route_through
 
 # In corridor widths.
 WALL_WIDTH = 0.14  # bold enough for a webcam, with room left for a crayon
-SHORTEST_WIDTH, DETOUR_WIDTH = 0.17, 0.08  # they differ on a black and white printer too
+SHORTEST_WIDTH, DETOUR_WIDTH = 0.3, 0.12  # they differ on a black and white printer too
 SIGN_SIZE, SIGN_GAP = 0.62, 0.35  # of START and FINISH
 LEAST_GUTTER = 2.5  # a narrower space between two mazes looks like a corridor of one
 SIGN_SHARE = 1 / 28  # of a fine maze's side: signs of a cell's size could not be read
@@ -47,8 +47,8 @@ LEAST_PITCH = 4.4  # finer corridors blur together in print
 LONGEST_TITLE = 80  # characters; it shrinks to fit, and can still be read at this length
 KEYS_A_PAGE = 6
 SIDEWAYS_GAIN = 1.15  # the page is turned if the mazes are this much larger for it
-SHORTEST_COLOUR: Rgb = (24, 144, 255)
-DETOUR_COLOUR: Rgb = (255, 150, 40)
+SHORTEST_COLOUR: Rgb = (150, 205, 255)  # as pale as a highlighter: a bold line can be taken for a wall
+DETOUR_COLOUR: Rgb = (255, 195, 120)
 START_COLOUR: Rgb = (0, 140, 60)
 FINISH_COLOUR: Rgb = (210, 30, 30)
 LOOPS_LEGEND = "Thick blue: breadth-first search. Thin orange: backtracking, by up, down, left, right."
