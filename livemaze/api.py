@@ -22,6 +22,7 @@ from livemaze.vision.pipeline import Request, read_mazes, unplaced
 from livemaze.vision.pixel_maze import read_pixel_maze
 from livemaze.vision.raster import UNIT_SQUARE, project
 from livemaze.vision.reading import Reading
+from livemaze.vision.ruled_maze import read_ruled_maze
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -75,6 +76,8 @@ def _read(
     request, framing = Request(_straight(ends, picture.framing), search), picture.framing
     if exact := read_pixel_maze(picture.image, *ends, search):
         return [exact.with_directions(mm, as_blocks=True)]
+    if exact := read_ruled_maze(picture.image, *ends, search):
+        return [exact.with_directions(mm, as_blocks=False)]
 
     def maze_of(reading: Reading) -> Maze:
         def place(points: np.ndarray) -> np.ndarray:

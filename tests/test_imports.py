@@ -12,7 +12,7 @@ PACKAGE = Path(__file__).parent.parent / "livemaze"
 LAYERS = [  # each may import those below it, and no neighbour
     {"__main__"},
     {"cli"},
-    {"phone"},
+    {"phone", "workflows"},
     {"__init__"},
     {"api"},
     {"display", "media", "live", "printing"},

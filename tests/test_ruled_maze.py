@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from benchmarks.pixels import block_maze
-from livemaze import solve_matrix
+from livemaze import solve, solve_matrix
 from livemaze.vision.ruled_maze import read_ruled_maze
 from tests.files.samples import block_walls
 
@@ -93,3 +93,8 @@ def test_what_is_in_doubt_is_left_to_the_general_reader():
     for each in (stroked, squared, ruled(block_walls(0, 30, 100))):
         assert read_ruled_maze(each) is None
     assert read_ruled_maze(ruled(block_walls(0, 8, 120), margin=80), start=(2, 2)) is None
+
+
+def test_solve_reads_it_with_waypoints_in_cell_centres():
+    [maze] = solve(ruled(walls := block_walls(0, 8, 1000)))
+    assert maze.cells == true_cells(walls) and maze.waypoints[[0, -1]].tolist() == [[0.5, 0.5], [999.5, 7.5]]

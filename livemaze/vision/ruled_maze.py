@@ -12,7 +12,7 @@ from livemaze.maze import Maze, Point
 from livemaze.vision.pixel_maze import read_pixel_maze
 
 FEWEST_CELLS = 101  # along the longer side; a smaller maze is left to the reader that knows every kind of end
-LEAST_PITCH_PX = 3
+LEAST_PITCH_PX, LEAST_SPAN_PX = 3, 12
 PROBED_ROWS = 16
 LEAST_PAPER = 0.3  # share of the picture that is exactly one shade, which noise rules out in a photo
 LEAST_INK = 64  # grey levels from the paper, in some channel
@@ -29,7 +29,7 @@ def read_ruled_maze(
         return None
     left, top, width, height = cv2.boundingRect(ink)
     ink = ink[top : top + height, left : left + width]
-    if max(width, height) < FEWEST_CELLS * LEAST_PITCH_PX:
+    if max(width, height) < FEWEST_CELLS * LEAST_PITCH_PX or min(width, height) < LEAST_SPAN_PX:
         return None
     across, down = _bands(ink), _bands(ink.T)
     if across is None or down is None or max(len(across), len(down)) // 2 <= FEWEST_CELLS:
@@ -71,7 +71,7 @@ def _bands(ink: np.ndarray) -> np.ndarray | None:
         return None
     thickness = 1 + int(np.argmax(profile[1:] < LEAST_OUTER_WALL))
     span = len(profile) - thickness
-    if span < 4 * LEAST_PITCH_PX:
+    if span < LEAST_SPAN_PX:
         return None
     strengths = np.abs(np.fft.rfft(profile[:span]))[1:]
     cells = 1 + int(np.argmax(strengths >= LEAST_FUNDAMENTAL * strengths.max()))
