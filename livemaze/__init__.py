@@ -11,20 +11,21 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from livemaze.api import LiveSolver, solve
+    from livemaze.api import LiveSolver, check, solve
     from livemaze.display.overlay import draw
     from livemaze.errors import InputError
     from livemaze.matrix import min_moves, solve_matrix
     from livemaze.maze import Maze
 
 __version__ = "0.2.0"
-__all__ = ["InputError", "LiveSolver", "Maze", "draw", "min_moves", "solve", "solve_matrix"]
+__all__ = ["InputError", "LiveSolver", "Maze", "check", "draw", "min_moves", "solve", "solve_matrix"]
 
 # Each name is imported on first use, so that `--help` does not wait for numpy and OpenCV.
 _HOMES = {
     "InputError": "errors",
     "LiveSolver": "api",
     "Maze": "maze",
+    "check": "api",
     "draw": "display.overlay",
     "min_moves": "matrix",
     "solve": "api",

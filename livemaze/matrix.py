@@ -29,7 +29,7 @@ def solve_matrix(
     walls = as_walls(matrix)
     corners = (0, 0), (walls.shape[0] - 1, walls.shape[1] - 1)
     ends = replace_ends(corners, _cell_at(start, "start", walls), _cell_at(goal, "goal", walls))
-    return solve_walls(walls, *ends, search, has_outer_wall=False)
+    return solve_walls(walls, *ends, search, has_outer_wall=False).with_directions(None, as_blocks=False)
 
 
 def min_moves(matrix: ArrayLike) -> int:

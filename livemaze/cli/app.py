@@ -14,7 +14,7 @@ from livemaze import __version__
 from livemaze.cli import report
 from livemaze.errors import InputError
 
-COMMANDS = ("live", "video", "solve", "phone", "demo", "print", "calibrate", "cameras")
+COMMANDS = ("live", "video", "solve", "check", "phone", "demo", "print", "calibrate", "cameras")
 PROGRAM_OPTIONS = ("--help", "-h", "--version")
 LEAST_LIKENESS = 0.8  # of a word to a command, as of "slove" to "solve"
 
@@ -104,6 +104,7 @@ def _livemaze(
       livemaze video clip.mp4           writes clip.solved.mp4
       livemaze solve photo.jpg          writes photo.solved.jpg
       livemaze phone                    a phone is the camera and the screen
+      livemaze check class.pdf          marks the lines that children drew
       livemaze demo                     needs no camera
       livemaze print -o maze.pdf        a maze to hold up
       livemaze calibrate *.jpg --board 9x6 -o lens.json

@@ -19,6 +19,8 @@ def demo(
     goal: options.GoalOption = None,
     search: options.SearchOption = "bfs",
     style: options.StyleOption = "line",
+    hint: options.HintOption = False,
+    mm: options.MmOption = None,
     force: options.ForceOption = False,
 ) -> None:
     """Play a clip of a hand-held maze through the live loop. Needs no camera.
@@ -30,7 +32,9 @@ def demo(
       livemaze demo
       livemaze demo --json
     """
-    settings = options.settings(start=start, goal=goal, search=search, style=style, force=force)
+    settings = options.settings(
+        start=start, goal=goal, search=search, style=style, hint=hint, mm=mm, force=force
+    )
 
     from livemaze.display.screen import why_no_screen
     from livemaze.media.outputs import numbered_names
@@ -47,5 +51,5 @@ def demo(
     if output:
         why = f"{no_screen[0].upper()}{no_screen[1:]}, so the demo" if no_screen else "The demo"
         report.say(f"{why} was written to {output}: a route on {tally.solved} of {tally.frames} frames")
-    if not (show or tally.solved):
+    if tally.stray_ends or not (show or tally.solved):
         raise typer.Exit(report.NO_ROUTE)

@@ -22,6 +22,8 @@ def live(
     goal: options.GoalOption = None,
     search: options.SearchOption = "bfs",
     style: options.StyleOption = "line",
+    hint: options.HintOption = False,
+    mm: options.MmOption = None,
     lens: options.LensOption = None,
     force: options.ForceOption = False,
 ) -> None:
@@ -33,7 +35,9 @@ def live(
       livemaze live 1 -o lesson.mp4     the second camera, recorded
       livemaze live http://192.168.1.20:8080/video --json
     """
-    settings = options.settings(start=start, goal=goal, search=search, style=style, lens=lens, force=force)
+    settings = options.settings(
+        start=start, goal=goal, search=search, style=style, hint=hint, mm=mm, lens=lens, force=force
+    )
 
     from livemaze.display.screen import need_screen, why_no_screen
     from livemaze.media.camera import find_camera
@@ -49,3 +53,5 @@ def live(
     tally = watch_camera(camera, output, settings, record, report.say, show=show)
     rate = tally.frames / tally.seconds if tally.seconds else 0
     report.say(f"A route on {tally.solved:,} of {tally.frames:,} frames, at {rate:.0f} frames a second")
+    if tally.stray_ends:
+        raise typer.Exit(report.NO_ROUTE)

@@ -2,6 +2,7 @@
 
 import math
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -32,6 +33,17 @@ LensOption = Annotated[
     Path | None, typer.Option("--lens", metavar="FILE", help="A profile from `livemaze calibrate`.")
 ]
 ForceOption = Annotated[bool, typer.Option("--force", help="Overwrite an existing output.")]
+HintOption = Annotated[bool, typer.Option("--hint", help="Show only the next stretch of the route.")]
+MmOption = Annotated[
+    str | None,
+    typer.Option(
+        "--mm", metavar="WxH", help="The size between the middles of the outer walls, for waypoints in mm."
+    ),
+]
+BatchOutputOption = Annotated[
+    str | None,
+    typer.Option("--output", "-o", metavar="OUT", help="The file to write; for several inputs, a folder."),
+]
 ShowOption = Annotated[bool, typer.Option("--show", help="Show it in a window, where clicks set the ends.")]
 
 
@@ -40,14 +52,15 @@ def settings(
     start: str | None,
     goal: str | None,
     force: bool,
+    hint: bool,
+    mm: str | None = None,
     search: Search = "bfs",
     style: Style = "line",
     lens: Path | None = None,
 ) -> Settings:
     """Refuses a bad value or lens profile before any work is done."""
-    parsed = Settings(
-        _parse_point(start, "--start"), _parse_point(goal, "--goal"), search, style, force=force
-    )
+    ends = _parse_point(start, "--start"), _parse_point(goal, "--goal")
+    parsed = Settings(*ends, search, style, mm=_parse_millimetres(mm), hint=hint, force=force)
     if lens is None:
         return parsed
     from livemaze.media.lens_file import read_lens
@@ -72,6 +85,16 @@ def _parse_point(text: str | None, option: str) -> tuple[float, float] | None:
     if not (math.isfinite(x) and math.isfinite(y)):
         raise InputError(f"{option} takes two numbers, as in {option}=120,45, not {text!r}")
     return x, y
+
+
+def _parse_millimetres(text: str | None) -> tuple[float, float] | None:
+    if text is None:
+        return None
+    with suppress(ValueError):
+        width, height = map(float, re.split("[x\N{MULTIPLICATION SIGN}]", text.lower()))
+        if 0 < width < math.inf and 0 < height < math.inf:
+            return width, height
+    raise InputError(f"--mm takes a width and a height above 0, as in --mm=180x120.5, not {text!r}")
 
 
 def parse_size(text: str, option: str, sides: range) -> tuple[int, int]:

@@ -17,17 +17,14 @@ def solve(
     files: Annotated[
         list[str], typer.Argument(metavar="FILE", help="Photos, scans, PDFs or text matrices of 0 and 1.")
     ],
-    output: Annotated[
-        str | None,
-        typer.Option(
-            "--output", "-o", metavar="OUT", help="The file to write; for several inputs, a folder."
-        ),
-    ] = None,
+    output: options.BatchOutputOption = None,
     as_json: options.JsonOption = False,
     start: options.StartOption = None,
     goal: options.GoalOption = None,
     search: options.SearchOption = "bfs",
     style: options.StyleOption = "line",
+    hint: options.HintOption = False,
+    mm: options.MmOption = None,
     lens: options.LensOption = None,
     force: options.ForceOption = False,
     show: options.ShowOption = False,
@@ -45,10 +42,13 @@ def solve(
       livemaze solve photo.jpg
       livemaze solve *.jpg worksheets.pdf -o solved
       livemaze solve photo.jpg --start=120,45 --goal=610,580
+      livemaze solve photo.jpg --hint
       livemaze solve matrix.txt --json
     """
     began = monotonic()
-    settings = options.settings(start=start, goal=goal, search=search, style=style, lens=lens, force=force)
+    settings = options.settings(
+        start=start, goal=goal, search=search, style=style, hint=hint, mm=mm, lens=lens, force=force
+    )
     if show:
         options.need_screen_to_show()
 

@@ -10,7 +10,7 @@ from livemaze.errors import InputError
 
 if TYPE_CHECKING:
     from livemaze.maze import Maze
-    from livemaze.workflows.tally import Tally
+    from livemaze.workflows.following import Tally
 
 
 def video(
@@ -24,6 +24,8 @@ def video(
     goal: options.GoalOption = None,
     search: options.SearchOption = "bfs",
     style: options.StyleOption = "line",
+    hint: options.HintOption = False,
+    mm: options.MmOption = None,
     lens: options.LensOption = None,
     force: options.ForceOption = False,
     show: options.ShowOption = False,
@@ -39,7 +41,9 @@ def video(
       livemaze video clip.mov -o solved.mp4 --style cells
       livemaze video clip.mov --json
     """
-    settings = options.settings(start=start, goal=goal, search=search, style=style, lens=lens, force=force)
+    settings = options.settings(
+        start=start, goal=goal, search=search, style=style, hint=hint, mm=mm, lens=lens, force=force
+    )
     if show:
         options.need_screen_to_show()
 
@@ -69,9 +73,9 @@ def video(
         report.say(
             f"{file}: a route on {tally.solved:,} of {frames}, in {tally.seconds:.1f} s. Wrote {target}"
         )
-    if not tally.solved:
-        if target:
-            report.say(f"{file}: {_why_no_route(tally)}")
+    if target and not (tally.solved or tally.stray_ends):
+        report.say(f"{file}: {_why_no_route(tally)}")
+    if tally.stray_ends or not tally.solved:
         raise typer.Exit(report.NO_ROUTE)
 
 

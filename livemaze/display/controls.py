@@ -50,6 +50,8 @@ class Controls:
         self.frame: np.ndarray = NO_FRAME_YET
         self.mazes: list[Maze] = []
         self.closed = self.paused = self.is_still = False
+        self.page: tuple[int, int] | None = None  # this still's number, from 1, and how many there are
+        self.page_turn = 0  # on or back, if it was closed to see another
         self.clicked: dict[End, Point] = {}  # shown until the paper has had time to move
         self._next_end: End = "start"
         self._notice, self._notice_ends = Status(""), 0.0
@@ -67,6 +69,8 @@ class Controls:
             "e": self._show_stages,
             "f": self._forget_ends,
             "r": self._swap_ends,
+            "n": partial(self._turn_page, 1),
+            "p": partial(self._turn_page, -1),
             "q": self._close,
             ESCAPE: self._close,
         }
@@ -106,6 +110,8 @@ class Controls:
             status = self._hint_status()
         if self._presentation.route_hidden and status.colour == pen.GREEN:
             status = Status("Your turn: find the way from green to red", pen.GREEN)
+        if self.page:
+            status = status._replace(text=f"Page {self.page[0]} of {self.page[1]}. {status.text}")
         return status._replace(text=f"Paused. {status.text}") if self.paused and not self.is_still else status
 
     def key_list(self) -> Keys:
@@ -123,6 +129,7 @@ class Controls:
                 ("Q", "quit"),
             )
         return (
+            *([("N", "next"), ("P", "previous")] if self.page else []),
             ("Click", self._next_end),
             ("R", "reverse"),
             ("F", "forget"),
@@ -233,8 +240,12 @@ class Controls:
         self._solve_again()
         self._tell("Back to the maze's own start and goal")
 
+    def _turn_page(self, step: int) -> None:
+        if self.page and 1 <= self.page[0] + step <= self.page[1]:
+            self.page_turn, self.closed = step, True
+
     def _close(self) -> None:
-        self.closed = True
+        self.page_turn, self.closed = 0, True
 
     def _solve_again(self) -> None:
         """While frames are coming, the next one shows the change."""

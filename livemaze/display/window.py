@@ -28,8 +28,11 @@ class Window:
         self.size_wh = OPENING_WH
         self._asked_wh: tuple[int, int] | None = None
         cv2.namedWindow(self._name, cv2.WINDOW_NORMAL | cv2.WINDOW_FREERATIO | cv2.WINDOW_GUI_NORMAL)
-        cv2.setWindowTitle(self._name, f"{encodable(title)} - livemaze")
+        self.set_title(title)
         cv2.setMouseCallback(self._name, self._on_mouse)
+
+    def set_title(self, title: str) -> None:
+        cv2.setWindowTitle(self._name, f"{encodable(title)} - livemaze")
 
     def resize(self, size_wh: tuple[int, int]) -> None:
         """Ask for a size, or less on a small screen. If it was asked for already, the user's own stays."""

@@ -11,7 +11,7 @@ from livemaze.errors import InputError
 from livemaze.media.files import MOST_PAGES, WrongKind, too_many_pages
 from livemaze.media.pictures import ENCODINGS, Metadata, count_picture_pages, open_picture, read_picture_page
 
-PICTURE_SUFFIXES = (*ENCODINGS, ".heic", ".heif")
+PICTURE_SUFFIXES = (*ENCODINGS, ".heic", ".heif", ".jp2", ".pbm", ".pgm", ".ppm")
 SUFFIX_FOR_FORMAT = {"JPEG": ".jpg", "MPO": ".jpg", "HEIF": ".jpg"}
 
 

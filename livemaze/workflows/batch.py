@@ -15,9 +15,8 @@ from livemaze.media.files import fault_in
 from livemaze.media.outputs import safe_write, write_whole
 from livemaze.media.pictures import tiff_pages
 from livemaze.workflows.jobs import Job, Refusal
-from livemaze.workflows.pages import Answer, Page, solve_page
+from livemaze.workflows.pages import Answer, Page, any_solved, solve_page
 from livemaze.workflows.settings import Settings
-from livemaze.workflows.tally import any_solved
 
 PAGES_TO_REPAY_A_WORKER = 6  # starting one takes as long as solving a few
 
@@ -141,7 +140,7 @@ def _worth_keeping(job: Job, answers: Iterable[Answer]) -> Iterator[Answer]:
     for answer in answers:
         if answer.error:
             raise _NotWorthKeeping
-        wanted |= any_solved(answer.mazes)
+        wanted |= answer.is_worth_a_copy
         yield answer
     if not wanted:
         raise _NotWorthKeeping
@@ -150,13 +149,10 @@ def _worth_keeping(job: Job, answers: Iterable[Answer]) -> Iterator[Answer]:
 def _write_copy(job: Job, output: Path, answers: Iterable[Answer], settings: Settings) -> None:
     if job.document.kind == "PDF":
         from livemaze.media.pdf import marked_pdf
-        from livemaze.workflows.pdf_routes import route_strokes
 
         with marked_pdf(job.document.path) as copy:
             for index, answer in enumerate(answers):
-                copy.add(
-                    index, [each for maze in answer.mazes for each in route_strokes(maze, settings.style)]
-                )
+                copy.add(index, answer.strokes)
             write_whole(output, copy.encode(), force=settings.force)
     else:
         with safe_write(output, force=settings.force) as draft, tiff_pages(draft) as add_page:

@@ -7,17 +7,19 @@ import os
 import signal
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from itertools import count
 from pathlib import Path
 
 from livemaze.api import LiveSolver
 from livemaze.display.presentation import Film
 from livemaze.display.status import status_of
 from livemaze.display.viewer import Viewer
+from livemaze.maze import Maze
 from livemaze.media.camera import Camera
 from livemaze.media.feeds import DEMO_CLIP, CameraFeed, DemoFeed, Feed
 from livemaze.media.outputs import check_video_output
+from livemaze.workflows.following import Tally, following
 from livemaze.workflows.settings import Settings
-from livemaze.workflows.tally import Tally
 from livemaze.workflows.viewing import Say, open_viewer, presentation_for
 
 DEMO_IDLE_S = 20  # the clip repeats until the window has been left alone for this long
@@ -30,8 +32,7 @@ def watch_camera(
     if output:
         check_video_output(output, force=settings.force, inputs=settings.files_read)
     feed, film, viewer = CameraFeed(camera, say), None, None
-    with _quick_ctrl_c(feed), feed, ExitStack() as stack:
-        solver = LiveSolver(**settings.for_solver())
+    with _quick_ctrl_c(feed), feed, following(settings, say) as (solver, tally), ExitStack() as stack:
         if output:
             from livemaze.media.recording import Recording
 
@@ -39,15 +40,16 @@ def watch_camera(
             film = Film(presentation_for(settings), recording.write)
         if show:
             viewer = stack.enter_context(open_viewer(camera.name, solver, settings, say, film))
-        return _run_loop(feed, solver, record, viewer, film)
+        for mazes in _live_loop(feed, solver, record, viewer, film):
+            tally.add(mazes)
+    return tally
 
 
 def play_demo(output: Path | None, settings: Settings, record: Record, say: Say, *, show: bool) -> Tally:
     from livemaze.media.video_writer import writing_video
 
     film = viewer = None
-    with ExitStack() as stack:
-        solver = LiveSolver(**settings.for_solver())
+    with following(settings, say) as (solver, tally), ExitStack() as stack:
         if output:
             check_video_output(output, force=settings.force, inputs=[DEMO_CLIP])
             writer = stack.enter_context(writing_video(output, force=settings.force))
@@ -55,14 +57,16 @@ def play_demo(output: Path | None, settings: Settings, record: Record, say: Say,
         if show:
             viewer = stack.enter_context(open_viewer("demo", solver, settings, say))
         feed = DemoFeed(again=lambda: viewer is not None and viewer.idle_s < DEMO_IDLE_S)
-        return _run_loop(feed, solver, record, viewer, film)
+        for mazes in _live_loop(feed, solver, record, viewer, film):
+            tally.add(mazes)
+    return tally
 
 
-def _run_loop(
+def _live_loop(
     feed: Feed, solver: LiveSolver, record: Record, viewer: Viewer | None, film: Film | None
-) -> Tally:
+) -> Iterator[list[Maze]]:
     """Solve each frame and pass it on, until the feed ends or the user closes the window."""
-    tally = Tally()
+    numbers = count()
     for frame in feed:
         if frame is None:
             if viewer and not viewer.show_trouble(feed.trouble):
@@ -71,14 +75,13 @@ def _run_loop(
 
         mazes = solver.update(frame.image)
 
-        record(feed.name, mazes, frame=tally.frames, time=round(frame.time, 3))
-        tally.add(mazes)
+        record(feed.name, mazes, frame=next(numbers), time=round(frame.time, 3))
+        yield mazes
         if viewer:  # it films what it shows, paused or not
             if not viewer.show(frame.image, mazes, None if feed.keeps_time else frame.time):
                 break
         elif film:
             film.add(frame.image, mazes, status_of(mazes), frame.time)
-    return tally
 
 
 @contextmanager

@@ -21,6 +21,9 @@ class Settings(NamedTuple):
     search: Search = "bfs"
     style: Style = "line"
     lens: Lens | None = None
+    mm: tuple[float, float] | None = None
+    hint: bool = False
+    marking: bool = False  # a drawn line is checked, and the route is kept back
     force: bool = False  # an existing output may be replaced
 
     @property
@@ -28,9 +31,20 @@ class Settings(NamedTuple):
         """Those beside the inputs, which no output may replace."""
         return [Path(self.lens.name)] if self.lens else []
 
+    @property
+    def stretches(self) -> int | None:
+        """How many stretches of the route a written file shows; None for all of it."""
+        return 1 if self.hint else None
+
     def for_solver(self) -> dict[str, Any]:
         """The keywords of `solve` and `LiveSolver`."""
-        return {"start": self.start, "goal": self.goal, "search": self.search, "lens": self.lens}
+        return {
+            "start": self.start,
+            "goal": self.goal,
+            "search": self.search,
+            "lens": self.lens,
+            "mm": self.mm,
+        }
 
 
 @contextmanager

@@ -13,8 +13,8 @@ from livemaze.maze import Maze
 from livemaze.media.outputs import check_video_output, make_folder, names_folder
 from livemaze.media.video_reader import Frame, VideoReader
 from livemaze.media.video_writer import writing_video
+from livemaze.workflows.following import Tally, following
 from livemaze.workflows.settings import Settings, naming
-from livemaze.workflows.tally import Tally
 
 Solved = Iterator[tuple[Frame, list[Maze]]]
 
@@ -50,9 +50,8 @@ def solve_video(
     *,
     show: bool,
 ) -> Tally:
-    tally, animation = Tally(), RouteAnimation()
-    with ExitStack() as stack:
-        solver = LiveSolver(**settings.for_solver())
+    animation = RouteAnimation()
+    with following(settings, say) as (solver, tally), ExitStack() as stack:
         writer = stack.enter_context(writing_video(output, reader, force=settings.force)) if output else None
         answers = _solve_frames(reader, solver)
         if show:
@@ -61,8 +60,8 @@ def solve_video(
         for frame, mazes in answers:
             tell(frame, mazes)
             if writer:
-                drawn = animation.draw(frame.image, mazes, float(frame.time), settings.style)
-                writer.write(drawn, frame.time)
+                animation.draw(frame.image, mazes, float(frame.time), settings.style, settings.stretches)
+                writer.write(frame.image, frame.time)
             tally.add(mazes)
     if writer and writer.lost_sound:
         say(f"{reader.path}: part of its sound cannot be decoded, and is missing from {output}")
@@ -72,7 +71,7 @@ def solve_video(
 def _solve_frames(reader: VideoReader, solver: LiveSolver) -> Solved:
     for frame in reader:
         with naming(reader.path):
-            mazes = solver.update(frame.image, wait=True)
+            mazes = solver.update(frame.image)
         yield frame, mazes
 
 

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +14,6 @@ from livemaze.display.controls import Controls, Solver
 from livemaze.display.presentation import Film, Presentation
 from livemaze.display.viewer import Viewer
 from livemaze.display.window import Window
-from livemaze.errors import InputError
 from livemaze.maze import Maze, Point
 from livemaze.media.outputs import save_snapshot
 from livemaze.workflows.pages import Page
@@ -23,7 +23,7 @@ Say = Callable[[str], None]
 
 
 def presentation_for(settings: Settings) -> Presentation:
-    return Presentation(settings.style, settings.search)
+    return Presentation(settings.style, settings.search, settings.hint)
 
 
 @contextmanager
@@ -31,32 +31,44 @@ def open_viewer(
     name: str, solver: Solver, settings: Settings, say: Say, film: Film | None = None
 ) -> Iterator[Viewer]:
     """A window for a run that keeps its own loop, and calls `viewer.show` for each frame."""
-
-    def snapshot(picture: np.ndarray) -> Path:
-        path = save_snapshot(picture)
-        say(f"Saved {path}")
-        return path
-
     presentation = film.presentation if film else presentation_for(settings)
     with closing(Window(name)) as window:
-        yield Viewer(window, presentation, Controls(solver, presentation, snapshot), film)
+        yield Viewer(window, presentation, Controls(solver, presentation, partial(_snapshot, say)), film)
 
 
 def browse(pages: list[Page], say: Say) -> list[Page]:
-    """Show each page until its window is closed. Returns them with the ends that the user has clicked."""
-    browsed = []
-    for page in pages:
-        solver = _PageSolver(page.settings)
-        try:
-            if page.document.kind != "matrix":
+    """Let the user leaf through the pages in one window. Returns them with the ends that were clicked."""
+    browsed, place = list(pages), 0
+    showable = [number for number, page in enumerate(pages) if page.document.kind != "matrix"]
+    presentation, window = None, None
+    with ExitStack() as stack:
+        while showable:
+            page = browsed[showable[place]]
+            presentation = presentation or presentation_for(page.settings)
+            solver = _PageSolver(page.settings._replace(search=presentation.search))
+            try:
                 picture = page.document.read_page(page.place)[0]
                 mazes = solver.update(picture)
-                with open_viewer(page.document.path.name, solver, page.settings, say) as viewer:
-                    viewer.show_still(picture, mazes)
-        except InputError:
-            pass  # the batch meets it again, and reports it
-        browsed.append(page._replace(settings=solver.settings))
+            except Exception:  # the batch meets it again, and reports it
+                del showable[place]
+                place = min(place, len(showable) - 1)
+                continue
+            window = window or stack.enter_context(closing(Window(page.document.path.name)))
+            window.set_title(page.document.path.name)
+            controls = Controls(solver, presentation, partial(_snapshot, say))
+            controls.page = (place + 1, len(showable)) if len(showable) > 1 else None
+            Viewer(window, presentation, controls, None).show_still(picture, mazes)
+            browsed[showable[place]] = page._replace(settings=solver.settings)
+            if not controls.page_turn:
+                break
+            place += controls.page_turn
     return browsed
+
+
+def _snapshot(say: Say, picture: np.ndarray) -> Path:
+    path = save_snapshot(picture)
+    say(f"Saved {path}")
+    return path
 
 
 class _PageSolver:

@@ -30,6 +30,11 @@ def drawing():
     return Image.fromarray(_drawing())
 
 
+def drawing_on_a_desk():
+    """With room on its right, so that (790, 20) lies in no maze."""
+    return Image.fromarray(np.pad(_drawing(), ((0, 0), (0, 320)), constant_values=255)).convert("RGB")
+
+
 def is_the_route(maze):
     cells = [tuple(cell) for cell in maze["cells"] or ()]
     assert maze["status"] == "solved" and maze["grid"] == [6, 9], maze.get("reason")

@@ -186,6 +186,10 @@ def test_the_record_of_a_matrix(livemaze):
     run = livemaze("solve", "--json", save_matrix("m.txt", [[0, 0], [1, 0]]))
     assert (run.status, run.err, files_here()) == (0, "", ["m.txt"])
     assert run.maze == {
+        "id": 0,
+        "waypoints": [[0.5, 0.5], [1.5, 0.5], [1.5, 1.5]],
+        "moves": [["right", 1], ["down", 1]],
+        "attempt": None,
         "status": "solved",
         "route": [[0, 0], [1, 0], [1, 1]],
         "outline": [[-0.5, -0.5], [1.5, -0.5], [1.5, 1.5], [-0.5, 1.5]],

@@ -20,6 +20,7 @@ from livemaze.media.lens_file import lens_json
 from livemaze.media.records import record_pieces
 from tests.files.samples import (
     drawing,
+    drawing_on_a_desk,
     files_here,
     film,
     is_the_route,
@@ -156,3 +157,15 @@ def test_help_is_no_camera(livemaze):
 @pytest.mark.parametrize("command", ["solve", "calibrate"])
 def test_the_usage_line_repeats_its_files_once(command, livemaze):
     assert livemaze(command, "--help").out.splitlines()[0].count("...") == 1
+
+
+def test_a_maze_with_no_ends_names_show(livemaze):
+    drawing_on_a_desk().save("a.png")
+    run = livemaze("solve", "a.png", "--goal=790,20")
+    assert run.status == 1 and "--show" in run.err
+
+
+def test_explain_shows_what_was_seen_when_no_maze_was_found(livemaze):
+    Image.new("L", (300, 200), 255).save("a.png")
+    assert livemaze("solve", "a.png", "--explain").status == 1
+    assert files_here() == ["a.explained.png", "a.png"]

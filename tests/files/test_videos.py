@@ -7,8 +7,18 @@ import pillow_heif
 import pytest
 from av.video.reformatter import ColorRange, Colorspace
 
+from livemaze import Maze
 from livemaze.media.video_reader import VideoReader
-from tests.files.samples import drawing, files_here, film, frames_of, is_the_route, route_pixels, save_matrix
+from tests.files.samples import (
+    drawing,
+    drawing_on_a_desk,
+    files_here,
+    film,
+    frames_of,
+    is_the_route,
+    route_pixels,
+    save_matrix,
+)
 
 GREY = np.full((48, 64, 3), 128, np.uint8)
 
@@ -301,3 +311,37 @@ def test_drawing_on_a_frame_leaves_the_next_unharmed():
         for frame in reader:
             assert (frame.image == 128).all()
             frame.image[:] = 0
+
+
+def test_with_no_maze_in_view_it_says_what_to_do(livemaze):
+    run = livemaze("video", film("a.mp4", image=GREY))
+    assert run.status == 1 and "no maze was in view" in run.err.splitlines()[-1]
+
+
+def test_with_no_route_it_gives_the_commonest_reason(livemaze, monkeypatch):
+    def failure(status, reason):
+        return [Maze(status, np.empty((0, 2)), np.array([(0.0, 0), (9, 0), (9, 9)]), reason=reason)]
+
+    frames = iter([[], [], [], failure("unreadable", "Glare."), *[failure("no_ends", "No ends.")] * 2])
+    monkeypatch.setattr("livemaze.api.LiveSolver.update", lambda *_: next(frames))
+    run = livemaze("video", film("a.mp4", image=GREY))
+    assert run.status == 1 and "on 2 frames: No ends. Add --show" in run.err and "Glare" not in run.err
+
+
+@pytest.mark.parametrize("output", [[], ["--json"]])
+def test_a_given_end_that_never_lies_in_a_maze_is_reported(output, livemaze):
+    run = livemaze(
+        "video",
+        film("a.mp4", image=np.asarray(drawing_on_a_desk())),
+        "--start=62,52",
+        "--goal=790,20",
+        *output,
+    )
+    assert run.status == 1 and "--goal=790,20 never lay in a maze" in run.err and "--start" not in run.err
+
+
+def test_given_ends_wait_for_a_frame_with_a_maze(livemaze):
+    maze = np.asarray(drawing().convert("RGB"))
+    name = joined("a.ts", {"image": 0 * maze, "times": 2}, {"image": maze})
+    run = livemaze("video", name, "--json", "--start=378,250", "--goal=62,52")
+    assert (run.status, run.err, run.records[-1]["mazes"][0]["cells"][0]) == (0, "", [5, 8])

@@ -164,3 +164,11 @@ def test_the_demo_prints_a_record_for_each_frame_and_writes_nothing(tmp_path):
     assert [record["frame"] for record in program.records] == list(range(240))
     statuses = [[maze["status"] for maze in record["mazes"]] for record in program.records]
     assert statuses.count(["solved"]) >= 0.95 * 240
+
+
+def test_an_end_that_never_lay_in_a_maze_is_reported_even_at_ctrl_c(server):
+    with running(server.url, "--json", "--start=2,2") as program:
+        program.next_record(lambda record: record["frame"] > 2)
+        program.process.send_signal(signal.SIGINT)
+        assert program.wait() == 130
+    assert ["--start=2,2 never lay in a maze" in message for message in program.messages] == [True]
