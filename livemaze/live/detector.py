@@ -12,12 +12,13 @@ from livemaze.vision.picture import Picture
 from livemaze.vision.raster import to_grey
 
 USUAL, COARSE, FINE = GLANCE_PIXELS
-GLANCES = (USUAL, USUAL, COARSE, FINE, USUAL, COARSE, USUAL, USUAL)
-IDLE_FRAMES = 45  # between looks, while every maze in view has its answer
+GLANCES = (USUAL, COARSE, USUAL, USUAL, FINE, USUAL, COARSE, USUAL, USUAL, USUAL)
+IDLE_FRAMES = 60  # between looks, while every maze in view has its answer
 PIXELS_PER_FRAME = 11_000  # that the network is given, on average, while there is no route
-PIXELS_SAVED = 600_000  # so that it can be eager for a moment
+HURRY_FRAMES = 3  # between looks, while the scene keeps changing
+PIXELS_SAVED = 260_000  # so that it can be eager for a moment
 THUMBNAIL = (24, 16)
-NEW_SCENE = 0.08  # the share of the thumbnail that changes by more than:
+NEW_SCENE = 0.04  # the share of the thumbnail that changes by more than:
 NEW_LEVELS = 30
 
 
@@ -25,18 +26,20 @@ class Detector:
     """Counts frames and pixels, never seconds, so a video gives the same result on every run."""
 
     def __init__(self) -> None:
-        self._glances, self._allowance, self._idle = cycle(GLANCES), float(PIXELS_SAVED), IDLE_FRAMES
+        self._glances, self._allowance = cycle(GLANCES), float(PIXELS_SAVED)
+        self._idle, self._since_hurried = IDLE_FRAMES, 0
         self._scene = np.zeros(THUMBNAIL[::-1], np.uint8)
 
     def tick(self) -> None:
-        self._allowance, self._idle = min(PIXELS_SAVED, self._allowance + PIXELS_PER_FRAME), self._idle + 1
-
-    @property
-    def can_spend(self) -> bool:
-        return self._allowance >= 0
+        self._allowance = min(PIXELS_SAVED, self._allowance + PIXELS_PER_FRAME)
+        self._idle, self._since_hurried = self._idle + 1, self._since_hurried + 1
 
     def spend(self, pixels: float) -> None:
         self._allowance = max(-PIXELS_SAVED, self._allowance - pixels)
+
+    def hurry(self) -> None:
+        """There is reason to expect a maze now."""
+        self._glances, self._allowance, self._since_hurried = cycle(GLANCES), max(0, self._allowance), 0
 
     def glance(self, picture: Picture, is_content: bool) -> int | None:
         """The number of pixels to look at now, if any."""
@@ -46,8 +49,9 @@ class Detector:
                 return None
         step = max(1, len(picture.image) // (4 * THUMBNAIL[1]))
         scene = cv2.resize(to_grey(picture.image[::step, ::step]), THUMBNAIL, interpolation=cv2.INTER_AREA)
-        if (cv2.absdiff(scene, self._scene) > NEW_LEVELS).mean() > NEW_SCENE:
-            self._glances, self._allowance = cycle(GLANCES), max(self._allowance, -PIXELS_PER_FRAME)
+        is_new = (cv2.absdiff(scene, self._scene) > NEW_LEVELS).mean() > NEW_SCENE
+        if is_new and self._since_hurried >= HURRY_FRAMES:
+            self.hurry()
         if self._allowance < 0:
             return None
         pixels, self._scene, self._idle = next(self._glances), scene, 0

@@ -14,7 +14,18 @@ from livemaze.vision.floor import COVERED
 from livemaze.vision.picture import Picture
 from livemaze.vision.pipeline import with_second_view
 from livemaze.vision.plan import SURELY_CLOSED
-from livemaze.vision.raster import as_mask, clearance, disc, distances, fitted_warp, resampled, sample
+from livemaze.vision.raster import (
+    as_mask,
+    clearance,
+    disc,
+    distances,
+    farthest_stray,
+    fitted_warp,
+    quantile,
+    resampled,
+    sample,
+    to_grey,
+)
 from livemaze.vision.reading import Reading, read_layers
 from livemaze.vision.reasons import Reason
 from livemaze.vision.segment import Layers, segment
@@ -22,6 +33,7 @@ from livemaze.vision.warp import View, mesh_over, seen_of
 
 NEAR_COVER = 0.8  # pitches from a cover, within which its shadow and blur spoil what is seen
 BARE = 0.95  # pitches from any wall; walls that vanish so widely are covered, not rubbed out
+BLOT = (0.6, 0.3)  # of the walls' contrast: towards their colour, or any other
 NEWEST_WEIGHT = 0.35  # of a frame in the running mean of a sheet that is too noisy to read
 
 
@@ -45,12 +57,17 @@ def reread(old: Reading, picture: Picture, pose: Pose, is_unchanged: bool) -> Re
     )
     if new := read_layers(view, layers):
         new = replace(new, search=old.search, given=old.given, found=in_same_order(new.found, old.found))
-    if old.outcome.status != "solved" or (new and new.is_settled):
+    if old.outcome.status != "solved":
         return new
-    is_barred = sample(layers.wall, resampled(old.line, 1)).max() > SURELY_CLOSED
+    is_barred = sample(layers.wall, resampled(old.line, 1)).max() > SURELY_CLOSED and not old.plan.under.any()
+    if new and new.is_settled:
+        lengths = [distances(line[1:], line[:-1]).sum() for line in (old.line, new.line)]
+        is_tie = abs(lengths[0] - lengths[1]) < old.floor.pitch and are_same(old.ends, new.ends)
+        has_swerved = is_tie and farthest_stray(new.line, old.line) > old.floor.pitch
+        return old if has_swerved and not is_barred else new  # it keeps to one of two equal ways
     has_its_ends = new is None or all(
         end.kind in (Kind.CENTRE, Kind.CORNER)
-        or any(are_same([end], [other]) for other in new.candidates.possible)
+        or any(distances(end.xy, other.xy) < old.floor.pitch for other in new.candidates.possible)
         for end in old.found
     )
     return old if has_its_ends and not is_barred else new
@@ -87,9 +104,25 @@ def _unclear(old: Reading, view: View, layers: Layers) -> np.ndarray:
         (clearance(layers.wall > 0.5) > BARE * pitch) & (floor.room < BARE * pitch / 2) & (floor.body > 0)
     )
     is_figure = clearance(layers.sign < 0.5) > LARGE_SIGN * pitch / 2
-    is_covered = (layers.covered > COVERED) | is_lost | ~view.seen
+    is_covered = (layers.covered > COVERED) | is_lost | ~view.seen | _is_new_blot(old, view)
     wide = clearance(is_bare | is_figure) < (BARE + NEAR_COVER) * pitch
     return (wide | (clearance(is_covered) < NEAR_COVER * pitch)) & (floor.hidden == 0) | is_covered
+
+
+def _is_new_blot(old: Reading, view: View) -> np.ndarray:
+    """Where something too wide for a wall or a sign has come, whatever the network takes it for."""
+    floor, mesh = old.floor, mesh_over(view.image)
+    ratios = (to_grey(old.view.image)[::4, ::4] + 1.0) / (to_grey(view.image)[::4, ::4] + 1.0)
+    gain = quantile(ratios[(floor.body[::4, ::4] > 0) & view.seen[::4, ::4]], 0.3, 1)
+    (ink, odd), (ink_before, odd_before) = (
+        floor.ink.at(mesh, cv2.convertScaleAbs(view.image, alpha=gain)),
+        floor.ink.at(mesh),
+    )
+    is_strange = (ink > BLOT[0]) | (odd > odd_before + BLOT[1])
+    width = max(floor.pitch, 2 * (floor.pitch - floor.corridor)) / 4
+    blots = cv2.morphologyEx(as_mask(is_strange), cv2.MORPH_OPEN, disc(width + 1)) > 0
+    is_new = clearance(blots & ((ink_before < BLOT[0]) | (odd > odd_before + BLOT[1]))) < width
+    return cv2.resize(as_mask(blots & is_new), view.seen.shape[::-1]) > 0
 
 
 def _says_the_same(old: Reading, layers: Layers, unclear: np.ndarray) -> bool:

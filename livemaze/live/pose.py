@@ -65,6 +65,13 @@ class Pose(NamedTuple):
         shifts = project(in_frame, np.linalg.inv(to_frame)) - points
         return self._replace(to_frame=to_frame, bend=smooth_fit(terms, shifts))
 
+    def carried(self, before: np.ndarray, after: np.ndarray) -> Pose | None:
+        """Only shifted, turned and scaled, as these points of the frame were."""
+        moved = cv2.estimateAffinePartial2D(before, after, method=cv2.LMEDS)[0]
+        return (
+            None if moved is None else self._replace(to_frame=np.vstack([moved, [0, 0, 1]]) @ self.to_frame)
+        )
+
 
 def smooth_fit(terms: np.ndarray, shifts: np.ndarray) -> np.ndarray:
     return np.linalg.solve(terms.T @ terms + _STIFFNESS, terms.T @ shifts)

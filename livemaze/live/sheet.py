@@ -18,6 +18,7 @@ from livemaze.vision.picture import Framing, Picture
 from livemaze.vision.raster import UNIT_SQUARE, project
 from livemaze.vision.reading import Reading
 
+EAGER_FRAMES = 8  # for which a lost sheet is sought in every frame
 FRAMES_PER_LOOK = 3  # so that the route of a swapped sheet is gone by the third
 
 
@@ -27,8 +28,9 @@ class Sheet:
         self.tracker = Tracker(floor, picture, Pose.flat(reading.view.to_picture, floor.outline))
         outline = project(floor.outline, self.tracker.from_view)
         self.watch = Watch(self.tracker.template, outline, floor.pitch * self.tracker.scale)
-        self.id = self.frames_lost = self.frames_since_read = self._frames_since_look = 0
+        self.id = self.rereads = self.frames_lost = self.frames_since_read = self._frames_since_look = 0
         self.change, self.latest = Change.NONE, self.tracker.template
+        self.is_urgent = self._were_signs_seen = False  # a sign has gone from its place
         self._hull = cv2.convexHull(floor.outline).reshape(-1, 2)
         self.first_pose = self.pose
         self.show(Result(reading, mm))
@@ -58,8 +60,13 @@ class Sheet:
         self.follow(picture)
         self.tracker.stop()
 
+    def resume(self, pose: Pose) -> None:
+        self.tracker.pose, self.frames_lost, self.is_urgent = pose, 0, True
+        self.tracker.stop()
+
     def follow(self, picture: Picture) -> None:
-        fix = self.tracker.follow(picture)
+        is_resting = self.frames_lost > EAGER_FRAMES and self.frames_lost % FRAMES_PER_LOOK
+        fix = None if is_resting else self.tracker.follow(picture)
         self.frames_since_read += 1
         self._frames_since_look += 1
         if fix and (self._frames_since_look >= FRAMES_PER_LOOK or self.frames_lost):
@@ -67,15 +74,19 @@ class Sheet:
             self.change = self.watch.look(self.latest, self.tracker.in_frame(picture, fix.pose))
         self.frames_lost = 0 if fix and self.change != Change.OTHER_SHEET else self.frames_lost + 1
         if not self.frames_lost:
-            self.revise(follow_signs(self.reading, picture, self.pose))
+            reading, are_signs_seen = follow_signs(self.reading, picture, self.pose)
+            self.revise(reading)
+            if self._were_signs_seen and not are_signs_seen:
+                self.is_urgent = True
+            self._were_signs_seen = are_signs_seen
 
     def maze(self, framing: Framing) -> Maze:
         pose = self.pose
         placed = framing.to_original(pose.place(self.result.points, self._terms))
         return self.result.maze(placed, lambda points: framing.to_original(pose.place(points)), self.id)
 
-    def inherit(self, old: Sheet, picture: Picture) -> bool:
-        """Takes over an earlier sheet's number and ends, if this is the same paper, turned any way."""
+    def pose_as(self, old: Sheet, picture: Picture) -> Pose | None:
+        """The pose of an earlier sheet, if this is the same paper, turned any way."""
         there, here = (
             each.min(axis=0) + UNIT_SQUARE * np.ptp(each, axis=0) for each in (old._hull, self._hull)
         )
@@ -93,11 +104,12 @@ class Sheet:
                 continue
             seen = old.tracker.aligned(fix), old.tracker.in_frame(picture, fix.pose)
             if old.watch.look(*seen) != Change.OTHER_SHEET:
-                self._take_over(old, fix.pose)
-                return True
-        return False
+                return fix.pose
+        return None
 
-    def _take_over(self, old: Sheet, pose: Pose) -> None:
+    def take_over(self, old: Sheet, pose: Pose) -> None:
+        """Its number and its ends."""
+
         def moved(xy: np.ndarray) -> np.ndarray:
             return self.pose.unplace(pose.place(xy[None]))[0]
 

@@ -17,7 +17,7 @@ from livemaze.choices import Search
 from livemaze.live.detector import Detector
 from livemaze.live.evidence import reread
 from livemaze.live.pose import Pose
-from livemaze.live.sheet import Sheet
+from livemaze.live.sheet import EAGER_FRAMES, Sheet
 from livemaze.live.watch import Change
 from livemaze.maze import Maze
 from livemaze.vision.locate import Region, locate
@@ -25,15 +25,17 @@ from livemaze.vision.picture import Picture
 from livemaze.vision.pipeline import PITCHES_PX, Request, read_regions, with_ends_given
 from livemaze.vision.raster import area, overlap
 from livemaze.vision.reading import Points, Reading
+from livemaze.vision.reasons import Reason
 
-FRAMES_MISSED = 8  # for which a lost sheet is sought where it was last
+FRAMES_MISSED = 90  # for which a lost sheet is sought where it was last
 SHEETS_REMEMBERED = 4
 PIXELS_PER_FRAME = 48_000  # that the reading thread is given one frame's time for
 LONGEST_WAIT = 10  # frames
 VIEWS_PER_READ = 2.6  # two views, and the geometry
 # Frames from one reading of a sheet to the next:
-REREAD_AFTER = {Change.AT_REST: 3, Change.MOVING: 30, Change.NONE: 120, Change.OTHER_SHEET: np.inf}
-UNSETTLED_REREAD_AFTER = 8
+REREAD_AFTER = {Change.AT_REST: 3, Change.MOVING: 30, Change.NONE: 150, Change.OTHER_SHEET: np.inf}
+NOISY_REREAD_AFTER, FRAMES_AVERAGED = 6, 5
+NOISE = (Reason.FAINT, Reason.TOO_SMALL, Reason.UNCLEAR, Reason.IN_PIECES)  # what averaging may cure
 
 
 class _Job(NamedTuple):
@@ -58,6 +60,8 @@ class Solver:
         self._detector.tick()
         for sheet in self._sheets.copy():
             sheet.follow(picture)
+            if sheet.frames_lost == 1:
+                self._detector.hurry()
             if sheet.frames_lost > FRAMES_MISSED:
                 self._drop(sheet)
         if self._is_waiting:
@@ -107,15 +111,15 @@ class Solver:
 
     def _start_job(self, picture: Picture, search: Search) -> None:
         for sheet in sorted(self._shown, key=lambda each: -each.frames_since_read):
-            rest = REREAD_AFTER[sheet.change]
-            is_struggling = not sheet.reading.is_settled and self._detector.can_spend
-            if sheet.frames_since_read >= (min(rest, UNSETTLED_REREAD_AFTER) if is_struggling else rest):
+            rest = REREAD_AFTER[Change.AT_REST if sheet.is_urgent else sheet.change]
+            is_struggling = sheet.reading.outcome.reason in NOISE and sheet.rereads < FRAMES_AVERAGED
+            if sheet.frames_since_read >= (min(rest, NOISY_REREAD_AFTER) if is_struggling else rest):
                 old, pixels = sheet.reading, VIEWS_PER_READ * sheet.reading.view.seen.size
                 work = partial(self._reread, old, picture.copy(), sheet.pose, sheet.change, self._mm)
-                sheet.frames_since_read = 0
-                self._detector.spend(pixels * (not old.is_settled))
+                sheet.frames_since_read, sheet.rereads, sheet.is_urgent = 0, sheet.rereads + 1, False
                 return self._submit(work, pixels, partial(Solver._revise, sheet=sheet, look=sheet.latest))
-        is_content = bool(self._sheets) and all(map(_is_done, self._sheets)) and not self._is_waiting
+        recent = [sheet for sheet in self._sheets if sheet.frames_lost <= EAGER_FRAMES]
+        is_content = bool(recent) and all(map(_is_done, recent)) and not self._is_waiting
         if size := self._detector.glance(picture, is_content):
             then = picture.copy()
             self._submit(partial(locate, then, size), size, partial(Solver._read, then=then, search=search))
@@ -128,6 +132,8 @@ class Solver:
         return Result(new, mm) if new and new is not old else bool(new)
 
     def _revise(self, result: Result | bool, _: Picture, sheet: Sheet, look: np.ndarray) -> None:
+        if sheet.change == Change.AT_REST and not (isinstance(result, Result) and result.reading.is_settled):
+            self._detector.hurry()  # it may now be another maze, which a fresh reading suits better
         sheet.watch.accept(look)
         sheet.change = Change.NONE if sheet.change != Change.OTHER_SHEET else sheet.change
         if isinstance(result, Result):
@@ -158,18 +164,31 @@ class Solver:
             if new.reading.is_settled or new.reading.floor.cut:
                 self._pitches = cycle(PITCHES_PX[:2])
             new.catch_up(picture)
+            if new.frames_lost:
+                self._detector.hurry()
             rivals = [sheet for sheet in self._sheets if overlap(sheet.outline, new.outline)]
             if new.frames_lost or any(_is_no_worse(old, new) for old in rivals):
                 continue
-            for old in rivals:
-                self._drop(old)
-            if old_self := next((old for old in reversed(self._departed) if new.inherit(old, picture)), None):
-                self._departed.remove(old_self)
-            else:
-                new.id = next(self._numbers)
-            self._sheets.append(new)
-            if self._given_in and (then := new.tracker.find(self._given_in, new.first_pose)):
-                self._give({new: then.pose})
+            for old in self._sheets.copy():
+                if old in rivals or old.frames_lost:
+                    self._drop(old)
+            sheet = self._recognised(new, picture)
+            self._sheets.append(sheet)
+            if self._given_in and (then := sheet.tracker.find(self._given_in, sheet.first_pose)):
+                self._give({sheet: then.pose})
+
+    def _recognised(self, new: Sheet, picture: Picture) -> Sheet:
+        """A sheet that comes back keeps its number, its given ends, and what is now covered."""
+        for old in reversed(self._departed):
+            if pose := new.pose_as(old, picture):
+                self._departed.remove(old)
+                if old.reading.is_settled and new.reading.outcome.status == "unreadable":
+                    old.resume(pose)
+                    return old
+                new.take_over(old, pose)
+                return new
+        new.id = next(self._numbers)
+        return new
 
     def _drop(self, sheet: Sheet) -> None:
         self._sheets.remove(sheet)

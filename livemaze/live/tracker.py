@@ -23,8 +23,9 @@ DARK_LEVELS = 40  # added before the lighting is divided out, or noise on a dark
 WINDOW_PX = 21
 ALIKE = 0.55  # the least correlation of a patch with its reference
 STRAY = 0.007  # of the maze's side: how far an anchor may lie from the bend that the others agree on
-LEAST_ANCHORS = 0.2  # share of all anchors
+LEAST_ANCHORS = 0.12  # share of all anchors
 SURE_ANCHORS = 0.6  # share of those in the frame; with fewer, a wider search is worth its cost
+SPREAD = 0.3  # of the anchors' area; within less, they say nothing of the tilt or bend
 STILL_PX = 0.6  # movement below this is mostly noise, and is followed slowly
 _FLOW_ENDS = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 8, 0.03)
 _PATCH = (np.mgrid[-4:5, -4:5].reshape(2, -1).T * (WINDOW_PX // 2 / 4)).astype(np.float32)
@@ -56,6 +57,7 @@ class Tracker:
         self.template = self._flattened(Crop(picture, project(self._corners, pose.to_frame)), pose)
         self.scale = scale  # the template's pixels to one of the view's
         self._spots = _anchor_spots(self.template, project(floor.outline, self.from_view))
+        self._spread = area(cv2.convexHull(self._spots))
         self._patches = _unit_patches(self.template, self._spots)
         self._anchors = project(self._spots, self._to_view)
         self._terms = self.pose.terms(self._anchors)
@@ -127,7 +129,11 @@ class Tracker:
             return None
         last = self.pose.place(self._anchors[held], self._terms[held])
         trust = np.clip((distances(in_frame[held], last).mean() / STILL_PX) ** 2, 0.1, 1)
-        pose = guess.fitted(self._anchors[held], self._terms[held], last + trust * (in_frame[held] - last))
+        targets = last + trust * (in_frame[held] - last)
+        if area(cv2.convexHull(self._spots[held])) > SPREAD * self._spread:
+            pose = guess.fitted(self._anchors[held], self._terms[held], targets)
+        else:
+            pose = self.pose.carried(last, targets)
         return pose and Fix(pose, seen, held, spots - self._spots, held.sum() / visible.sum())
 
     def _agreeing(self, shifts: np.ndarray, alike: np.ndarray) -> np.ndarray:

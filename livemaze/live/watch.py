@@ -13,6 +13,7 @@ TILE = 3.0  # pitches, within which the picture is compared
 ALIKE = 0.68  # the least correlation of a tile on the same sheet; two mazes on one lattice have about 0.45
 TEXTURED = 0.4  # of the reference's variance; a tile with less is blurred or under something plain
 OTHER_SHEET = 0.55  # the share of the maze that must be textured and unlike
+SAME, LEAST_SAME = 0.85, 0.08  # a correlation, and the share that has it if the rest is only covered
 CHANGE = 0.5  # of the walls' contrast
 NOISE = 5  # times the median difference
 LEAST_CHANGE = 0.06  # cells
@@ -45,7 +46,12 @@ class Watch:
             cv2.blur(a * b, self._tile) for a, b in ((now, reference), (now, now), (reference, reference))
         )
         is_unlike = (shared < ALIKE * cv2.sqrt(own * expected)) & (own > TEXTURED * expected)
-        if np.count_nonzero(is_unlike & within) > OTHER_SHEET * np.count_nonzero(within):
+        is_alike = shared > SAME * cv2.sqrt(own * expected) + 1
+        unlike, alike = (
+            np.count_nonzero(each & within) / max(1, np.count_nonzero(within))
+            for each in (is_unlike, is_alike)
+        )
+        if unlike > OTHER_SHEET and alike < LEAST_SAME:
             return Change.OTHER_SHEET
         contrast = quantile(np.abs(reference[within][::5]), 0.95)
         if not self._differs(now - reference * (shared / (expected + 1)).clip(0.6, 1.5), contrast, in_frame):

@@ -7,11 +7,21 @@ import numpy as np
 
 from livemaze.vision.floor import Floor
 from livemaze.vision.plan import CLOSED, OPEN, Plan, most_along, points_along
-from livemaze.vision.raster import as_mask, at_pixels, clearance, distances, outlines_of, sample, square
+from livemaze.vision.raster import (
+    as_mask,
+    at_pixels,
+    clearance,
+    distances,
+    outlines_of,
+    resampled,
+    sample,
+    square,
+)
 
 NODES_PER_PITCH = 3.5
 RIDGE_SLOPE = 0.65  # of the distance from the walls: 0 along a corridor's middle, and 0.7 into a corner
 LONGEST_LINK = 1.3  # pitches
+ROOM = 0.75  # pitches from a wall, beyond which a route goes straight
 NARROW, TIGHT = 0.42, 0.62  # corridor widths
 UNDERPASS_REACH = 0.75  # pitches from the middle of a crossing to the corridor on either side
 
@@ -43,6 +53,22 @@ def read_corridors(floor: Floor, crossing: np.ndarray) -> Plan | None:
         risk=np.append(np.maximum(wall, 2 * (TIGHT - width)), doubts),
         lengths=np.append(lengths, distances(*nodes[underpasses.T])),
     )
+
+
+def centred(line: np.ndarray, floor: Floor) -> np.ndarray:
+    """A route, smoothed and eased towards the middle of its corridors, where the search cut corners."""
+    for _ in range(3):
+        line = resampled(line, floor.pitch / 5)
+        room = sample(floor.room, line)[:, None]
+        steps = np.stack(
+            [sample(floor.room, line + way) - sample(floor.room, line - way) for way in np.eye(2)], axis=1
+        )
+        ahead = np.gradient(line, axis=0)
+        aside = ahead[:, ::-1] * (1, -1) / np.hypot(*ahead.T).clip(1e-6)[:, None]
+        shifts = aside * (aside * steps).sum(axis=1, keepdims=True) * np.minimum(room, floor.pitch / 4) / 4
+        eased = line + shifts * (room < ROOM * floor.pitch) * (room > 1)
+        line[1:-1] = cv2.blur(eased, (1, 3), borderType=cv2.BORDER_REPLICATE)[1:-1]
+    return line
 
 
 def _middle_points(floor: Floor) -> np.ndarray:

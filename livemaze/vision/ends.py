@@ -29,6 +29,7 @@ class End(NamedTuple):
     kind: Kind
     lead: float = 0  # about 1 for a start, -1 for a goal
     is_coloured: bool = False
+    mark: tuple[np.ndarray, float] | None = None  # where a sign in a corridor was read, and its width
 
 
 class Candidates(NamedTuple):

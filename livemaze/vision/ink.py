@@ -20,7 +20,7 @@ class Ink:
         _, labels, boxes, _ = cv2.connectedComponentsWithStats(as_mask(layers.line > DRAWN_ON))
         is_line = boxes[:, 2:4].max(axis=1) > SHORTEST_LINE * pitch
         self.line = as_mask(np.take(is_line, labels.astype(int)) & (labels > 0))
-        is_marked = np.maximum(layers.sign, layers.crossing) > DRAWN_ON
+        is_marked = (layers.sign > DRAWN_ON) | (layers.crossing > 0.5)
         self.drawn_on = cv2.dilate(self.line | is_marked, square(3))
         plain, colours = (
             (inside > self.drawn_on) & (layers.covered < 0.5),
@@ -32,15 +32,18 @@ class Ink:
         )
         self.paper_level = float(np.median(self._paper.min(axis=2)))
 
-    def at(self, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def at(self, points: np.ndarray, image: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
         """How far each point's colour lies towards the walls', and how far in any other way.
 
-        Both are shares of the walls' contrast.
+        Both are shares of the walls' contrast. `image` is another picture of the same view.
         """
         blocks = (points + 0.5) / self._block_px - 0.5
         paper, wall = sample(self._paper, blocks), sample(self._walls, blocks)
         contrast = np.hypot(np.linalg.norm(wall - paper, axis=-1), FAINTEST_WALL)[..., None]
-        axis, colour = (wall - paper) / contrast, (sample(self._image, points) - paper) / contrast
+        axis, colour = (
+            (wall - paper) / contrast,
+            (sample(self._image if image is None else image, points) - paper) / contrast,
+        )
         ink = (colour * axis).sum(axis=-1, keepdims=True)
         return ink[..., 0], np.linalg.norm(colour - ink.clip(0) * axis, axis=-1)
 

@@ -117,14 +117,23 @@ def _with_signs(plan: Plan, floor: Floor, doors: list[End], signs: list[Sign]) -
         if gaps and min(gaps) < (0.9 * floor.pitch if is_inside else reach):
             end = places[number := int(np.argmin(gaps))]
             if is_inside and end.kind == Kind.DOOR:
-                end = end._replace(xy=sign.xy, node=snap(plan, floor, sign.xy))
+                end = end._replace(xy=sign.xy, node=snap(plan, floor, sign.xy), mark=(sign.xy, sign.width))
             places[number] = end._replace(
                 kind=Kind.MARKED_DOOR if end.kind == Kind.DOOR else end.kind,
                 lead=end.lead + sign.lead,
                 is_coloured=end.is_coloured or sign.is_coloured,
             )
         elif is_inside and at_pixels(floor.room, sign.outline).any():
-            places.append(End(sign.xy, snap(plan, floor, sign.xy), Kind.SIGN, sign.lead, sign.is_coloured))
+            places.append(
+                End(
+                    sign.xy,
+                    snap(plan, floor, sign.xy),
+                    Kind.SIGN,
+                    sign.lead,
+                    sign.is_coloured,
+                    (sign.xy, sign.width),
+                )
+            )
         elif not is_inside and sign.gap_to(floor.outline) < reach * (0.7 if abs(sign.lead) > SAYS else 0.3):
             node = snap(plan, floor, floor.outline[distances(floor.outline, sign.xy).argmin()].astype(float))
             places.append(End(plan.nodes[node], node, Kind.SIGN_OUTSIDE, sign.lead, sign.is_coloured))

@@ -10,13 +10,13 @@ import numpy as np
 
 from livemaze.choices import Search
 from livemaze.vision.confirm import doubt_about_route, doubt_about_walls, suspected_covers
-from livemaze.vision.corridors import read_corridors
+from livemaze.vision.corridors import centred, read_corridors
 from livemaze.vision.ends import Candidates, End, Kind, choose_ends, with_given
 from livemaze.vision.floor import Floor, find_floor
 from livemaze.vision.grid import read_grid
 from livemaze.vision.landmarks import find_candidates, snap
-from livemaze.vision.plan import Plan, most_along, settled_by_ink
-from livemaze.vision.raster import area, quantile, resampled, share_in_two, square, to_grey
+from livemaze.vision.plan import CLOSED, Plan, most_along, settled_by_ink
+from livemaze.vision.raster import area, quantile, share_in_two, square, to_grey
 from livemaze.vision.reasons import Reason
 from livemaze.vision.routing import Outcome, route_through
 from livemaze.vision.segment import Layers
@@ -30,6 +30,7 @@ LEAST_WALLS = 0.13  # the length of a maze's inner walls, as a share of a perfec
 CONFIDENCE = (0.94, 0.965)  # the median of `inside`
 WALLED = (0.5, 0.78)  # the share of its outline
 FEWEST_CELLS, MANY_CELLS, MANY_CELLS_BONUS = 12, 200, 0.06  # many cells are seldom chance
+ROADS = 0.75  # pitches; only corridors narrower than this leave room to show a crossing
 SMALL_PITCH_PX = 7  # of the picture
 MOST_DOUBT = 0.1  # the share of doubtful steps from which the picture, not the ends, is at fault
 GLARE_LEVELS = 20  # brighter than the paper
@@ -92,11 +93,7 @@ class Reading:
 
     def line_along(self, route: np.ndarray) -> np.ndarray:
         points = self.plan.nodes[route].astype(float)
-        if self.plan.lattice or len(points) < 2:
-            return points
-        points = resampled(points, self.floor.pitch / 5)
-        points[1:-1] = cv2.blur(points, (1, 3), borderType=cv2.BORDER_REPLICATE)[1:-1]
-        return points
+        return points if self.plan.lattice or len(points) < 2 else centred(points, self.floor)
 
     def _searched(self) -> Outcome:
         plan, floor = self.plan, self.floor
@@ -132,8 +129,8 @@ def read_layers(view: View, layers: Layers) -> Reading | None:
     """None if they hold no maze."""
     if (floor := find_floor(view, layers)) is None or len(floor.outline) < 6 * floor.pitch:
         return None
-    is_woven = np.count_nonzero((layers.crossing > 0.5) & (floor.body > 0)) > floor.pitch
-    plan = (None if is_woven else read_grid(floor)) or read_corridors(floor, layers.crossing)
+    is_woven = floor.corridor < ROADS * floor.pitch and (layers.crossing * floor.body).max() > CLOSED
+    plan = (None if is_woven else read_grid(floor)) or read_corridors(floor, layers.crossing * is_woven)
     if plan is None or not _is_maze(plan, floor):
         return None
     plan = settled_by_ink(plan, floor, layers.sign)
