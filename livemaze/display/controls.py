@@ -33,7 +33,7 @@ class Solver(Protocol):
 
     search: Search
 
-    def update(self, frame: np.ndarray) -> list[Maze]: ...
+    def update(self, frame: np.ndarray, *, wait: bool = False) -> list[Maze]: ...
 
     def set_ends(self, *, start: Point | None = None, goal: Point | None = None) -> None: ...
 
@@ -250,7 +250,7 @@ class Controls:
     def _solve_again(self) -> None:
         """While frames are coming, the next one shows the change."""
         if self.paused:
-            self.mazes = self._solver.update(self.frame)
+            self.mazes = self._solver.update(self.frame, wait=True)
 
     def _tell(self, text: str, colour: pen.Colour = pen.BLUE) -> None:
         self._notice, self._notice_ends = Status(text, colour), monotonic() + NOTICE_S

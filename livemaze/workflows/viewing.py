@@ -81,7 +81,7 @@ class _PageSolver:
     def settings(self) -> Settings:
         return self._settings._replace(search=self.search)
 
-    def update(self, frame: np.ndarray) -> list[Maze]:
+    def update(self, frame: np.ndarray, *, wait: bool = True) -> list[Maze]:
         return solve(frame, **self.settings.for_solver())
 
     def set_ends(self, *, start: Point | None = None, goal: Point | None = None) -> None:
