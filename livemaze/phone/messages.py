@@ -25,6 +25,8 @@ class Request(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     kind: Literal["frame", "photo"] = "frame"
+    show: Literal["route", "hint", "check"] = "route"  # only a photo's line is checked
+    next_hint: bool = False
     tap: tuple[Share, Share] | None = None  # x, y, as shares of the picture's width and height
     forget_ends: bool = False
 

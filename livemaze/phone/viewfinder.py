@@ -26,13 +26,16 @@ class Viewfinder:
         source = self._source(request, picture)
         if request.forget_ends:
             source.forget_ends()
-        mazes, notice = source.mazes(picture), None
+        mazes, notice = source.mazes(picture, request.show == "check"), None
         if request.tap:
-            mazes, notice = _tap(source, mazes, picture, request.tap)
+            mazes, notice = _tap(source, mazes, picture, request.tap, request.show == "check")
+        if request.next_hint:
+            source.further_hints.update(maze.id for maze in mazes if maze.status == "solved")
         for maze in mazes:
             if maze.status != "solved":
                 draw_outline(picture, maze)
-        status = _status(mazes, source)
+            draw(picture, maze, hint=_stretches_shown(maze, source, request))
+        status = _status(mazes, source, request)
         record: dict[str, object] = {
             "mazes": [maze.record() for maze in mazes],
             "status": status.text,
@@ -40,10 +43,10 @@ class Viewfinder:
             "notice": notice,
             "has_tapped_ends": source.last_tapped is not None,
         }
-        return record, draw(picture, mazes) if mazes else None
+        return record, picture if mazes else None
 
     def close(self) -> None:
-        self._camera.solver.close()
+        self._camera.close()
 
     def _source(self, request: Request, picture: np.ndarray) -> Source:
         if request.kind == "frame":
@@ -56,7 +59,7 @@ class Viewfinder:
 
 
 def _tap(
-    source: Source, mazes: list[Maze], picture: np.ndarray, shares_xy: Point
+    source: Source, mazes: list[Maze], picture: np.ndarray, shares_xy: Point, with_attempts: bool
 ) -> tuple[list[Maze], str | None]:
     """Set the next end. Gives the mazes after that, and what to tell a finger that missed."""
     height, width = picture.shape[:2]
@@ -67,7 +70,7 @@ def _tap(
     if not (touched or may_reveal_maze):
         return mazes, f"To set the {end}, tap inside a maze."
     source.set_end(end, point)
-    mazes = source.mazes(picture)
+    mazes = source.mazes(picture, with_attempts)
     if touched and all(maze.status != "solved" for maze in mazes):  # a route brings its own marks
         MARKS[end](picture, complex(*point), touched.corridor_width)
     return mazes, None
@@ -78,9 +81,21 @@ def _is_touched(maze: Maze, point: Point) -> bool:
     return inside_by >= -FINGER_REACH * maze.corridor_width
 
 
-def _status(mazes: list[Maze], source: Source) -> Status:
-    if source.last_tapped == "start" and (mazes or isinstance(source, Photo)):
+def _stretches_shown(maze: Maze, source: Source, request: Request) -> int | None:
+    """A check gives nothing away, even where no line is drawn yet."""
+    return {"route": None, "hint": 1 + source.further_hints[maze.id], "check": 0}[request.show]
+
+
+def _status(mazes: list[Maze], source: Source, request: Request) -> Status:
+    if source.last_tapped == "start" and mazes:
         return Status("Start set. Now tap the goal.", pen.BLUE)
     if [maze.status for maze in mazes] == ["no_ends"] and not source.last_tapped:
         return Status("This maze does not show its ends. Tap the start.", pen.AMBER)
+    has_route = any(maze.status == "solved" for maze in mazes)
+    if has_route and request.show == "hint":
+        if any(maze.hints()[_stretches_shown(maze, source, request) :] for maze in mazes):
+            return Status("Follow the blue line, and go on from there. Hint gives more.", pen.GREEN)
+        return Status("There are no more hints: that is the way to the goal.", pen.GREEN)
+    if has_route and request.show == "check" and not any(maze.attempt for maze in mazes):
+        return Status("There is no line to check. Draw one from green to red.", pen.AMBER)
     return status_of(mazes)

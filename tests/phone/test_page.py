@@ -12,6 +12,7 @@ import pytest
 from PIL import ExifTags, Image
 from playwright.sync_api import Error, expect
 
+from simulation.attempts import marked_pages
 from simulation.sheets import shortest_way
 from tests.phone.browser import (
     CHROMIUM,
@@ -31,7 +32,7 @@ from tests.phone.browser import (
     tap,
 )
 from tests.phone.client import phone_command
-from tests.phone.footage import MAZES, SIDEWAYS, UPRIGHT, shots_of, write_clip
+from tests.phone.footage import MAZES, SIDEWAYS, UPRIGHT, Shot, shots_of, write_clip
 
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")
 
@@ -164,6 +165,31 @@ def test_a_frozen_frame_is_tapped_and_saved_and_its_ends_stay_on_the_moving_pape
     press(page, "Camera")
     until(page, lambda: likest(shots, screenshot(page, SIDEWAYS)) is not frozen)
     until_shown(page, shots, BETWEEN)
+
+
+def test_hints_give_the_route_a_stretch_at_a_time(open_page):
+    shots = shots_of(1)
+    page, way = open_page(shots), MAZES[1].solution()
+    press(page, "Hint")
+    says(page, "Hint gives more")
+    first = until(page, lambda: (share := share_shown(page, shots, way)) < 0.5 and share)
+    press(page, "Hint")
+    until(page, lambda: first + 1 / len(way) < share_shown(page, shots, way) < WHOLE)
+    press(page, "Route")
+    until_shown(page, shots, way)
+
+
+def test_a_childs_line_is_checked_in_the_camera_and_in_a_photo(open_page, tmp_path):
+    finished, unfinished = (marked.still for marked in marked_pages(1, 2))
+    cv2.imwrite(str(tmp_path / "finished.png"), finished.shoot())
+    page = open_page([Shot(unfinished.shoot(), unfinished.sheet, unfinished.view)])
+    says(page, "Solved")
+    press(page, "Check")
+    says(page, "The line stops in the ring")
+    choose_photo(page, tmp_path / "finished.png")
+    says(page, "The line gets through")
+    press(page, "Camera")
+    says(page, "Solved")
 
 
 def test_with_the_camera_refused_a_large_photo_is_turned_upright_and_solved(open_page, tmp_path):

@@ -159,7 +159,8 @@ def test_a_picture_of_any_shape_is_answered(kind, size):
     async def test(link):
         async with connected(link) as client:
             await follow(client, shots_of(0))
-            assert (await client.ask(grey(*size), kind=kind, tap=[1, 1]))["mazes"] == []
+            answer = await client.ask(grey(*size), kind=kind, tap=[1, 1])
+            assert [maze["route"] for maze in answer["mazes"] if maze["route"]] == []
 
     with_server(test)
 

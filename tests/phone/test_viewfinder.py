@@ -68,3 +68,26 @@ def test_the_route_is_found_again_when_the_phone_is_turned(viewfinder):
         _, answer = follow(viewfinder, shots_of(0, size))
         assert answer["drawn"].shape[1::-1] == size
         assert (answer["drawn"] == pen.BLUE).all(axis=2).any()
+
+
+def blue_pixels(answer):
+    return (answer["drawn"] == pen.BLUE).all(axis=2).sum()
+
+
+@pytest.mark.parametrize("kind", ["frame", "photo"])
+def test_each_hint_shows_more_up_to_the_goal_and_another_sheet_starts_again(kind, viewfinder):
+    shot, answer = follow(viewfinder, shots_of(1), kind=kind, show="hint")
+    lengths = [blue_pixels(answer)]
+    while "no more hints" not in answer["status"] and len(lengths) < 50:
+        answer = ask(viewfinder, shot, kind=kind, show="hint", next_hint=True)
+        lengths.append(blue_pixels(answer))
+    assert len(lengths) > 2
+    assert np.diff([0, *lengths[:-1]]).min() > 0  # the last may lie under the goal's mark
+    assert lengths[-1] == pytest.approx(blue_pixels(ask(viewfinder, shot, kind=kind)), rel=0.1)
+    assert "Hint gives more" in follow(viewfinder, shots_of(0), kind=kind, show="hint")[1]["status"]
+
+
+def test_a_check_of_an_empty_maze_does_not_give_the_route_away(viewfinder):
+    answer = ask(viewfinder, shots_of(0)[0], kind="photo", show="check")
+    assert "no line to check" in answer["status"]
+    assert blue_pixels(answer) == 0

@@ -17,6 +17,8 @@ const stage = new Stage(element("camera"), element("picture"), element("ripple")
 let still = null; // {kind, jpeg, isAnswered}: a frozen frame or a photo, in place of the camera
 let shown = null; // {kind, jpeg, answer}: the last picture that was answered, as it was sent
 let actions = []; // {fields, picture}: what the next requests are to ask for
+let guidance = "route"; // or "hint"
+let isChecking = false; // a still picture's drawn line, in place of the guidance
 let notice = null;
 let noticeTimer = null;
 let isAsking = false;
@@ -37,13 +39,17 @@ async function advance() {
 
 async function exchange(source, action) {
   const { kind, jpeg } = source ?? action.picture ?? { kind: "frame", jpeg: await grab() };
-  const answer = await link.ask({ kind, ...action.fields }, jpeg);
+  const answer = await link.ask({ kind, show: showing(), ...action.fields }, jpeg);
   if (!answer || source !== still) return;
   if (still) still.isAnswered = true;
   if (answer.refused) answer.status = answer.refused;
   if (answer.notice) tell(answer.notice);
   shown = { kind, jpeg, answer };
   stage.show(answer.jpeg ?? still?.jpeg ?? null);
+}
+
+function showing() {
+  return isChecking ? "check" : guidance;
 }
 
 function grab() {
@@ -58,7 +64,8 @@ function onLinkChange() {
 
 function lookAt(source) {
   [still, shown, actions] = [source, null, []];
-  if (!source) stage.show(null);
+  isChecking &&= !!source;
+  stage.show(source?.kind === "frame" ? stage.jpeg : (source?.jpeg ?? null));
 }
 
 function act(fields, picture) {
@@ -74,7 +81,18 @@ function tap(shares) {
 /** A frame with mazes stays with the live solver, which has seen more. Any other is read as a photo. */
 async function freeze() {
   lookAt(shown?.answer.jpeg ? { kind: "frame", jpeg: shown.jpeg } : { kind: "photo", jpeg: await grab() });
-  if (still.kind === "photo") stage.show(still.jpeg);
+}
+
+function guide(wanted) {
+  const fields = { next_hint: wanted === "hint" && showing() === "hint" };
+  [guidance, isChecking] = [wanted, false];
+  act(fields);
+}
+
+async function check() {
+  if (!still) await freeze();
+  [still.kind, isChecking] = ["photo", true];
+  act({});
 }
 
 async function choosePhoto() {
@@ -82,7 +100,6 @@ async function choosePhoto() {
   if (!file) return;
   try {
     lookAt({ kind: "photo", jpeg: await photoToJpeg(file, link.longestSidePx.photo) });
-    stage.show(still.jpeg);
   } catch {
     tell(`This browser cannot open ${file.name} as a picture.`);
   }
@@ -110,9 +127,10 @@ function render() {
   setText("status", trouble ?? shown?.answer.status ?? (still ? "Reading…" : "Point the camera at a maze."));
   element("status").style.setProperty("--colour", (!trouble && shown?.answer.colour) || TROUBLE_COLOUR);
   setText("freeze", still ? "Camera" : "Freeze");
+  for (const id of ["hint", "route", "check"]) element(id).setAttribute("aria-pressed", id === showing());
   element("forget").hidden = !shown?.answer.has_tapped_ends;
   element("photo").disabled = !link.longestSidePx;
-  for (const id of ["freeze", "save"]) element(id).disabled = !still && !!camera.trouble;
+  for (const id of ["check", "freeze", "save"]) element(id).disabled = !still && !!camera.trouble;
 }
 
 /** Only on a change, or a screen reader would repeat it for every frame. */
@@ -130,6 +148,9 @@ element("freeze").onclick = async () => {
   await (still ? lookAt(null) : freeze());
   advance();
 };
+element("hint").onclick = () => guide("hint");
+element("route").onclick = () => guide("route");
+element("check").onclick = check;
 element("forget").onclick = () => act({ forget_ends: true });
 element("save").onclick = save;
 element("photo").onclick = () => element("file").click();
