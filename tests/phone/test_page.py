@@ -12,7 +12,6 @@ import pytest
 from PIL import ExifTags, Image
 from playwright.sync_api import Error, expect
 
-from simulation.attempts import marked_pages
 from simulation.sheets import shortest_way
 from tests.phone.browser import (
     CHROMIUM,
@@ -33,6 +32,7 @@ from tests.phone.browser import (
 )
 from tests.phone.client import phone_command
 from tests.phone.footage import MAZES, SIDEWAYS, UPRIGHT, Shot, shots_of, write_clip
+from tests.vision.pages import BLUE, Page
 
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")
 
@@ -172,7 +172,8 @@ def test_hints_give_the_route_a_stretch_at_a_time(open_page):
     page, way = open_page(shots), MAZES[1].solution()
     press(page, "Hint")
     says(page, "Hint gives more")
-    first = until(page, lambda: (share := share_shown(page, shots, way)) < 0.5 and share)
+    until(page, lambda: share_shown(page, shots, way) < 0.5)
+    first = share_shown(page, shots, way)
     press(page, "Hint")
     until(page, lambda: first + 1 / len(way) < share_shown(page, shots, way) < WHOLE)
     press(page, "Route")
@@ -180,9 +181,12 @@ def test_hints_give_the_route_a_stretch_at_a_time(open_page):
 
 
 def test_a_childs_line_is_checked_in_the_camera_and_in_a_photo(open_page, tmp_path):
-    finished, unfinished = (marked.still for marked in marked_pages(1, 2))
-    cv2.imwrite(str(tmp_path / "finished.png"), finished.shoot())
-    page = open_page([Shot(unfinished.shoot(), unfinished.sheet, unfinished.view)])
+    def drawn_on(cells):
+        sheet = Page(doors=[(-1, 2), (11, 8)])
+        return sheet.line([(-0.7, 2), *sheet.way((0, 2), (10, 8))[:cells]], BLUE, 0.1).image
+
+    cv2.imwrite(str(tmp_path / "finished.png"), drawn_on(cells=None))
+    page = open_page([Shot(drawn_on(cells=9)[40:760, 40:760], None, None)])
     says(page, "Solved")
     press(page, "Check")
     says(page, "The line stops in the ring")
