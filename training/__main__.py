@@ -20,7 +20,7 @@ from training.networks import Layer, Segmenter, SignReader
 from training.optimiser import Orthogonalised
 
 JOBS = {  # the network, the module with its lessons, and the steps that the shipped one took
-    "segment": (Segmenter, "segmenting", 47_000),
+    "segment": (Segmenter, "segmenting", 46_000),
     "signs": (SignReader, "sign_reading", 8_000),
 }
 MATRIX_RATE, OTHER_RATE = 0.0045, 0.004  # at first; they fall steadily to nothing

@@ -21,7 +21,7 @@ BATCHES = (
     (4, 192),
 )  # scenes and side; on small ones alone, it leans on the edge
 USES = 4  # of each scene, turned and mirrored, since drawing one costs as much as learning from it
-RECENT = 1200  # scenes of each size, from which a batch is drawn
+RECENT = 700  # scenes of each size, from which a batch is drawn
 NEAR = (1.2, 3.5)  # pitches from a maze, between which all but `inside` stops being judged
 BY_OUTLINE, BY_THING = 0.7, 0.3  # pitches
 EMPHASIS = 3  # added to the weight of a small sign, cover or crossing

@@ -37,7 +37,9 @@ BLOT = (0.6, 0.3)  # of the walls' contrast: towards their colour, or any other
 NEWEST_WEIGHT = 0.35  # of a frame in the running mean of a sheet that is too noisy to read
 
 
-def reread(old: Reading, picture: Picture, pose: Pose, is_unchanged: bool) -> Reading | None:
+def reread(
+    old: Reading, picture: Picture, pose: Pose, is_unchanged: bool, are_signs_seen: bool
+) -> Reading | None:
     """The reading to go on with; None if the sheet no longer is that maze."""
     view = _view_of(picture, pose, old.view)
     if is_unchanged and old.outcome.reason not in (None, Reason.COVERED, Reason.GLARE):
@@ -45,7 +47,7 @@ def reread(old: Reading, picture: Picture, pose: Pose, is_unchanged: bool) -> Re
             image=cv2.addWeighted(view.image, NEWEST_WEIGHT, old.view.image, 1 - NEWEST_WEIGHT, 0)
         )
     layers = segment(view.image, view.seen)
-    if old.is_settled and _says_the_same(old, layers, _unclear(old, view, layers)):
+    if old.is_settled and are_signs_seen and _says_the_same(old, layers, _unclear(old, view, layers)):
         return old
     layers = with_second_view(view, layers)
     unclear = as_mask(_unclear(old, view, layers))
@@ -67,7 +69,12 @@ def reread(old: Reading, picture: Picture, pose: Pose, is_unchanged: bool) -> Re
         return old if has_swerved and not is_barred else new  # it keeps to one of two equal ways
     has_its_ends = new is None or all(
         end.kind in (Kind.CENTRE, Kind.CORNER)
-        or any(distances(end.xy, other.xy) < old.floor.pitch for other in new.candidates.possible)
+        or (end.mark and are_signs_seen)
+        or any(
+            distances(end.xy, other.xy) < old.floor.pitch
+            for other in new.candidates.possible
+            if (other.mark is None) == (end.mark is None)
+        )
         for end in old.found
     )
     return old if has_its_ends and not is_barred else new

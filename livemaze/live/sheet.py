@@ -30,7 +30,7 @@ class Sheet:
         self.watch = Watch(self.tracker.template, outline, floor.pitch * self.tracker.scale)
         self.id = self.rereads = self.frames_lost = self.frames_since_read = self._frames_since_look = 0
         self.change, self.latest = Change.NONE, self.tracker.template
-        self.is_urgent = self._were_signs_seen = False  # a sign has gone from its place
+        self.is_urgent, self.are_signs_seen = False, True  # it is urgent once a sign has gone from its place
         self._hull = cv2.convexHull(floor.outline).reshape(-1, 2)
         self.first_pose = self.pose
         self.show(Result(reading, mm))
@@ -76,9 +76,9 @@ class Sheet:
         if not self.frames_lost:
             reading, are_signs_seen = follow_signs(self.reading, picture, self.pose)
             self.revise(reading)
-            if self._were_signs_seen and not are_signs_seen:
+            if self.are_signs_seen and not are_signs_seen:
                 self.is_urgent = True
-            self._were_signs_seen = are_signs_seen
+            self.are_signs_seen = are_signs_seen
 
     def maze(self, framing: Framing) -> Maze:
         pose = self.pose

@@ -115,7 +115,15 @@ class Solver:
             is_struggling = sheet.reading.outcome.reason in NOISE and sheet.rereads < FRAMES_AVERAGED
             if sheet.frames_since_read >= (min(rest, NOISY_REREAD_AFTER) if is_struggling else rest):
                 old, pixels = sheet.reading, VIEWS_PER_READ * sheet.reading.view.seen.size
-                work = partial(self._reread, old, picture.copy(), sheet.pose, sheet.change, self._mm)
+                work = partial(
+                    _reread,
+                    old,
+                    picture.copy(),
+                    sheet.pose,
+                    sheet.change == Change.NONE,
+                    sheet.are_signs_seen,
+                    self._mm,
+                )
                 sheet.frames_since_read, sheet.rereads, sheet.is_urgent = 0, sheet.rereads + 1, False
                 return self._submit(work, pixels, partial(Solver._revise, sheet=sheet, look=sheet.latest))
         recent = [sheet for sheet in self._sheets if sheet.frames_lost <= EAGER_FRAMES]
@@ -124,12 +132,6 @@ class Solver:
             then = picture.copy()
             self._submit(partial(locate, then, size), size, partial(Solver._read, then=then, search=search))
         return None
-
-    @staticmethod
-    def _reread(old: Reading, picture: Picture, pose: Pose, change: Change, mm: Any) -> Result | bool:
-        """False if the maze is gone, and true if it is as it was."""
-        new = reread(old, picture, pose, change == Change.NONE)
-        return Result(new, mm) if new and new is not old else bool(new)
 
     def _revise(self, result: Result | bool, _: Picture, sheet: Sheet, look: np.ndarray) -> None:
         if sheet.change == Change.AT_REST and not (isinstance(result, Result) and result.reading.is_settled):
@@ -211,6 +213,14 @@ class Solver:
         self.waiting = waiting[0], waiting[1]
         if not self._is_waiting:
             self._given_in = None
+
+
+def _reread(
+    old: Reading, picture: Picture, pose: Pose, is_unchanged: bool, are_signs_seen: bool, mm: Any
+) -> Result | bool:
+    """False if the maze is gone, and true if it is as it was."""
+    new = reread(old, picture, pose, is_unchanged, are_signs_seen)
+    return Result(new, mm) if new and new is not old else bool(new)
 
 
 def _is_done(sheet: Sheet) -> bool:

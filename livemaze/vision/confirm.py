@@ -8,17 +8,18 @@ import numpy as np
 from livemaze.vision.ends import End, Kind
 from livemaze.vision.floor import Floor
 from livemaze.vision.plan import BAR, BARE, Plan, points_along
-from livemaze.vision.raster import as_mask, distances, filled, outlines_of, resampled, sample
+from livemaze.vision.raster import as_mask, distances, filled, outlines_of, quantile, resampled, sample
 from livemaze.vision.reasons import Reason
 from livemaze.vision.signs import Sign
 
 # Colours, as a share of the nearby walls' contrast:
+FAINT_BAR = 0.3
 ODD = 0.5  # a floor that differs by this from the floor round about is something else
 LANES = (-0.25, 0, 0.25)  # corridor widths from the route
 # In pitches:
 LARGE_SIGN = 1.35  # a wider one hides walls
 BARE_PATCH = 0.72  # the least radius of a patch with no walls that may be a scrap of paper
-RARE = 0.1  # of the maze, in all
+RARE = 0.17  # of the maze, in all
 
 
 def suspected_covers(floor: Floor, plan: Plan, signs: list[Sign], ends: list[End]) -> np.ndarray:
@@ -68,7 +69,12 @@ def doubt_about_route(floor: Floor, line: np.ndarray) -> Reason | None:
     beside = cv2.dilate(ink, np.ones((1, 2 * round(floor.corridor / 2) + 1))).min(
         axis=0
     )  # a wall may cross aslant
-    return Reason.FAINT if np.minimum(ink[1], beside).max() > BAR else None
+    bars = np.minimum(ink[1], beside)
+    # On ruled paper there are many pale bars, but a lone one may be a faint wall.
+    thin = cv2.morphologyEx(bars, cv2.MORPH_TOPHAT, np.ones((round(floor.pitch), 1)))
+    return (
+        Reason.FAINT if bars.max() > BAR or thin.max() > max(FAINT_BAR, 2.5 * quantile(thin, 0.97)) else None
+    )
 
 
 def doubt_about_walls(floor: Floor, plan: Plan, node: int) -> Reason | None:

@@ -35,6 +35,7 @@ FRAMED, WHOLE_WALL = 0.4, 0.82  # shares of an outline: that a frame makes up, a
 # In pitches:
 WIDEST_DOOR = 1.4  # that the walls alone can close; a wider one is closed by the network's `inside`
 SPILL = 0.35  # how far `inside` may run past the outer wall
+BY_EDGE = 0.7  # how far short of the picture's edge the outline of a cut maze may stop
 LEAST_COVER = 0.3  # the width of the thinnest thing that can hide a wall
 ALONG_WALL = 0.6  # the least share of wall where the picture's edge runs along the outer wall, not through
 
@@ -114,7 +115,7 @@ def find_floor(view: View, layers: Layers) -> Floor | None:
     middles = (room >= cv2.dilate(room, square(3)) - 0.3) & (room > 0) & (body > hidden)
     corridor = min(pitch, 2 * quantile(room[middles], 0.5, pitch / 2))
 
-    edge = cv2.dilate(as_mask(~view.seen), square(5))
+    edge = cv2.dilate(as_mask(~view.seen), square(2 * BY_EDGE * pitch))
     is_corridor = at_pixels(room, outline[at_pixels(edge, outline) > 0]) > 1.5
     cut = is_corridor.sum() * (is_corridor.sum() > (1 - ALONG_WALL) * is_corridor.size)
     return Floor(

@@ -41,6 +41,7 @@ def read_grid(floor: Floor) -> Plan | None:
     unexplained = np.zeros(mesh.shape[:2], bool)
     unexplained[rows, columns] = (lanes[-1] - lanes[0] > 0.6) & ~hidden
     unexplained[1::2, 1::2] = sample(floor.wall, mesh[1::2, 1::2]) > 0.5
+    unexplained &= sample(floor.ink.drawn_on, mesh) == 0
     has_slipped = any(unexplained.sum(axis).max() > max(2, SLIPPED * mesh.shape[axis] / 2) for axis in (0, 1))
     is_cut = floor.cut > 2 * floor.pitch and (sample(floor.hidden, mesh[1::2, 1::2]) > 0).any()
     is_walled = (wall > CLOSED)[is_outer].mean() > 0.5

@@ -34,7 +34,7 @@ POCKET, CHAMBER = (
     0.2,
 )  # shares of the maze: a gap into less than the first is no door, nor surely one below the second
 CENTRAL = 0.07  # of the maze's side
-ROUND = 0.035  # of the radius: how far a round outline strays from an ellipse
+ROUND = 0.05  # of the radius: how far a round outline strays from an ellipse
 
 
 def find_candidates(plan: Plan, floor: Floor, signs: list[Sign], walls: np.ndarray) -> Candidates:

@@ -33,7 +33,7 @@ class Region(NamedTuple):
 
     outline: np.ndarray
     pitch: float
-    confidence: float
+    confidence: float  # 1 if the outline is that of walls already read
     trust: float = 1  # by which `inside` is multiplied
 
 
@@ -74,5 +74,5 @@ def regions_in(layers: Layers, to_picture: np.ndarray) -> list[Region]:
         pitch, placed = quantile(layers.pitch[within], 0.5), project(outline, to_picture)
         if area(outline) > LEAST_CELLS * pitch**2:
             scale = np.sqrt(area(placed) / area(outline))
-            regions.append(Region(placed, pitch * scale, float(layers.inside[within].mean())))
+            regions.append(Region(placed, pitch * scale, min(0.999, float(layers.inside[within].mean()))))
     return sorted(regions, key=lambda region: -region.confidence)

@@ -142,7 +142,7 @@ def _framed(
     picture: Picture, region: Region, pitch_px: float, others: list[Region]
 ) -> tuple[View, Layers] | None:
     """Warps and segments, and again if that shows the maze to be other than a glance suggested."""
-    trust = region.trust
+    trust, is_exact = region.trust, region.confidence == 1
     for tries_left in reversed(range(MOST_WARPS)):
         view, layers = segmented(flatten(picture, region, pitch_px))
         layers = trusted(layers, trust)
@@ -164,7 +164,7 @@ def _framed(
             )
             points = np.vstack([region.outline, beyond.clip(0, picture.size)]).astype(np.float32)
             region = region._replace(outline=cv2.convexHull(points).reshape(-1, 2))
-        elif not tries_left or (np.abs(np.log(ratios)) < np.log([PITCH_SLACK, AREA_SLACK])).all():
+        elif is_exact or not tries_left or (np.abs(np.log(ratios)) < np.log([PITCH_SLACK, AREA_SLACK])).all():
             return view._replace(outline=outline), layers
     return None
 

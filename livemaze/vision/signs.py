@@ -80,7 +80,7 @@ def _described(outline: np.ndarray, view: View, layers: Layers, floor: Floor, pa
         width=min(cv2.minAreaRect(outline)[1]),
         is_sure=quantile(probabilities - layers.line[window][within], 0.8) > SURELY,
         is_coloured=saturation > COLOURED,
-        is_read=legend.start + legend.goal + legend.arrow > 0.5,
+        is_read=max(legend.start, legend.goal) > SURELY or legend.arrow > 0.97,
         lead=float(lead + (is_green and saturation > COLOURED) - (is_red and saturation > REDDEST_SKIN)),
     )
 

@@ -26,7 +26,7 @@ def paint_paper(canvas: Canvas) -> None:
     canvas.fill(page, pick(rng, [vivid(rng), pastel(rng), canvas.ink]) if is_illustrated else canvas.floor)
     if is_illustrated and margins.min() > 1 and rng.random() < 0.6:
         canvas.image[:] = backdrop(rng, len(canvas.image), "scenery")
-    elif rng.random() < 0.22:  # a printed frame
+    elif rng.random() < 0.15:  # a printed frame
         frame = canvas.frame(log_uniform(rng, 0.4, 2.2) * rng.uniform(0.9, 1.1, 4))
         canvas.stroke(frame, pick(rng, [canvas.ink, canvas.ink, vivid(rng)]), log_uniform(rng, 0.04, 0.45))
     if rng.random() < 0.45:
@@ -77,7 +77,13 @@ def paint_line(canvas: Canvas, is_open: np.ndarray, focus: np.ndarray, wall: flo
     halves = np.c_[puzzle.pairs[passable].T.ravel(), np.tile(count + np.arange(len(middles)), 2)]
     places = np.vstack([puzzle.centres, middles])
     start = int(np.hypot(*(puzzle.centres - focus - rng.normal(0, 2, 2)).T).argmin())
-    way = places[find_route(Graph.from_links(places, halves), start, int(rng.integers(count)))]
+    rim = puzzle.pairs[puzzle.pairs[:, 1] < 0, 0]
+    if rng.random() < 0.4:  # along the outer wall, where it could pass for that wall
+        along = np.flatnonzero(np.isin(puzzle.pairs, rim).all(axis=1) & is_open)
+        start = int(
+            puzzle.pairs[min(along, key=lambda n: np.hypot(*(puzzle.lines[n, 2] - focus)), default=0), 0]
+        )
+    way = places[find_route(Graph.from_links(places, halves), start, int(pick(rng, rim)))]
     doors = np.flatnonzero(is_open & (puzzle.pairs[:, 1] < 0))
     entry = places[start]
     if doors.size and rng.random() < 0.5:  # it comes in from outside
@@ -92,6 +98,8 @@ def paint_line(canvas: Canvas, is_open: np.ndarray, focus: np.ndarray, wall: flo
     if np.abs(colour - canvas.ink).max() < 60 or rng.random() < 0.45:  # pencil, or a fine pen like the ink
         colour = blend(canvas.ink, canvas.floor, rng.uniform(0.3 * (canvas.by_hand or wall < 0.07), 0.6))
         width = np.clip(rng.uniform(0.3, 0.7) * wall, 0.03, 0.08)
+    elif rng.random() < 0.2:  # a grey crayon
+        colour = blend(canvas.ink, canvas.floor, rng.uniform(0.3, 0.6))
     canvas.stroke(line[None], colour, width)
     canvas.stroke(line[None], "line", max(width, 4 / canvas.pitch))
 

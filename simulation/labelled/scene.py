@@ -76,7 +76,7 @@ def _painted(rng: Generator, maze: Puzzle, pitch: float, side: int) -> Canvas:
     pages.paint_paper(canvas)
     signs.paint_decoration(canvas)
     wall = paint_walls(canvas, is_open)
-    if rng.random() < 0.27 and maze.kind != "weave":
+    if rng.random() < 0.36 and maze.kind != "weave":
         pages.paint_line(canvas, is_open, focus, wall)
     if rng.random() < 0.62:
         for number, (middle, line, cell) in enumerate(zip(middles, maze.lines[ends], cells, strict=True)):
@@ -87,9 +87,9 @@ def _painted(rng: Generator, maze: Puzzle, pitch: float, side: int) -> Canvas:
         for spot in [*spots, *rng.choice(maze.centres, pick(rng, [0, 0, 3]))]:
             signs.paint_in_cell(canvas, spot, wall)
     pages.paint_blemishes(canvas)
-    if pitch < 30 and rng.random() < 0.42:
+    if pitch < 30 and rng.random() < 0.36:
         paint_cover(canvas)
-    if rng.random() < 0.15:
+    if rng.random() < 0.2:
         paint_thumb(canvas)
     canvas.masks["inside"] |= canvas.masks["wall"]
     return canvas

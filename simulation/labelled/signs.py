@@ -28,14 +28,29 @@ def _put(canvas: Canvas, sprite: np.ndarray, xy: np.ndarray, height: float, angl
 
 def paint_in_cell(canvas: Canvas, xy: np.ndarray, wall: float) -> None:
     rng, room = canvas.rng, 1 - wall
-    kind = weighted(rng, {"mark": 10, "letter": 6, "figure": 4, "cell": 2, "arrow": 1, "word": 0.7})
+    kind = weighted(rng, {"mark": 10, "letter": 6, "figure": 4, "cell": 3, "arrow": 1, "word": 0.7})
     xy = xy + rng.normal(0, 0.06 * room * rng.random(), 2)
     if kind == "mark":
         is_large = rng.random() < 0.15
         size = rng.uniform(0.9, 1.6) if is_large else max(0.3, room * rng.uniform(0.3, 0.9))
         _put(canvas, sprites.mark(rng, _colour(canvas, 0.2 * (size < 0.75 * room))), xy, size)
     elif kind == "cell":
-        _put(canvas, sprites.inked(np.full((8, 8), 255), _colour(canvas, 0)), xy, room)
+        _put(
+            canvas,
+            sprites.inked(
+                np.full((8, 8), 255),
+                pick(
+                    rng,
+                    [
+                        _colour(canvas, 0),
+                        _colour(canvas, 0),
+                        blend(canvas.floor, canvas.ink, rng.uniform(0.2, 0.55)),
+                    ],
+                ),
+            ),
+            xy,
+            room,
+        )
     elif kind == "letter":
         _put(canvas, sprites.letter(rng, _colour(canvas, 0.6)), xy, room * rng.uniform(0.42, 0.8))
     elif kind == "figure":
@@ -55,7 +70,9 @@ def paint_at_wall(canvas: Canvas, xy: np.ndarray, outward: np.ndarray, wall: flo
     """`xy` is in the middle of the outer wall. The signs of a fine maze are large beside its cells."""
     rng, heading = canvas.rng, np.arctan2(*outward[::-1])
     grown = log_uniform(rng, 1, max(1, (canvas.high - canvas.low).max() / 12))
-    kind = weighted(rng, {"arrow": 7, "word": 8, "figure": 4, "mark": 4 if is_door else 1, "bar": 1.5})
+    kind = weighted(
+        rng, {"arrow": 7, "word": 8, "figure": 4, "mark": 4 if is_door else 1, "bar": 3.5 if is_door else 1}
+    )
     clear = wall / 2 + rng.uniform(-0.06, 0.45)
     if kind == "arrow":
         sprite, length = sprites.arrow(rng, _colour(canvas, 0.6)), rng.uniform(0.6, 1.5) * grown
@@ -100,7 +117,7 @@ def _word_at(canvas: Canvas, xy: np.ndarray, outward: np.ndarray, grown: float) 
 def paint_decoration(canvas: Canvas) -> None:
     """Cartoons round the maze. They are labelled as signs: where they stand says whether they are ends."""
     rng = canvas.rng
-    for _ in range(pick(rng, [0, 0, 0, 0, 0, 2, 6])):
+    for _ in range(pick(rng, [0, 0, 0, 0, 0, 0, 2, 5])):
         size = log_uniform(rng, 0.7, 3)
         xy = pick(rng, canvas.frame(np.full(4, size * rng.uniform(0.35, 1.2)))[0])
         _put(canvas, sprites.figure(rng, canvas.ink), xy, size)

@@ -59,22 +59,24 @@ def _plain(canvas: Canvas, walls: np.ndarray) -> float:
     rng, width = canvas.rng, log_uniform(canvas.rng, 0.03, 0.3)
     is_hairline = width * canvas.pitch < 2 and rng.random() < 0.3
     _draw(canvas, walls, width, blend(canvas.ink, canvas.floor, rng.uniform(0, 0.7) * is_hairline), "wall")
-    if rng.random() < 0.25:  # an outer wall of another weight
+    if rng.random() < 0.06:  # a few walls are paler
+        pale = rng.permutation(walls)[: len(walls) // 12]
+        _draw(canvas, pale, width, blend(canvas.ink, canvas.floor, rng.uniform(0.3, 0.6)))
+    if rng.random() < 0.3:  # an outer wall of another weight
         rim = canvas.puzzle.lines[canvas.puzzle.pairs[:, 1] < 0]
         outer = walls[np.isin(walls[:, 2] @ [1, 1j], rim[:, 2] @ [1, 1j])]
-        _draw(canvas, outer, min(0.35, width * rng.uniform(1.3, 3)), canvas.ink, "wall")
+        _draw(canvas, outer, min(0.45, width * rng.uniform(1.3, 4.5)), canvas.ink, "wall")
     return width
 
 
 def _thick(canvas: Canvas, walls: np.ndarray) -> float:
-    most = 0.62 if canvas.puzzle.kind == "square" else 0.42
-    return _draw(
-        canvas,
-        walls,
-        min(most, pick(canvas.rng, [0.501, canvas.rng.uniform(0.28, most)])),
-        canvas.ink,
-        "wall",
-    )
+    rng, is_square = canvas.rng, canvas.puzzle.kind == "square"
+    width = min(0.62 if is_square else 0.42, pick(rng, [0.501, rng.uniform(0.28, 0.62)]))
+    if is_square and rng.random() < 0.6:  # a block maze has every post, even where no wall meets it
+        _draw(canvas, canvas.puzzle.lines[:, [0, 0]], width, canvas.ink, "wall")
+    if is_square and rng.random() < 0.25:  # the axes of a plot, right across the doors
+        canvas.stroke(canvas.frame(np.full(4, width / 2)), canvas.ink, rng.uniform(0.02, 0.06))
+    return _draw(canvas, walls, width, canvas.ink, "wall")
 
 
 def _many_coloured(canvas: Canvas, walls: np.ndarray) -> float:

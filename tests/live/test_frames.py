@@ -66,7 +66,7 @@ def test_the_route_is_found_again_when_the_stream_changes_size(scale, frame):
 
 def test_a_bad_frame_is_refused_and_the_route_stays(frame):
     solver = LiveSolver()
-    solver.update(frame)
+    solver.update(frame, wait=True)
     with pytest.raises(InputError, match="not NoneType"):
         solver.update(None)
     assert [maze.cells for maze in solver.update(frame)] == [MAZE.solution()]
@@ -106,6 +106,6 @@ def test_the_search_can_be_changed_in_mid_stream():
     frame, solver = held_up(printed(looped.sheet())).shoot(0), LiveSolver()
     shortest, wandering = (solve(frame, search=search)[0].cells for search in ("bfs", "backtrack"))
     assert len(shortest) < len(wandering)
-    assert solver.update(frame)[0].cells == shortest
+    assert solver.update(frame, wait=True)[0].cells == shortest
     solver.search = "backtrack"
     assert solver.update(frame)[0].cells == wandering

@@ -78,7 +78,7 @@ def test_given_ends_apply_only_to_the_maze_that_they_lie_in():
 
 def test_an_end_outside_the_frame_is_refused_and_the_route_stays():
     frame, solver = held_up(SHEET).shoot(0), LiveSolver()
-    solver.update(frame)
+    solver.update(frame, wait=True)
     with pytest.raises(InputError, match="goal 700,10 lies outside the 640 x 480"):
         solver.set_ends(goal=(700, 10))
     assert cells(solver.update(frame)) == [MAZE.solution()]

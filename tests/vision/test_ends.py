@@ -56,7 +56,6 @@ RULES = {  # the page, its start and its goal
     ),
     "an opening and a mark": (lambda: Page(doors=[TOP]).dot((7, 8), RED), (0, 2), (7, 8)),
     "an opening and a green mark": (lambda: Page(doors=[TOP]).dot((7, 8), GREEN), (7, 8), (0, 2)),
-    "the centre never starts": (lambda: Page(doors=[BOTTOM]), (10, 8), (5, 5)),
     "a closed rectangle": (lambda: Page(grid_maze(1, 8, 12)), (0, 0), (7, 11)),
 }
 
@@ -100,6 +99,10 @@ def test_bars_beside_a_narrow_strip_of_coloured_ground(seed):
 def test_the_corners_of_a_dark_panel_are_no_ends(seed):
     still = barred_on_a_panel(seed, -20, (10, 120, 150))
     assert still.verdict(solve(still.shoot())) != "wrong"
+
+
+def test_a_middle_cell_like_any_other_is_no_goal():
+    assert [maze.status for maze in solve(Page(doors=[BOTTOM]).image)] == ["no_ends"]
 
 
 def test_arrows_beyond_the_sheet_are_no_ends():

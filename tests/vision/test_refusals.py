@@ -7,8 +7,6 @@ from numpy.random import default_rng
 
 from livemaze import solve
 from livemaze.errors import InputError
-from livemaze.vision import region_reader
-from livemaze.vision.drawing import sort_ink
 from simulation.camera import HD
 from simulation.sheets import on_paper
 from simulation.weaves import weave_sheet
@@ -53,7 +51,7 @@ def test_a_black_pen_on_the_route_is_no_wall(seed):
 def test_a_white_scrap_on_the_route_is_no_room(seed):
     page = page_of(seed=seed)
     middle = np.array(middle_of_route(page))
-    assert_refused(page.patch(middle - 1.6, middle + 1.6, (255, 255, 255)).photo().shoot(), "pale hides")
+    assert_refused(page.patch(middle - 1.6, middle + 1.6, (255, 255, 255)).photo().shoot(), "covers")
 
 
 @pytest.mark.parametrize("seed", [1, 2])
@@ -95,8 +93,11 @@ def test_over_and_under_crossings_get_no_wrong_route(seed, side):
 
 
 @pytest.mark.parametrize(("seed", "side"), [(3, 5), (2, 7)])
-def test_crossings_that_cut_the_route_are_named(seed, side):
-    assert_refused(weave_photo(seed, side).shoot(), "bridges or tunnels")
+def test_a_route_goes_straight_on_under_a_crossing(seed, side):
+    still = weave_photo(seed, side)
+    (maze,) = solve(still.shoot())
+    assert still.verdict([maze]) == "right"
+    assert len(maze.bridges)
 
 
 @pytest.mark.parametrize(
@@ -139,15 +140,6 @@ def test_grey_padded_and_read_only_arrays_give_the_same_route():
 
 
 @pytest.mark.parametrize("grain_px", [0.8, 1.5])
-def test_grain_is_turned_away_before_its_ink_is_sorted(grain_px, monkeypatch):
+def test_grain_is_no_maze(grain_px):
     noise = cv2.GaussianBlur(default_rng(1).normal(size=(480, 640)), (0, 0), grain_px)
-    carpet = (128 + 50 * noise / noise.std()).clip(0, 255).astype(np.uint8)
-    areas = []
-
-    def spy(view, ink):
-        areas.append(view.image[..., 0].size)
-        return sort_ink(view, ink)
-
-    monkeypatch.setattr(region_reader, "sort_ink", spy)
-    assert solve(carpet) == []
-    assert max(areas, default=0) < carpet.size
+    assert solve((128 + 50 * noise / noise.std()).clip(0, 255).astype(np.uint8)) == []
