@@ -10,8 +10,8 @@ import livemaze
 from benchmarks import footage
 from benchmarks.results import Settings, amount, score
 from simulation.attempts import Marked, marked_pages
-from simulation.drawing import Look, shaped_sheet
-from simulation.judge import Verdict, resample
+from simulation.drawing import REACHES, Look, shaped_sheet
+from simulation.judge import Verdict, resample, wall_box
 from simulation.stills import staged
 
 NEAR = 1.6  # pitches within which the place that is ringed must lie
@@ -50,7 +50,7 @@ def _waypoint_error(seed: int, number: int, shape: str) -> float | None:
     sheet = shaped_sheet(rng, shape, int(rng.integers(9, 17)), Look(wall=0.1))
     still = staged(shape, sheet, rng)
     still = replace(still, view=replace(still.view, roll=rng.normal(0, 8)))
-    left, top, right, bottom = sheet.box
+    left, top, right, bottom = wall_box(sheet, 0.1 * sheet.routes[0][0, 2] / REACHES[shape])
     mazes = livemaze.solve(still.shoot(), mm=(right - left, bottom - top))
     if still.verdict(mazes) != "right":
         return None

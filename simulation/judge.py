@@ -58,6 +58,13 @@ def on_walls(route: np.ndarray, sheet_image: np.ndarray) -> bool:
     return bool((under.max(axis=1) < 50).mean() > 0.02)
 
 
+def wall_box(sheet, wall_px: float) -> np.ndarray:
+    """Left, top, right and bottom of a printed maze, between the middles of its outer walls."""
+    left, top, right, bottom = map(int, sheet.box)
+    ink = np.argwhere(sheet.image[top:bottom, left:right].max(axis=2) < 128)[:, ::-1] + np.array([left, top])
+    return np.concatenate([ink.min(axis=0) + wall_px / 2, ink.max(axis=0) - wall_px / 2])
+
+
 def runs_forward(route: np.ndarray, truth: np.ndarray) -> bool:
     to_start, to_goal = np.linalg.norm(truth[[0, -1], :2] - route[0], axis=1)
     return bool(to_start < to_goal)

@@ -12,8 +12,8 @@ from numpy.random import default_rng
 from livemaze import InputError, LiveSolver, solve, solve_matrix
 from livemaze.api import check
 from simulation.attempts import STATUSES, marked_pages
-from simulation.drawing import Look, shaped_sheet
-from simulation.judge import resample
+from simulation.drawing import REACHES, Look, shaped_sheet
+from simulation.judge import resample, wall_box
 from simulation.sheets import GREEN, RED
 from tests.vision.pages import BLUE, Page, grid_maze
 
@@ -49,7 +49,7 @@ def test_a_size_that_is_none_is_refused(mm):
 @pytest.mark.parametrize("shape", ["round", "hexagonal"])
 def test_with_no_grid_there_are_few_waypoints_and_their_legs_keep_clear(shape):
     sheet = shaped_sheet(default_rng(1), shape, 10, Look(wall=0.1))
-    left, top, right, bottom = sheet.box
+    left, top, right, bottom = wall_box(sheet, 0.1 * sheet.routes[0][0, 2] / REACHES[shape])
     (maze,) = solve(sheet.image, mm=(right - left, bottom - top))
     room = cv2.distanceTransform(np.uint8(sheet.image[..., 1] > 128), cv2.DIST_L2, 5)
     x, y = (resample(maze.waypoints, 2)[0] + np.array([left, top])).round().astype(int).T

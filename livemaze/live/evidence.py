@@ -16,6 +16,7 @@ from livemaze.vision.pipeline import with_second_view
 from livemaze.vision.plan import SURELY_CLOSED
 from livemaze.vision.raster import (
     as_mask,
+    at_pixels,
     clearance,
     disc,
     distances,
@@ -24,6 +25,7 @@ from livemaze.vision.raster import (
     quantile,
     resampled,
     sample,
+    square,
     to_grey,
 )
 from livemaze.vision.reading import Reading, read_layers
@@ -34,6 +36,9 @@ from livemaze.vision.warp import View, mesh_over, seen_of
 NEAR_COVER = 0.8  # pitches from a cover, within which its shadow and blur spoil what is seen
 BARE = 0.95  # pitches from any wall; walls that vanish so widely are covered, not rubbed out
 BLOT = (0.6, 0.3)  # of the walls' contrast: towards their colour, or any other
+UNCHANGED = 0.02  # square pitches
+ANOTHER_MAZE = 0.03  # the share of the maze that turns from wall to floor or back; then nothing old is kept
+LITTLE_COVERED = 0.15  # of the maze; with more, the changes may be the cover's own
 NEWEST_WEIGHT = 0.35  # of a frame in the running mean of a sheet that is too noisy to read
 
 
@@ -47,16 +52,23 @@ def reread(
             image=cv2.addWeighted(view.image, NEWEST_WEIGHT, old.view.image, 1 - NEWEST_WEIGHT, 0)
         )
     layers = segment(view.image, view.seen)
-    if old.is_settled and are_signs_seen and _says_the_same(old, layers, _unclear(old, view, layers)):
+    unclear = as_mask(_unclear(old, view, layers))
+    walls, signs, lines = (
+        _changed(old, getattr(old.layers, name), getattr(layers, name), unclear)
+        for name in ("wall", "sign", "line")
+    )
+    is_uncovered = (old.floor.hidden & old.floor.body > unclear).any()
+    if old.is_settled and are_signs_seen and max(walls, signs, lines) < UNCHANGED and not is_uncovered:
         return old
     layers = with_second_view(view, layers)
-    unclear = as_mask(_unclear(old, view, layers))
-    layers = Layers(
-        *(cv2.copyTo(before, unclear, now) for before, now in zip(old.layers, layers, strict=True))
-    )
-    view = view._replace(
-        image=cv2.copyTo(old.view.image, unclear, view.image), seen=view.seen | old.view.seen
-    )
+    is_another = walls > ANOTHER_MAZE * old.cell_count and unclear[old.floor.body > 0].mean() < LITTLE_COVERED
+    if not is_another:
+        layers = Layers._make(
+            cv2.copyTo(before, unclear, now) for before, now in zip(old.layers, layers, strict=True)
+        )
+        view = view._replace(
+            image=cv2.copyTo(old.view.image, unclear, view.image), seen=view.seen | old.view.seen
+        )
     if new := read_layers(view, layers):
         new = replace(new, search=old.search, given=old.given, found=in_same_order(new.found, old.found))
     if old.outcome.status != "solved":
@@ -70,6 +82,7 @@ def reread(
     has_its_ends = new is None or all(
         end.kind in (Kind.CENTRE, Kind.CORNER)
         or (end.mark and are_signs_seen)
+        or at_pixels(unclear, end.xy)
         or any(
             distances(end.xy, other.xy) < old.floor.pitch
             for other in new.candidates.possible
@@ -118,30 +131,21 @@ def _unclear(old: Reading, view: View, layers: Layers) -> np.ndarray:
 
 def _is_new_blot(old: Reading, view: View) -> np.ndarray:
     """Where something too wide for a wall or a sign has come, whatever the network takes it for."""
-    floor, mesh = old.floor, mesh_over(view.image)
+    floor, (height, width) = old.floor, view.seen.shape
     ratios = (to_grey(old.view.image)[::4, ::4] + 1.0) / (to_grey(view.image)[::4, ::4] + 1.0)
     gain = quantile(ratios[(floor.body[::4, ::4] > 0) & view.seen[::4, ::4]], 0.3, 1)
-    (ink, odd), (ink_before, odd_before) = (
-        floor.ink.at(mesh, cv2.convertScaleAbs(view.image, alpha=gain)),
-        floor.ink.at(mesh),
-    )
-    is_strange = (ink > BLOT[0]) | (odd > odd_before + BLOT[1])
-    width = max(floor.pitch, 2 * (floor.pitch - floor.corridor)) / 4
-    blots = cv2.morphologyEx(as_mask(is_strange), cv2.MORPH_OPEN, disc(width + 1)) > 0
-    is_new = clearance(blots & ((ink_before < BLOT[0]) | (odd > odd_before + BLOT[1]))) < width
-    return cv2.resize(as_mask(blots & is_new), view.seen.shape[::-1]) > 0
+    points = np.dstack(np.meshgrid(np.arange(0.5, width, 2), np.arange(0.5, height, 2)))
+    ink, odd = floor.ink.at(points, cv2.convertScaleAbs(view.image, alpha=gain))
+    ink_before, odd_before = floor.ink.at(points)
+    is_tinted, side = odd > odd_before + BLOT[1], max(floor.pitch, 2 * (floor.pitch - floor.corridor)) / 2
+    blots = cv2.morphologyEx(as_mask((ink > BLOT[0]) | is_tinted), cv2.MORPH_OPEN, square(side)) > 0
+    is_near_new = clearance(blots & ((ink_before < BLOT[0]) | is_tinted)) < side
+    return cv2.resize(as_mask(blots & is_near_new), (width, height)) > 0
 
 
-def _says_the_same(old: Reading, layers: Layers, unclear: np.ndarray) -> bool:
-    """Whether no wall and no sign has come or gone, so that nothing need be worked out again."""
-    slack = disc(old.floor.pitch / 2.5)
-    for before, now in (
-        (old.layers.wall, layers.wall),
-        (old.layers.sign, layers.sign),
-        (old.layers.line, layers.line),
-    ):
-        near = cv2.dilate(old.floor.body, np.ones((2 * round(old.floor.pitch),) * 2)) > as_mask(unclear)
-        gone, come = before - cv2.dilate(now, slack), now - cv2.dilate(before, slack)
-        if np.count_nonzero((np.maximum(gone, come) > 0.5) & near) > 2:
-            return False
-    return not (old.floor.hidden & old.floor.body > unclear).any()
+def _changed(old: Reading, before: np.ndarray, now: np.ndarray, unclear: np.ndarray) -> float:
+    """How much of a layer has come or gone in and by the maze, in square pitches."""
+    floor, slack = old.floor, disc(old.floor.pitch / 2.5)
+    counts = cv2.dilate(floor.body, square(2 * floor.pitch)) > unclear
+    gone, come = before - cv2.dilate(now, slack), now - cv2.dilate(before, slack)
+    return int(np.count_nonzero((np.maximum(gone, come) > 0.5) & counts)) / floor.pitch**2

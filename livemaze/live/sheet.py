@@ -18,6 +18,7 @@ from livemaze.vision.picture import Framing, Picture
 from livemaze.vision.raster import UNIT_SQUARE, project
 from livemaze.vision.reading import Reading
 
+TURNS_DEGREES = (0, -9, 9, -18, 18)  # by which a sheet may have turned while it was read
 EAGER_FRAMES = 8  # for which a lost sheet is sought in every frame
 FRAMES_PER_LOOK = 3  # so that the route of a swapped sheet is gone by the third
 
@@ -56,8 +57,14 @@ class Sheet:
 
     def catch_up(self, picture: Picture) -> None:
         """Finds the sheet in a frame that is some frames later than the one that was read."""
-        self.frames_lost = 1
-        self.follow(picture)
+        middle = self.outline.mean(axis=0).tolist()
+        for degrees in TURNS_DEGREES:
+            turn = np.vstack([cv2.getRotationMatrix2D(middle, degrees, 1), [0, 0, 1]])
+            self.resume(self.first_pose._replace(to_frame=turn @ self.first_pose.to_frame))
+            self._frames_since_look, self.is_urgent = FRAMES_PER_LOOK, False
+            self.follow(picture)
+            if not self.frames_lost:
+                break
         self.tracker.stop()
 
     def resume(self, pose: Pose) -> None:

@@ -108,7 +108,7 @@ def test_a_maze_never_seen_whole_gets_no_route():
 
 def test_frames_too_noisy_to_read_one_by_one_are_read_together():
     clip, rng = held_up(printed(grid_maze(2, 14).sheet()), sway=0.5), np.random.default_rng(1)
-    frames = [0.3 * clip.shoot(index) + rng.normal(0, 20, (480, 640, 1)) for index in range(20)]
+    frames = [0.3 * clip.shoot(index) + rng.normal(0, 28, (480, 640, 1)) for index in range(20)]
     frames = [frame.clip(0, 255).astype(np.uint8) for frame in frames]
     assert not any(maze.status == "solved" for frame in frames[::5] for maze in solve(frame))
     solver = LiveSolver()
