@@ -7,7 +7,7 @@ import numpy as np
 
 from livemaze.vision.ends import End, Kind
 from livemaze.vision.floor import Floor
-from livemaze.vision.plan import BAR, BARE, Plan, points_along
+from livemaze.vision.plan import BAR, BARE, Plan, most_along, points_along
 from livemaze.vision.raster import as_mask, distances, filled, outlines_of, quantile, resampled, sample
 from livemaze.vision.reasons import Reason
 from livemaze.vision.signs import Sign
@@ -19,7 +19,7 @@ LANES = (-0.25, 0, 0.25)  # corridor widths from the route
 # In pitches:
 LARGE_SIGN = 1.35  # a wider one hides walls
 BARE_PATCH = 0.72  # the least radius of a patch with no walls that may be a scrap of paper
-RARE = 0.17  # of the maze, in all
+RARE = (0.2, 0.36)  # of the maze, in all: with no lattice, and with one
 
 
 def suspected_covers(floor: Floor, plan: Plan, signs: list[Sign], ends: list[End]) -> np.ndarray:
@@ -36,23 +36,33 @@ def suspected_covers(floor: Floor, plan: Plan, signs: list[Sign], ends: list[End
             and not is_end(sign.xy, sign.width)
         ):
             figures |= filled(figures.shape, sign.outline)
-    patches, radii = figures.copy(), (floor.room + (pitch - floor.corridor) / 2) * (floor.body > floor.hidden)
-    for outline in outlines_of(as_mask(radii > BARE_PATCH * pitch) | floor.blank):
-        middle, radius = cv2.minEnclosingCircle(outline)
-        if not is_end(np.array(middle), radius):
-            cv2.circle(
-                patches,
-                np.rint(middle).astype(int).tolist(),
-                round(radius + BARE_PATCH * pitch),
-                1,
-                cv2.FILLED,
-            )
-    if not 0 < np.count_nonzero(patches != figures) < RARE * floor.body.sum() or floor.has_loops(
-        floor.hidden | patches
-    ):
+    radii = (floor.room + (pitch - floor.corridor) / 2) * (floor.body > floor.hidden)
+    bare = as_mask(radii > BARE_PATCH * pitch) | floor.blank
+    for post in plan.bare_posts():
+        cv2.circle(bare, np.rint(post).astype(int).tolist(), 1, 1, cv2.FILLED)
+    patches, centre = figures.copy(), floor.outline.mean(axis=0)
+    for middle, radius in map(cv2.minEnclosingCircle, outlines_of(bare)):
+        xy, reach = np.rint(middle), round(radius + BARE_PATCH * pitch)
+        if not is_end(xy, radius - pitch / 2) and distances(xy, centre) > pitch / 2:
+            cv2.circle(patches, xy.astype(int).tolist(), reach, 1, cv2.FILLED)
+    is_rare = 0 < np.count_nonzero(patches > figures) < RARE[bool(plan.lattice)] * floor.body.sum()
+    if not is_rare or has_loops(floor, plan, floor.hidden | patches):
         return figures
-    is_suspect = plan.lattice and (floor.blank & patches).any()
-    return patches if is_suspect or floor.has_loops(floor.hidden | figures) else figures
+    is_blank = (floor.blank & patches).any()
+    is_suspect = (plan.lattice and (is_blank or len(plan.bare_posts()))) or has_loops(
+        floor, plan, floor.hidden | figures
+    )
+    return patches if is_suspect else figures
+
+
+def has_loops(floor: Floor, plan: Plan, hidden: np.ndarray) -> bool:
+    """Whether some wall stands free, with corridor seen all round it."""
+    if plan.lattice:
+        is_open = plan.is_open & ~plan.narrow & (most_along(hidden, plan.nodes[plan.links]) == 0)
+        return int(is_open.sum()) > len(plan.nodes) - len(np.unique(plan.parts(is_open)))
+    barred = as_mask((floor.room == 0) | (hidden > 0) | (floor.body == 0))
+    sizes = cv2.connectedComponentsWithStats(barred)[2][1:, [cv2.CC_STAT_WIDTH, cv2.CC_STAT_HEIGHT]]
+    return int(np.count_nonzero(sizes.max(axis=1) > floor.pitch / 2)) > 1
 
 
 def doubt_about_route(floor: Floor, line: np.ndarray) -> Reason | None:

@@ -27,6 +27,7 @@ from livemaze.vision.warp import View
 
 COVERED, SURELY_COVERED = 0.4, 0.8  # between these probabilities, a cover must also differ from the floor:
 UNLIKE_FLOOR = 0.2  # by this share of the walls' contrast
+MAY_BE_COVERED = 0.27
 BURNT_OUT = 248  # the level of a glint, where less makes a cover
 FADED, FULL_INK = 0.15, 0.75  # the probability of a wall, and its ink as a share of the others'
 SURELY_OUTSIDE = 0.08  # the probability of `inside`
@@ -36,6 +37,7 @@ FRAMED, WHOLE_WALL = 0.4, 0.82  # shares of an outline: that a frame makes up, a
 WIDEST_DOOR = 1.4  # that the walls alone can close; a wider one is closed by the network's `inside`
 SPILL = 0.35  # how far `inside` may run past the outer wall
 BY_EDGE = 0.7  # how far short of the picture's edge the outline of a cut maze may stop
+HALO = 0.45  # by which a cover is widened, for its shadow and blur
 LEAST_COVER = 0.3  # the width of the thinnest thing that can hide a wall
 ALONG_WALL = 0.6  # the least share of wall where the picture's edge runs along the outer wall, not through
 
@@ -72,12 +74,6 @@ class Floor(NamedTuple):
             ((at_pixels(self.room, self.outline) < 2) | (at_pixels(self.hidden, self.outline) > 0)).mean()
         )
 
-    def has_loops(self, hidden: np.ndarray) -> bool:
-        """Whether some wall stands free, with corridor seen all round it."""
-        barred = as_mask((self.room == 0) | (hidden > 0) | (self.body == 0))
-        sizes = cv2.connectedComponentsWithStats(barred)[2][1:, [cv2.CC_STAT_WIDTH, cv2.CC_STAT_HEIGHT]]
-        return int(np.count_nonzero(sizes.max(axis=1) > self.pitch / 2)) > 1
-
 
 def find_floor(view: View, layers: Layers) -> Floor | None:
     inside = _piece(as_mask((layers.inside > 0.5) & view.seen), filled(view.seen.shape, view.outline))
@@ -103,6 +99,9 @@ def find_floor(view: View, layers: Layers) -> Floor | None:
         return None
     # No wall meets a frame, a card's edge or a title. They go, if the maze is whole without them.
     is_rim = np.bincount(labels, cv2.erode(body, square(1.4 * pitch))[pieces > 0], count) == 0
+    is_rim[pieces[cv2.dilate(as_mask(layers.covered > MAY_BE_COVERED) & body, square(pitch)) > 0]] = (
+        False  # or cut loose
+    )
     if (is_own & is_rim).any() and (inner := enclosed(is_own & ~is_rim)) is not None:
         is_walled = _along_outline(body, is_own[pieces])
         gaps = np.count_nonzero(is_walled > np.roll(is_walled, 1))
@@ -131,18 +130,28 @@ def _covers(
     view: View, layers: Layers, ink: Ink, inside: np.ndarray, pitch: float
 ) -> tuple[np.ndarray, np.ndarray]:
     """What is covered, and what may be: to the network, any wide room may be a scrap of paper."""
-    is_burnt_out = cv2.inRange(view.image, np.full(3, BURNT_OUT), np.full(3, 255)) > 0
-    is_glint = is_burnt_out & (ink.paper_level < BURNT_OUT - 20)
-    is_likely = (layers.covered > np.maximum(np.where(is_glint, COVERED / 4, COVERED), layers.sign)) & (
-        cv2.dilate(inside, square(4 * pitch)) > 0
+    is_near = cv2.dilate(inside, square(4 * pitch)) > 0
+    likely: np.ndarray = cv2.morphologyEx(
+        as_mask((layers.covered > np.maximum(COVERED, layers.sign)) & is_near),
+        cv2.MORPH_OPEN,
+        disc(LEAST_COVER * pitch),
     )
-    likely: np.ndarray = cv2.morphologyEx(as_mask(is_likely), cv2.MORPH_OPEN, disc(LEAST_COVER * pitch))
     count, pieces = labelled(likely)
     ys, xs = np.nonzero(likely & inside & (layers.wall < 0.5))
     labels, (towards, aside) = pieces[ys, xs], ink.at(np.column_stack([xs, ys]))
     shows = (np.abs(towards) + aside > UNLIKE_FLOOR) | (layers.covered[ys, xs] > SURELY_COVERED)
     is_cover = np.bincount(labels, shows, count) >= np.bincount(labels, minlength=count) / 3
-    return cv2.dilate(likely & is_cover[pieces], square(3)), likely & ~is_cover[pieces]
+    hidden = likely & is_cover[pieces]
+    if ink.paper_level < BURNT_OUT - 20:  # a glint washes out more than the network marks
+        burnt = cv2.morphologyEx(
+            cv2.inRange(view.image, np.full(3, BURNT_OUT), np.full(3, 255)), cv2.MORPH_OPEN, disc(pitch / 2)
+        )
+        count, pieces = labelled(burnt)
+        hidden |= (np.bincount(pieces[layers.covered > COVERED / 4], minlength=count) > 0)[pieces] & (
+            pieces > 0
+        )
+    hidden = cv2.dilate(hidden, square(HALO * pitch))
+    return hidden, as_mask((layers.covered > MAY_BE_COVERED) & (inside > hidden) & (layers.sign < 0.5))
 
 
 def _enclosed(

@@ -28,6 +28,7 @@ BESIDE = 1.3  # how far from a door or the wall a sign may stand; a large one, a
 BEYOND_DOOR = (0.8, 1.2, 1.6, 2.0)
 ALONGSIDE = 0.5  # how far outside the wall stray marks are looked for
 HUB = 0.72  # the least radius of a room, walls included
+TINY = 30  # cells
 MARK = 0.36  # of the walls' contrast
 POCKET, CHAMBER = (
     0.05,
@@ -43,15 +44,26 @@ def find_candidates(plan: Plan, floor: Floor, signs: list[Sign], walls: np.ndarr
     low, extent = floor.outline.min(axis=0), np.ptp(floor.outline, axis=0)
     is_rectangle = plan.lattice or area(floor.outline) > 0.88 * extent.prod()
     sure = _with_signs(plan, floor, sure_doors, [sign for sign in signs if sign.is_sure])
+    if len(sure_doors) == 1 and not plan.lattice:  # a word beside the wall may be at a door that was missed
+        sure = [
+            end
+            for end in sure
+            if end.kind != Kind.SIGN_OUTSIDE or any(each.gap_to(end.xy) < floor.pitch / 2 for each in signs)
+        ]
     if any(_leads_on(floor, walls, door.xy) for door in sure_doors):
         sure = [end for end in sure if end.kind == Kind.SIGN]
+    # A few boxes on a shelf can pass for a tiny maze, but some are sealed off.
+    is_joined = (
+        _in_main_parts(plan, 0.5).sum() > 0.9 * (len(plan.nodes) - len(plan.mouths))
+        or area(floor.outline) > TINY * floor.pitch**2
+    )
     return Candidates(
         sure=sure,
         possible=_with_signs(plan, floor, possible_doors, signs),
         centre=_centre(plan, floor),
         corners=[_corner(plan, floor, xy) for xy in low + UNIT_SQUARE[::2] * extent if is_rectangle],
         is_all_seen=not plan.hidden.any(),
-        is_bare=len(sure) < 2 and not _has_stray_marks(plan, floor, sure),
+        is_bare=len(sure) < 2 and is_joined and not _has_stray_marks(plan, floor, sure),
         top_left=low,
     )
 

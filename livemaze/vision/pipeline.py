@@ -24,6 +24,7 @@ MOST_WARPS = 4
 CROPPED = 0.3  # the share of a maze's outline that lies along the picture's edge
 VOUCHED = 5  # the factor on `inside`
 FEW_CELLS = 150
+FINE_PITCH_PX, ROOM_TO_SPARE = 6.5, 0.16
 GROWTH = 1.5  # of its radius, by which a view is widened where the maze runs off it
 PITCH_SLACK, AREA_SLACK = 1.22, 1.12  # ratios by which a maze may differ from what its view was made for
 SURELY_INSIDE = 0.85  # the mean probability over a maze
@@ -40,6 +41,8 @@ def read_mazes(picture: Picture, request: Request) -> list[Reading]:
     for pixels in GLANCE_PIXELS:
         readings = read_regions(picture, locate(picture, pixels), request, readings)
         if any(each.is_settled for each in readings) and not unplaced(request.given, readings):
+            if pixels != GLANCE_PIXELS[-1] and _may_have_fellows(picture, readings):
+                readings = read_regions(picture, locate(picture, GLANCE_PIXELS[-1]), request, readings)
             break
     if all(xy is not None for xy in request.given) and unplaced(request.given, readings):
         ends = np.array(request.given)  # they vouch for a maze there, however unsure the network is
@@ -76,7 +79,7 @@ def read_regions(
     while pending and misses < MOST_MISSES:
         region = pending.pop(0)
         rivals = [each for each in readings if overlap(region.outline, placed_outline(each))]
-        if any(each.is_settled or _is_same_place(region, each) for each in rivals):
+        if any(each.is_settled or each.is_covered or _is_same_place(region, each) for each in rivals):
             continue
         reading = _read_region(picture, region, request, pitches_px, pending)
         rivals = [each for each in readings if reading and overlap(*map(placed_outline, (reading, each)))]
@@ -85,6 +88,15 @@ def read_regions(
         else:
             misses += 1
     return with_ends_given(list(readings), [_in_view(request.given, each.view) for each in readings])
+
+
+def _may_have_fellows(picture: Picture, readings: list[Reading]) -> bool:
+    """Whether there is room for more mazes, so fine that the first glance could miss them."""
+    glanced = np.sqrt(GLANCE_PIXELS[0] / picture.size.prod())
+    is_fine = min(each.floor.pitch * each.view.scale for each in readings) * glanced < FINE_PITCH_PX
+    return (
+        is_fine and sum(area(placed_outline(each)) for each in readings) < ROOM_TO_SPARE * picture.size.prod()
+    )
 
 
 def _is_same_place(region: Region, reading: Reading) -> bool:
@@ -132,6 +144,8 @@ def _read_region(
         if reading.is_settled and reading.is_surely_maze:
             return reading
         best = best or (reading if reading.is_surely_maze else None)
+        if best and best.is_covered:
+            break
         pitches_px = [
             each for each in pitches_px[1:] if each > PITCHES_PX[0] or reading.cell_count < FEW_CELLS
         ]

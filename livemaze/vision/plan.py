@@ -56,6 +56,18 @@ class Plan:
         """For each node, a number that it shares with all that these links join it to."""
         return components(len(self.nodes), self.links[chosen])
 
+    def bare_posts(self) -> np.ndarray:
+        """The places on a lattice where four cells meet with no wall between them."""
+        rows, columns, _ = self.lattice or (0, 0, False)
+        first, second = self.links[self.may_be_open & ~self.hidden].T
+        joined = np.zeros((2, len(self.nodes)), bool)
+        joined[0, first[second == first + 1]] = joined[1, first[second == first + columns]] = True
+        right, down = joined[:, : rows * columns].reshape(2, rows, columns)
+        cells = self.nodes[: rows * columns].reshape(rows, columns, 2)
+        return ((cells[:-1, :-1] + cells[1:, 1:]) / 2)[
+            right[:-1, :-1] & right[1:, :-1] & down[:-1, :-1] & down[:-1, 1:]
+        ]
+
     def links_on(self, nodes: np.ndarray) -> np.ndarray:
         """A mask of the links between these nodes."""
         chosen = np.zeros(len(self.nodes), bool)

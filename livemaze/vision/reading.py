@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from livemaze.choices import Search
-from livemaze.vision.confirm import doubt_about_route, doubt_about_walls, suspected_covers
+from livemaze.vision.confirm import doubt_about_route, doubt_about_walls, has_loops, suspected_covers
 from livemaze.vision.corridors import centred, read_corridors
 from livemaze.vision.ends import Candidates, End, Kind, choose_ends, with_given
 from livemaze.vision.floor import Floor, find_floor
@@ -51,6 +51,11 @@ class Reading:
     @property
     def is_settled(self) -> bool:
         return self.outcome.status in ("solved", "no_route")
+
+    @property
+    def is_covered(self) -> bool:
+        """No other view of the same picture can do better, and one might miss the cover."""
+        return self.outcome.reason in (Reason.COVERED, Reason.GLARE) and bool(self.plan.hidden.any())
 
     @property
     def cell_count(self) -> float:
@@ -106,17 +111,24 @@ class Reading:
             return Outcome("unreadable", plan.is_open, reason=Reason.FAINT)
         if (suspect := suspected_covers(floor, plan, self.signs, self.ends)).any():
             plan = replace(plan, hidden=plan.hidden | (most_along(suspect, plan.nodes[plan.links]) > 0))
-        has_loops = bool(plan.hidden.any()) and floor.has_loops(floor.hidden | suspect)
-        if has_loops and floor.cut > 2 * floor.pitch:
+        loops = bool(plan.hidden.any()) and has_loops(floor, plan, floor.hidden | suspect)
+        if loops and floor.cut > 2 * floor.pitch:
             return Outcome("unreadable", plan.is_open, reason=Reason.OUT_OF_VIEW)
         start, goal = (end.node for end in self.ends)
-        outcome = route_through(plan, start, goal, self.search, floor.pitch, has_loops)
+        outcome = route_through(plan, start, goal, self.search, floor.pitch, loops)
         doubt = None
         if outcome.status == "solved":
             doubt = doubt_about_route(floor, self.line_along(outcome.route))
         elif outcome.status == "no_route":
             is_guess = any(end.kind in (Kind.CENTRE, Kind.SIGN_OUTSIDE) for end in self.ends)
-            doubt = Reason.FAINT if is_guess else doubt_about_walls(floor, plan, start)
+            is_covered = plan.hidden.any() or floor.blank.any()
+            doubt = (
+                Reason.COVERED
+                if is_covered
+                else Reason.FAINT
+                if is_guess
+                else doubt_about_walls(floor, plan, start)
+            )
         return Outcome("unreadable", plan.is_open, reason=doubt) if doubt else outcome
 
     def _has_glare(self) -> bool:

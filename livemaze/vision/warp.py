@@ -26,6 +26,7 @@ MOST_PIXELS = 7e6
 MARGIN, MARGIN_SHARE = 2.0, 0.07  # round the maze, for its signs: in pitches, and of its side
 FOUR_SIDED = 0.86  # the least share of its quadrilateral that a hull fills
 STRAIGHT = 0.025  # of a side's length: how far the outline may stray from it
+SKEWED = 0.75  # the greatest cosine of a corner
 ASKEW = 0.04  # of the longer side
 FORESHORTENED = 0.4  # the least length of a side, as a share of the opposite one
 
@@ -98,7 +99,8 @@ def find_corners(outline: np.ndarray) -> np.ndarray | None:
     with np.errstate(all="ignore"):
         fitted = meetings[:, :2] / meetings[:, 2:]
     is_near = (distances(fitted, corners) < 0.3 * lengths.min()).all()
-    if not is_near or (lengths < FORESHORTENED * np.roll(lengths, 2)).any():
+    cosines = (sides * np.roll(sides, 1, axis=0)).sum(axis=1) / (lengths * np.roll(lengths, 1))
+    if not is_near or np.abs(cosines).max() > SKEWED or (lengths < FORESHORTENED * np.roll(lengths, 2)).any():
         return None
     rightwards = sides[:, 0] / lengths
     return np.roll(fitted, -np.argmax(rightwards - np.roll(rightwards, 2)), axis=0)
