@@ -49,7 +49,7 @@ class Solver:
         self._mm, self._frame, self._numbers = mm, 0, count()
         self._sheets: list[Sheet] = []
         self._departed: deque[Sheet] = deque(maxlen=SHEETS_REMEMBERED)
-        self._detector, self._pitches = Detector(), cycle(PITCHES_PX[:2])
+        self._detector, self._pitches = Detector(), cycle(PITCHES_PX)
         self._thread = ThreadPoolExecutor(1, "livemaze-read")
         self._job: _Job | None = None
         self.waiting: Points = None, None  # given ends that have yet to lie in a maze
@@ -164,7 +164,7 @@ class Solver:
     def _admit(self, found: list[Sheet], picture: Picture) -> None:
         for new in found:
             if new.reading.is_settled or new.reading.floor.cut:
-                self._pitches = cycle(PITCHES_PX[:2])
+                self._pitches = cycle(PITCHES_PX)
             new.catch_up(picture)
             if new.frames_lost:
                 self._detector.hurry()

@@ -8,8 +8,18 @@ import numpy as np
 from livemaze.vision.ends import End, Kind
 from livemaze.vision.floor import Floor
 from livemaze.vision.plan import BAR, BARE, Plan, most_along, points_along
-from livemaze.vision.raster import as_mask, distances, filled, outlines_of, quantile, resampled, sample
+from livemaze.vision.raster import (
+    as_mask,
+    distances,
+    filled,
+    outlines_of,
+    quantile,
+    resampled,
+    sample,
+    square,
+)
 from livemaze.vision.reasons import Reason
+from livemaze.vision.segment import Layers
 from livemaze.vision.signs import Sign
 
 # Colours, as a share of the nearby walls' contrast:
@@ -19,6 +29,8 @@ LANES = (-0.25, 0, 0.25)  # corridor widths from the route
 # In pitches:
 LARGE_SIGN = 1.35  # a wider one hides walls
 BARE_PATCH = 0.72  # the least radius of a patch with no walls that may be a scrap of paper
+SMALL = 50  # cells
+MOST_PATCHES = 2
 RARE = (0.2, 0.36)  # of the maze, in all: with no lattice, and with one
 
 
@@ -41,17 +53,18 @@ def suspected_covers(floor: Floor, plan: Plan, signs: list[Sign], ends: list[End
     for post in plan.bare_posts():
         cv2.circle(bare, np.rint(post).astype(int).tolist(), 1, 1, cv2.FILLED)
     patches, centre = figures.copy(), floor.outline.mean(axis=0)
-    for middle, radius in map(cv2.minEnclosingCircle, outlines_of(bare)):
-        xy, reach = np.rint(middle), round(radius + BARE_PATCH * pitch)
-        if not is_end(xy, radius - pitch / 2) and distances(xy, centre) > pitch / 2:
+    spots = outlines_of(cv2.dilate(bare, square(pitch)))
+    for middle, radius in map(cv2.minEnclosingCircle, spots if len(spots) <= MOST_PATCHES else []):
+        xy, reach = np.rint(middle), round(radius + (BARE_PATCH - 0.5) * pitch)
+        if not is_end(xy, radius - pitch) and distances(xy, centre) > pitch / 2:
             cv2.circle(patches, xy.astype(int).tolist(), reach, 1, cv2.FILLED)
     is_rare = 0 < np.count_nonzero(patches > figures) < RARE[bool(plan.lattice)] * floor.body.sum()
     if not is_rare or has_loops(floor, plan, floor.hidden | patches):
         return figures
     is_blank = (floor.blank & patches).any()
-    is_suspect = (plan.lattice and (is_blank or len(plan.bare_posts()))) or has_loops(
-        floor, plan, floor.hidden | figures
-    )
+    is_small = floor.body.sum() < SMALL * pitch**2  # small mazes often have a room or a loop
+    is_odd = len(plan.bare_posts()) or has_loops(floor, plan, floor.hidden | figures)
+    is_suspect = (is_blank and (is_odd or plan.lattice)) or (is_odd and not is_small)
     return patches if is_suspect else figures
 
 
@@ -63,6 +76,14 @@ def has_loops(floor: Floor, plan: Plan, hidden: np.ndarray) -> bool:
     barred = as_mask((floor.room == 0) | (hidden > 0) | (floor.body == 0))
     sizes = cv2.connectedComponentsWithStats(barred)[2][1:, [cv2.CC_STAT_WIDTH, cv2.CC_STAT_HEIGHT]]
     return int(np.count_nonzero(sizes.max(axis=1) > floor.pitch / 2)) > 1
+
+
+def stray_ink(floor: Floor, plan: Plan, layers: Layers) -> np.ndarray:
+    """The ink on each open step, beyond a trace. It may be a thin wall, unless it is plainly a sign or a line."""
+    points, stray = points_along(plan.nodes[plan.links[plan.is_open]]), np.zeros(len(plan.links))
+    is_explained = sample(cv2.dilate(np.maximum(layers.sign, layers.line - 0.3), square(3)), points) > 0.5
+    stray[plan.is_open] = (floor.ink.at(points)[0] * ~is_explained).max(axis=0) - FAINT_BAR
+    return stray * ~plan.under
 
 
 def doubt_about_route(floor: Floor, line: np.ndarray) -> Reason | None:

@@ -23,6 +23,9 @@ class Kind(Enum):
     CORNER = auto()
 
 
+DOORS = (Kind.DOOR, Kind.MARKED_DOOR)
+
+
 class End(NamedTuple):
     xy: np.ndarray
     node: int
@@ -65,7 +68,7 @@ def choose_ends(found: Candidates) -> list[End]:
 
 
 def _pair(places: list[End], found: Candidates) -> list[End]:
-    doors = [end for end in places if end.kind in (Kind.DOOR, Kind.MARKED_DOOR)]
+    doors = [end for end in places if end.kind in DOORS]
     outside = [end for end in places if end.kind == Kind.SIGN_OUTSIDE]
     if len(doors) >= 2:
         places = [end for end in places if end.kind != Kind.SIGN_OUTSIDE]

@@ -31,7 +31,6 @@ MAY_BE_COVERED = 0.27
 BURNT_OUT = 248  # the level of a glint, where less makes a cover
 FADED, FULL_INK = 0.15, 0.75  # the probability of a wall, and its ink as a share of the others'
 SURELY_OUTSIDE = 0.08  # the probability of `inside`
-CONVEX = 0.8  # the share of their hull that walls run along, if that is the outline
 FRAMED, WHOLE_WALL = 0.4, 0.82  # shares of an outline: that a frame makes up, and the walls within one
 # In pitches:
 WIDEST_DOOR = 1.4  # that the walls alone can close; a wider one is closed by the network's `inside`
@@ -122,6 +121,10 @@ def find_floor(view: View, layers: Layers) -> Floor | None:
     )
 
 
+def _signs_inside(layers: Layers) -> np.ndarray:
+    return as_mask((layers.sign > 0.5) & (layers.inside > INSIDE))
+
+
 def _along_outline(body: np.ndarray, walls: np.ndarray) -> np.ndarray:
     return at_pixels(cv2.dilate(as_mask(walls), square(3)), outlines_of(body)[0]) > 0
 
@@ -161,12 +164,10 @@ def _enclosed(
     if not walls.any():
         return None
     closed = clearance(clearance(walls) > WIDEST_DOOR / 2 * pitch) > WIDEST_DOOR / 2 * pitch
-    hull = filled(walls.shape, cv2.convexHull(np.vstack(outlines_of(walls))))
+    hull = filled(walls.shape, cv2.convexHull(np.vstack(outlines_of(walls | _signs_inside(layers) & inside))))
     core: np.ndarray = cv2.erode(
         inside & (layers.inside > INSIDE) | as_mask(~view.seen), disc(2 * SPILL * pitch)
     )
-    if _along_outline(hull, walls).mean() > CONVEX:
-        return hull & view.seen
     return _piece((walls | hull & (core | closed & (layers.inside > SURELY_OUTSIDE))) & view.seen, inside)
 
 

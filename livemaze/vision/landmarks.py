@@ -7,7 +7,7 @@ import numpy as np
 
 from livemaze.vision.ends import SAYS, Candidates, End, Kind
 from livemaze.vision.floor import Floor
-from livemaze.vision.plan import BAR, OPEN, Plan, most_along
+from livemaze.vision.plan import BAR, Plan, most_along
 from livemaze.vision.raster import (
     UNIT_SQUARE,
     area,
@@ -15,6 +15,7 @@ from livemaze.vision.raster import (
     at_pixels,
     clearance,
     distances,
+    labelled,
     outlines_of,
     quantile,
     square,
@@ -25,10 +26,11 @@ from livemaze.vision.signs import Sign
 ONE_DOOR = 0.75  # gaps whose corridors meet within this are one opening
 IN_DOORWAY = 0.2  # how far inside a point may be, to stand for the opening rather than its cell
 BESIDE = 1.3  # how far from a door or the wall a sign may stand; a large one, as far as it is wide
-BEYOND_DOOR = (0.8, 1.2, 1.6, 2.0)
+BEYOND_DOOR = 1.0
 ALONGSIDE = 0.5  # how far outside the wall stray marks are looked for
 HUB = 0.72  # the least radius of a room, walls included
 TINY = 30  # cells
+MOST_DOORS = 6  # that are looked beyond
 MARK = 0.36  # of the walls' contrast
 POCKET, CHAMBER = (
     0.05,
@@ -38,7 +40,7 @@ CENTRAL = 0.07  # of the maze's side
 ROUND = 0.05  # of the radius: how far a round outline strays from an ellipse
 
 
-def find_candidates(plan: Plan, floor: Floor, signs: list[Sign], walls: np.ndarray) -> Candidates:
+def find_candidates(plan: Plan, floor: Floor, signs: list[Sign]) -> Candidates:
     sure_doors = _doors(plan, floor, plan.is_open & ~plan.narrow, CHAMBER)
     possible_doors = _doors(plan, floor, plan.may_be_open & ~plan.hidden & ~plan.narrow, POCKET)
     low, extent = floor.outline.min(axis=0), np.ptp(floor.outline, axis=0)
@@ -50,7 +52,7 @@ def find_candidates(plan: Plan, floor: Floor, signs: list[Sign], walls: np.ndarr
             for end in sure
             if end.kind != Kind.SIGN_OUTSIDE or any(each.gap_to(end.xy) < floor.pitch / 2 for each in signs)
         ]
-    if any(_leads_on(floor, walls, door.xy) for door in sure_doors):
+    if any(_leads_on(floor, door.xy) for door in possible_doors[:MOST_DOORS]):
         sure = [end for end in sure if end.kind == Kind.SIGN]
     # A few boxes on a shelf can pass for a tiny maze, but some are sealed off.
     is_joined = (
@@ -106,17 +108,23 @@ def _doors(plan: Plan, floor: Floor, is_open: np.ndarray, least_share: float) ->
     return doors
 
 
-def _leads_on(floor: Floor, walls: np.ndarray, xy: np.ndarray) -> bool:
-    """Whether there is a corridor or more walls beyond a door, so that this is only part of a maze."""
-    outwards = -floor.pitch * floor.inwards(xy)
-    middles = xy + np.outer(BEYOND_DOOR, outwards)
-    asides = np.multiply.outer([-1, 1], np.outer(np.linspace(0, 1.1, 15), outwards[::-1] * (1, -1)))
-    points = middles[:, None, None] + asides
-    is_ink = (floor.ink.at(points)[0] > BAR) & (at_pixels(floor.ink.drawn_on, points) == 0)
-    is_crowded = ((at_pixels(walls, points) > OPEN) & is_ink).any(axis=(1, 2)).all() and not at_pixels(
-        floor.body, points
-    ).any()
-    return bool(is_crowded or (is_ink.any(axis=2).all() and not is_ink[..., 0].all(axis=1).any()))
+def _leads_on(floor: Floor, xy: np.ndarray) -> bool:
+    """Whether walls run on outside from a door, so that this is only part of a maze."""
+    reach = round(3 * BEYOND_DOOR * floor.pitch)
+    offsets = np.indices((2 * reach + 1,) * 2).T - reach
+    points = xy + offsets
+    away = at_pixels(clearance(floor.body), points) / floor.pitch
+    is_ink = (
+        (floor.ink.at(points)[0] > BAR)
+        & (away > 0)
+        & (away < BEYOND_DOOR + 0.2)
+        & (at_pixels(floor.ink.drawn_on, points) == 0)
+    )
+    thin = cv2.morphologyEx(as_mask(is_ink), cv2.MORPH_TOPHAT, square(floor.pitch - floor.corridor / 2))
+    pieces = labelled(thin)[1]
+    is_joined = (away < 0.3) & (np.hypot(*offsets.T) < BESIDE * floor.pitch)
+    long = np.intersect1d(pieces[is_joined], pieces[away > BEYOND_DOOR])
+    return int(np.count_nonzero(long)) > 1
 
 
 def _with_signs(plan: Plan, floor: Floor, doors: list[End], signs: list[Sign]) -> list[End]:
@@ -128,7 +136,9 @@ def _with_signs(plan: Plan, floor: Floor, doors: list[End], signs: list[Sign]) -
         gaps = [float(distances(end.xy, sign.xy)) if is_inside else sign.gap_to(end.xy) for end in places]
         if gaps and min(gaps) < (0.9 * floor.pitch if is_inside else reach):
             end = places[number := int(np.argmin(gaps))]
-            if is_inside and end.kind == Kind.DOOR:
+            if end.kind == Kind.DOOR and (
+                is_inside or (not plan.lattice and floor.depth_of(sign.xy) > -IN_DOORWAY)
+            ):
                 end = end._replace(xy=sign.xy, node=snap(plan, floor, sign.xy), mark=(sign.xy, sign.width))
             places[number] = end._replace(
                 kind=Kind.MARKED_DOOR if end.kind == Kind.DOOR else end.kind,
@@ -163,7 +173,8 @@ def _has_stray_marks(plan: Plan, floor: Floor, places: list[End]) -> bool:
         is_known = at_pixels(cv2.dilate(floor.ink.line, square(5)), points) > 0
         for end in places:
             is_known |= distances(points, end.xy) < 2 * BESIDE * floor.pitch
-        marked.append((np.hypot(ink, odd) > MARK) & ~is_known)
+        sizes = np.hypot(ink, odd)
+        marked.append((sizes > MARK + quantile(sizes, 0.5) * (points is inner)) & ~is_known)
     # Along the outside, what runs on and on is a mat, a frame or the paper's edge.
     long = cv2.dilate(
         as_mask(cv2.blur(marked[1].astype(np.float32), (1, round(8 * floor.pitch))) > 0.5),

@@ -17,13 +17,12 @@ from livemaze.vision.reading import Points, Reading, read_layers
 from livemaze.vision.segment import STRIDE_PX, Layers, segment
 from livemaze.vision.warp import View, flatten, is_askew
 
-PITCHES_PX = (12, 17, 7.5)  # then closer for fine detail, and farther for wide rooms
+PITCHES_PX = (12, 17)  # the second is for what cannot be read at the first
 SECOND_VIEW_ZOOM = 0.9
 MOST_MISSES = 4  # regions of one glance that turn out to be no maze
 MOST_WARPS = 4
 CROPPED = 0.3  # the share of a maze's outline that lies along the picture's edge
 VOUCHED = 5  # the factor on `inside`
-FEW_CELLS = 150
 FINE_PITCH_PX, ROOM_TO_SPARE = 6.5, 0.16
 GROWTH = 1.5  # of its radius, by which a view is widened where the maze runs off it
 PITCH_SLACK, AREA_SLACK = 1.22, 1.12  # ratios by which a maze may differ from what its view was made for
@@ -79,7 +78,7 @@ def read_regions(
     while pending and misses < MOST_MISSES:
         region = pending.pop(0)
         rivals = [each for each in readings if overlap(region.outline, placed_outline(each))]
-        if any(each.is_settled or each.is_covered or _is_same_place(region, each) for each in rivals):
+        if any(each.is_settled or each.is_in_doubt or _is_same_place(region, each) for each in rivals):
             continue
         reading = _read_region(picture, region, request, pitches_px, pending)
         rivals = [each for each in readings if reading and overlap(*map(placed_outline, (reading, each)))]
@@ -141,14 +140,15 @@ def _read_region(
         [reading] = with_ends_given(
             [replace(reading, search=request.search)], [_in_view(request.given, view)]
         )
+        if reading.is_cramped and len(pitches_px) > 1:
+            pitches_px.pop(0)
+            continue
         if reading.is_settled and reading.is_surely_maze:
             return reading
         best = best or (reading if reading.is_surely_maze else None)
-        if best and best.is_covered:
+        if best and best.is_in_doubt:
             break
-        pitches_px = [
-            each for each in pitches_px[1:] if each > PITCHES_PX[0] or reading.cell_count < FEW_CELLS
-        ]
+        pitches_px.pop(0)
     return best
 
 

@@ -94,7 +94,11 @@ def settled_by_ink(plan: Plan, floor: Floor, sign: np.ndarray) -> Plan:
     is_bare = (ink + odd).max(axis=0) < BARE
     wall[unsure] = np.select([is_drawn_on | is_bare & is_faint, is_bar], [0, CLOSED], wall[unsure])
     narrow[unsure] |= is_drawn_on
-    return replace(plan, wall=wall, narrow=narrow)
+    middles = plan.nodes[plan.links].mean(axis=1)
+    is_filled_up_to = bool(plan.lattice) & (
+        sample(sign, middles) > OPEN
+    )  # a hairline may lie along a filled cell
+    return replace(plan, wall=wall, narrow=narrow, risk=np.maximum(plan.risk, OPEN * is_filled_up_to))
 
 
 def points_along(steps: np.ndarray) -> np.ndarray:

@@ -9,9 +9,15 @@ import cv2
 import numpy as np
 
 from livemaze.choices import Search
-from livemaze.vision.confirm import doubt_about_route, doubt_about_walls, has_loops, suspected_covers
+from livemaze.vision.confirm import (
+    doubt_about_route,
+    doubt_about_walls,
+    has_loops,
+    stray_ink,
+    suspected_covers,
+)
 from livemaze.vision.corridors import centred, read_corridors
-from livemaze.vision.ends import Candidates, End, Kind, choose_ends, with_given
+from livemaze.vision.ends import DOORS, Candidates, End, Kind, choose_ends, with_given
 from livemaze.vision.floor import Floor, find_floor
 from livemaze.vision.grid import read_grid
 from livemaze.vision.landmarks import find_candidates, snap
@@ -27,10 +33,12 @@ Points = tuple[np.ndarray | None, np.ndarray | None]  # a start and a goal that 
 JOINED = 0.5  # the least share of a maze's corridors that lies in two pieces; a table's cells are all apart
 LEAST_WALLS = 0.13  # the length of a maze's inner walls, as a share of a perfect maze's
 # What makes it a maze, with a route and without:
-CONFIDENCE = (0.94, 0.965)  # the median of `inside`
+CONFIDENCE = (0.96, 0.97)  # the median of `inside`
 WALLED = (0.5, 0.78)  # the share of its outline
-FEWEST_CELLS, MANY_CELLS, MANY_CELLS_BONUS = 12, 200, 0.06  # many cells are seldom chance
+FEWEST_CELLS = 12
+MANY_CELLS, WHOLE, BONUS = 200, 0.93, 0.08  # many cells, or a whole wall with two doors, are seldom chance
 ROADS = 0.8  # pitches; only corridors narrower than this leave room to show a crossing
+CRAMPED_PX = 8.5
 SMALL_PITCH_PX = 7  # of the picture
 MOST_DOUBT = 0.1  # the share of doubtful steps from which the picture, not the ends, is at fault
 GLARE_LEVELS = 20  # brighter than the paper
@@ -53,9 +61,14 @@ class Reading:
         return self.outcome.status in ("solved", "no_route")
 
     @property
-    def is_covered(self) -> bool:
-        """No other view of the same picture can do better, and one might miss the cover."""
-        return self.outcome.reason in (Reason.COVERED, Reason.GLARE) and bool(self.plan.hidden.any())
+    def is_in_doubt(self) -> bool:
+        """No other view of the picture can do better, and one might miss the cause."""
+        return self.outcome.reason in (Reason.COVERED, Reason.GLARE, Reason.UNCLEAR) and not self.is_cramped
+
+    @property
+    def is_cramped(self) -> bool:
+        """Whether its corridors came out too narrow in the view, as uneven ones do."""
+        return not self.plan.lattice and self.floor.corridor < CRAMPED_PX
 
     @property
     def cell_count(self) -> float:
@@ -65,11 +78,10 @@ class Reading:
     def is_surely_maze(self) -> bool:
         """Boxes, comics and circuits can join up like one."""
         cells = self.cell_count
-        confidence = (
-            quantile(self.layers.inside[self.floor.body > 0], 0.5) + (cells > MANY_CELLS) * MANY_CELLS_BONUS
-        )
+        confidence = quantile(self.layers.inside[self.floor.body > 0], 0.5) + (cells > MANY_CELLS) * BONUS
         if self.outcome.status == "solved":
-            return confidence > CONFIDENCE[0] and self.floor.walled > WALLED[0]
+            is_textbook = self.floor.walled > WHOLE and all(end.kind in DOORS for end in self.ends)
+            return confidence + is_textbook * BONUS > CONFIDENCE[0] and self.floor.walled > WALLED[0]
         return confidence > CONFIDENCE[1] and self.floor.walled > WALLED[1] and cells > FEWEST_CELLS
 
     @cached_property
@@ -111,11 +123,12 @@ class Reading:
             return Outcome("unreadable", plan.is_open, reason=Reason.FAINT)
         if (suspect := suspected_covers(floor, plan, self.signs, self.ends)).any():
             plan = replace(plan, hidden=plan.hidden | (most_along(suspect, plan.nodes[plan.links]) > 0))
-        loops = bool(plan.hidden.any()) and has_loops(floor, plan, floor.hidden | suspect)
+        if loops := has_loops(floor, plan, floor.hidden | suspect):
+            plan = replace(plan, risk=np.maximum(plan.risk, stray_ink(floor, plan, self.layers)))
         if loops and floor.cut > 2 * floor.pitch:
             return Outcome("unreadable", plan.is_open, reason=Reason.OUT_OF_VIEW)
         start, goal = (end.node for end in self.ends)
-        outcome = route_through(plan, start, goal, self.search, floor.pitch, loops)
+        outcome = route_through(plan, start, goal, self.search, floor.pitch, loops or bool(suspect.any()))
         doubt = None
         if outcome.status == "solved":
             doubt = doubt_about_route(floor, self.line_along(outcome.route))
@@ -147,7 +160,7 @@ def read_layers(view: View, layers: Layers) -> Reading | None:
         return None
     plan = settled_by_ink(plan, floor, layers.sign)
     signs = find_signs(view, layers, floor)
-    candidates = find_candidates(plan, floor, signs, layers.wall)
+    candidates = find_candidates(plan, floor, signs)
     return Reading(view, layers, floor, plan, signs, candidates, choose_ends(candidates))
 
 

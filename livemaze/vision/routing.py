@@ -49,9 +49,10 @@ def route_through(plan: Plan, start: int, goal: int, search: Search, pitch: floa
     if (hopeful != is_open).any() and not _same_way(plan, route, other := shortest(hopeful), pitch):
         return refused(other)
     # A loop may be a misread wall. So the way with least against it must be this way too.
-    if (plan.risk[plan.links_on(route) & is_open] > HARMLESS).any():
+    risk = (plan.risk - HARMLESS).clip(0)
+    if (taken := risk * (plan.links_on(route) & is_open)).any():
         steps = np.full(len(is_open), pitch) if plan.lengths is None else plan.lengths
-        careful = replace(plan, lengths=steps * (1 + RISK_COST * (plan.risk - HARMLESS).clip(0)))
+        careful = replace(plan, lengths=steps * (1 + RISK_COST * (taken if plan.lattice else risk)))
         if not _same_way(plan, route, find_route(careful.graph(plan.is_open), start, goal), pitch):
             return Outcome("unreadable", is_open, reason=Reason.UNCLEAR)
     if search != "bfs":
