@@ -18,7 +18,7 @@ from livemaze.maze import Maze, Point, Stages, in_reading_order
 from livemaze.search import checked_search
 from livemaze.vision.locate import GLANCE_PIXELS, glance_at
 from livemaze.vision.picture import Framing, Picture
-from livemaze.vision.pipeline import Request, read_mazes, unplaced
+from livemaze.vision.pipeline import CLOSE_PITCHES_PX, Request, read_mazes, unplaced
 from livemaze.vision.pixel_maze import read_pixel_maze
 from livemaze.vision.raster import UNIT_SQUARE, project
 from livemaze.vision.reading import Reading
@@ -74,6 +74,8 @@ def _read(
 ) -> list[Maze]:
     picture = _through_lens(_as_array(image), _opened(lens))
     request, framing = Request(_straight(ends, picture.framing), search), picture.framing
+    if with_attempts:
+        request = request._replace(pitches_px=CLOSE_PITCHES_PX)
     if exact := read_pixel_maze(picture.image, *ends, search):
         return [exact.with_directions(mm, as_blocks=True)]
     if exact := read_ruled_maze(picture.image, *ends, search):

@@ -9,14 +9,26 @@ import numpy as np
 
 from livemaze.choices import Verdict
 from livemaze.search import search_steps
-from livemaze.vision.raster import as_mask, at_pixels, disc, distances, outlines_of
+from livemaze.vision.plan import OPEN, points_along
+from livemaze.vision.raster import (
+    as_mask,
+    at_pixels,
+    disc,
+    distances,
+    labelled,
+    quantile,
+    sample,
+)
 from livemaze.vision.reading import Reading
 
+LINE = 0.25  # the probability
+FAINTEST = 0.07  # of the walls' contrast
+HALO_PX = 1.5  # round a wall, where its own blur is
+LANES = np.linspace(-0.33, 0.33, 7)  # corridor widths; a line nearer the tip of a wall only grazes it
 # In pitches:
 LIFT = 1.0  # how far from its end a line reaches, so that the pencil may be lifted for twice that
-GRAZE = 0.5  # how far from a wall's tip a line may cut it
-INTO_CORRIDOR = 0.2  # how far a line must go on beyond a wall, to have crossed it
-STRAY_LINE = 3  # the most line that may be left unexplained
+INTO_CORRIDOR = 0.14  # how far a line must go on beyond a wall, to have crossed it
+STRAY_LINE = 1.6  # the most line that may be left unexplained
 
 
 class DrawnLine(NamedTuple):
@@ -27,7 +39,7 @@ class DrawnLine(NamedTuple):
 
 def follow_line(reading: Reading) -> DrawnLine | None:
     plan, floor = reading.plan, reading.floor
-    line = floor.ink.line
+    line = _drawn(reading)
     if not (line & floor.body).any():
         return None
     points = np.argwhere(line & floor.body & (floor.room > 1))[:, ::-1]
@@ -50,7 +62,8 @@ def follow_line(reading: Reading) -> DrawnLine | None:
         depth[node] = depth[parent] + 1
     reached = np.flatnonzero(is_reached)
     crossings = [
-        (xy, reached[distances(plan.nodes[reached], xy).argmin()]) for xy in _crossings(reading, line)
+        (xy, reached[distances(plan.nodes[reached], xy).argmin()])
+        for xy in _crossings(reading, line, ink > 0)
     ]
     crossings = [(xy, node) for xy, node in crossings if distances(plan.nodes[node], xy) < floor.pitch]
     if crossings:
@@ -61,6 +74,23 @@ def follow_line(reading: Reading) -> DrawnLine | None:
     last = int(reached[depth[reached].argmax()])
     left_over = ink[~is_reached].sum() / np.median(ink[is_reached]) / _nodes_per_pitch(reading)
     return DrawnLine("unclear" if left_over > STRAY_LINE else "unfinished", plan.nodes[last], last)
+
+
+def _drawn(reading: Reading) -> np.ndarray:
+    """The network says roughly where a line is. Its thin strokes on the floor are taken from the picture."""
+    floor, pitch = reading.floor, reading.floor.pitch
+    if not floor.ink.line.any():
+        return floor.ink.line
+    ink, odd = floor.ink.at(np.indices(floor.body.shape[::-1], np.float32).T)
+    strength = cv2.GaussianBlur((ink.clip(0) + odd).astype(np.float32), (3, 3), 0.6)
+    strokes = cv2.morphologyEx(strength, cv2.MORPH_TOPHAT, disc(pitch / 2))
+    is_floor = (floor.room > HALO_PX) & (reading.layers.sign < 0.7)
+    is_stroke = is_floor & (
+        strokes > max(FAINTEST, 0.5 * quantile(strokes[is_floor & (floor.ink.line > 0)], 0.7))
+    )
+    count, pieces = labelled(as_mask(is_stroke))
+    is_line = np.bincount(pieces.ravel(), (reading.layers.line > LINE).ravel(), count) > pitch / 8
+    return as_mask(is_line[pieces] & is_stroke)
 
 
 def _nodes_per_pitch(reading: Reading) -> float:
@@ -86,18 +116,21 @@ def _joined_up(reading: Reading, is_visited: np.ndarray) -> np.ndarray:
     return plan.parts(is_open & plan.links_on(is_near))
 
 
-def _crossings(reading: Reading, line: np.ndarray) -> list[np.ndarray]:
-    """Where the line meets a wall, and goes on into corridors that are apart there."""
-    floor, found = reading.floor, []
-    is_wall = as_mask(floor.room == 0)
-    reach = round(GRAZE * floor.pitch + (floor.pitch - floor.corridor) / 2)
-    bridged = cv2.morphologyEx(line, cv2.MORPH_CLOSE, disc(floor.pitch - floor.corridor + 2))
-    for outline in outlines_of(bridged & is_wall):
-        x, y = np.rint(xy := outline.mean(axis=0)).astype(int)
-        window = np.s_[max(0, y - reach) : y + reach + 1, max(0, x - reach) : x + reach + 1]
-        strokes = cv2.connectedComponents(bridged[window])[1]
-        own = strokes == at_pixels(strokes, outline[0] - (window[1].start, window[0].start))
-        sides = cv2.connectedComponents(1 - is_wall[window], connectivity=4)[1]
-        if len(np.unique(sides[own & (floor.room[window] > INTO_CORRIDOR * floor.pitch)])) > 1:
-            found.append(xy)
-    return found
+def _crossings(reading: Reading, line: np.ndarray, is_inked: np.ndarray) -> np.ndarray:
+    """The middles of the closed steps along which the line runs up to the wall from both sides."""
+    plan, floor = reading.plan, reading.floor
+    steps = plan.nodes[
+        plan.links[is_inked[plan.links].all(axis=1) & ~reading.outcome.is_open & (plan.wall > OPEN)]
+    ]
+    ahead = steps[:, 1] - steps[:, 0]
+    aside = ahead[:, ::-1] * (1, -1) * floor.corridor / np.hypot(*ahead.T).clip(1)[:, None]
+    points = points_along(steps + np.multiply.outer(LANES, aside)[:, :, None])
+    order, walls = np.arange(len(points))[:, None, None], sample(floor.wall, points)
+    is_wall = walls > np.maximum(OPEN, walls.max(axis=0) / 2)
+    first, last = is_wall.argmax(axis=0), len(points) - 1 - is_wall[::-1].argmax(axis=0)
+    step_px = np.hypot(*ahead.T) / (len(points) - 1)
+    is_line, meets = at_pixels(cv2.dilate(line, disc(floor.pitch / 5)), points) > 0, is_wall.any(axis=0)
+    for beyond in (first - order, order - last):
+        is_beside = (beyond * step_px > HALO_PX) & (beyond * step_px < HALO_PX + INTO_CORRIDOR * floor.pitch)
+        meets &= is_beside.any(axis=0) & (is_line | ~is_beside).all(axis=0)
+    return steps[meets.any(axis=0)].mean(axis=1)

@@ -156,7 +156,7 @@ class Solver:
         self._detector.spend(pixels * pitch**2)
 
         def work() -> list[Sheet]:
-            readings = read_regions(then, regions, Request(search=search), pitches_px=[pitch])
+            readings = read_regions(then, regions, Request(search=search, pitches_px=[pitch]))
             return [Sheet(reading, then, mm) for reading in readings]
 
         self._submit(work, pixels * pitch**2, Solver._admit)

@@ -79,7 +79,7 @@ def has_loops(floor: Floor, plan: Plan, hidden: np.ndarray) -> bool:
 
 
 def stray_ink(floor: Floor, plan: Plan, layers: Layers) -> np.ndarray:
-    """The ink on each open step, beyond a trace. It may be a thin wall, unless it is plainly a sign or a line."""
+    """The ink on each open step that is not plainly a sign or a line. It may be a thin wall."""
     points, stray = points_along(plan.nodes[plan.links[plan.is_open]]), np.zeros(len(plan.links))
     is_explained = sample(cv2.dilate(np.maximum(layers.sign, layers.line - 0.3), square(3)), points) > 0.5
     stray[plan.is_open] = (floor.ink.at(points)[0] * ~is_explained).max(axis=0) - FAINT_BAR

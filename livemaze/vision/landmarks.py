@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 
 from livemaze.vision.ends import SAYS, Candidates, End, Kind
-from livemaze.vision.floor import Floor
-from livemaze.vision.plan import BAR, Plan, most_along
+from livemaze.vision.floor import FULL_INK, Floor
+from livemaze.vision.plan import Plan, most_along
 from livemaze.vision.raster import (
     UNIT_SQUARE,
     area,
@@ -26,11 +26,10 @@ from livemaze.vision.signs import Sign
 ONE_DOOR = 0.75  # gaps whose corridors meet within this are one opening
 IN_DOORWAY = 0.2  # how far inside a point may be, to stand for the opening rather than its cell
 BESIDE = 1.3  # how far from a door or the wall a sign may stand; a large one, as far as it is wide
-BEYOND_DOOR = 1.0
+RUNS_ON = 1.0  # how far two walls must stick out, for the maze to go on there
 ALONGSIDE = 0.5  # how far outside the wall stray marks are looked for
 HUB = 0.72  # the least radius of a room, walls included
 TINY = 30  # cells
-MOST_DOORS = 6  # that are looked beyond
 MARK = 0.36  # of the walls' contrast
 POCKET, CHAMBER = (
     0.05,
@@ -52,8 +51,12 @@ def find_candidates(plan: Plan, floor: Floor, signs: list[Sign]) -> Candidates:
             for end in sure
             if end.kind != Kind.SIGN_OUTSIDE or any(each.gap_to(end.xy) < floor.pitch / 2 for each in signs)
         ]
-    if any(_leads_on(floor, door.xy) for door in possible_doors[:MOST_DOORS]):
-        sure = [end for end in sure if end.kind == Kind.SIGN]
+    if possible_doors and not plan.lattice and _runs_on(floor):
+        sure = [
+            end
+            for end in sure
+            if end.kind == Kind.SIGN or (end.kind == Kind.MARKED_DOOR and abs(end.lead) > SAYS)
+        ]
     # A few boxes on a shelf can pass for a tiny maze, but some are sealed off.
     is_joined = (
         _in_main_parts(plan, 0.5).sum() > 0.9 * (len(plan.nodes) - len(plan.mouths))
@@ -95,8 +98,8 @@ def _in_main_parts(plan: Plan, least_share: float) -> np.ndarray:
 def _doors(plan: Plan, floor: Floor, is_open: np.ndarray, least_share: float) -> list[End]:
     """A wide opening, or one round a corner, counts once."""
     mouths = plan.mouths[np.isin(plan.mouths, plan.links[is_open])]
-    if not plan.lattice:  # a dent in the outline looks like a door, but leads nowhere
-        mouths = mouths[_in_main_parts(plan, least_share)[mouths]]
+    # A dent in the outline looks like a door, but leads nowhere. On a lattice, that is one sealed cell.
+    mouths = mouths[_in_main_parts(plan, 2.5 / len(plan.nodes) if plan.lattice else least_share)[mouths]]
     is_near = np.zeros(len(plan.nodes), bool)
     for mouth in mouths:
         is_near |= distances(plan.nodes, plan.nodes[mouth]) < ONE_DOOR * floor.pitch
@@ -108,23 +111,14 @@ def _doors(plan: Plan, floor: Floor, is_open: np.ndarray, least_share: float) ->
     return doors
 
 
-def _leads_on(floor: Floor, xy: np.ndarray) -> bool:
-    """Whether walls run on outside from a door, so that this is only part of a maze."""
-    reach = round(3 * BEYOND_DOOR * floor.pitch)
-    offsets = np.indices((2 * reach + 1,) * 2).T - reach
-    points = xy + offsets
-    away = at_pixels(clearance(floor.body), points) / floor.pitch
-    is_ink = (
-        (floor.ink.at(points)[0] > BAR)
-        & (away > 0)
-        & (away < BEYOND_DOOR + 0.2)
-        & (at_pixels(floor.ink.drawn_on, points) == 0)
-    )
-    thin = cv2.morphologyEx(as_mask(is_ink), cv2.MORPH_TOPHAT, square(floor.pitch - floor.corridor / 2))
-    pieces = labelled(thin)[1]
-    is_joined = (away < 0.3) & (np.hypot(*offsets.T) < BESIDE * floor.pitch)
-    long = np.intersect1d(pieces[is_joined], pieces[away > BEYOND_DOOR])
-    return int(np.count_nonzero(long)) > 1
+def _runs_on(floor: Floor) -> bool:
+    """Whether walls run on outside, so that this may be only part of a maze, with doors into the rest."""
+    away = clearance(floor.body) / floor.pitch
+    ys, xs = np.nonzero((away > 0) & (away < RUNS_ON + 0.2) & (floor.ink.drawn_on == 0))
+    is_ink = np.zeros_like(floor.body)
+    is_ink[ys, xs] = floor.ink.at(np.column_stack([xs, ys]))[0] > FULL_INK
+    pieces = labelled(cv2.morphologyEx(is_ink, cv2.MORPH_TOPHAT, square(floor.pitch - floor.corridor / 2)))[1]
+    return int(np.count_nonzero(np.intersect1d(pieces[away < 0.2], pieces[away > RUNS_ON]))) > 1
 
 
 def _with_signs(plan: Plan, floor: Floor, doors: list[End], signs: list[Sign]) -> list[End]:

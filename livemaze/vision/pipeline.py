@@ -18,6 +18,7 @@ from livemaze.vision.segment import STRIDE_PX, Layers, segment
 from livemaze.vision.warp import View, flatten, is_askew
 
 PITCHES_PX = (12, 17)  # the second is for what cannot be read at the first
+CLOSE_PITCHES_PX = (21, 15)  # for following a pencil line
 SECOND_VIEW_ZOOM = 0.9
 MOST_MISSES = 4  # regions of one glance that turn out to be no maze
 MOST_WARPS = 4
@@ -33,6 +34,7 @@ JUST_OUTSIDE = 3.0  # pitches from a maze at which a given end still belongs to 
 class Request(NamedTuple):
     given: Points = (None, None)  # in the picture's pixels
     search: Search = "bfs"
+    pitches_px: Sequence[float] = PITCHES_PX
 
 
 def read_mazes(picture: Picture, request: Request) -> list[Reading]:
@@ -71,7 +73,6 @@ def read_regions(
     regions: Sequence[Region],
     request: Request,
     readings: Sequence[Reading] = (),
-    pitches_px: Sequence[float] = PITCHES_PX,
 ) -> list[Reading]:
     """The earlier `readings`, bettered or joined by those of these regions."""
     pending, misses = list(regions), 0
@@ -80,7 +81,7 @@ def read_regions(
         rivals = [each for each in readings if overlap(region.outline, placed_outline(each))]
         if any(each.is_settled or each.is_in_doubt or _is_same_place(region, each) for each in rivals):
             continue
-        reading = _read_region(picture, region, request, pitches_px, pending)
+        reading = _read_region(picture, region, request, pending)
         rivals = [each for each in readings if reading and overlap(*map(placed_outline, (reading, each)))]
         if reading and all(reading.is_settled > each.is_settled for each in rivals):
             readings = [*(each for each in readings if each not in rivals), reading]
@@ -120,11 +121,10 @@ def placed_outline(reading: Reading) -> np.ndarray:
     return project(reading.floor.outline, reading.view.to_picture)
 
 
-def _read_region(
-    picture: Picture, region: Region, request: Request, pitches_px: Sequence[float], others: list[Region]
-) -> Reading | None:
+def _read_region(picture: Picture, region: Region, request: Request, others: list[Region]) -> Reading | None:
     """Adds to `others` any further maze that the region turns out to hold."""
-    best, pitches_px, is_squared, trust = None, list(pitches_px), False, region.trust
+    best, pitches_px, is_squared, trust = None, list(request.pitches_px), False, region.trust
+    widenings = 0
     while pitches_px and (framed := _framed(picture, region, pitches_px[0], others)):
         view, layers = framed
         if not (reading := read_layers(view, trusted(with_second_view(view, layers), trust))):
@@ -134,6 +134,11 @@ def _read_region(
             each for each in regions_in(beside, view.to_picture) if overlap(each.outline, region.outline)
         ]
         region = Region(placed_outline(reading), reading.floor.pitch * view.scale, 1, trust)
+        if wider := _widened(region, view, picture):
+            region, widenings = wider, widenings + 1
+            if widenings > MOST_WARPS:
+                break
+            continue
         if not is_squared and not reading.plan.lattice and is_askew(reading.floor.outline):
             is_squared = True  # the walls show the corners better than the network's `inside` did
             continue
@@ -169,18 +174,23 @@ def _framed(
         others += [each for each in rest if each.confidence > SURELY_INSIDE]
         if region.confidence < SURELY_INSIDE:
             return None
-        outline = project(region.outline, np.linalg.inv(view.to_picture))
-        runs_on = np.minimum(outline, view.seen.shape[::-1] - outline).min(axis=1) < view.pitch / 3
         ratios = [region.pitch / expected.pitch, area(region.outline) / area(expected.outline)]
-        if runs_on.any():
-            beyond = (
-                region.outline[runs_on] + (region.outline[runs_on] - region.outline.mean(axis=0)) * GROWTH
-            )
-            points = np.vstack([region.outline, beyond.clip(0, picture.size)]).astype(np.float32)
-            region = region._replace(outline=cv2.convexHull(points).reshape(-1, 2))
+        if wider := _widened(region, view, picture):
+            region = wider
         elif is_exact or not tries_left or (np.abs(np.log(ratios)) < np.log([PITCH_SLACK, AREA_SLACK])).all():
-            return view._replace(outline=outline), layers
+            return view._replace(outline=project(region.outline, np.linalg.inv(view.to_picture))), layers
     return None
+
+
+def _widened(region: Region, view: View, picture: Picture) -> Region | None:
+    """A larger region, if this one runs off the view."""
+    outline = project(region.outline, np.linalg.inv(view.to_picture))
+    rim = region.outline[np.minimum(outline, view.seen.shape[::-1] - outline).min(axis=1) < view.pitch / 3]
+    if not len(rim):
+        return None
+    beyond = (rim + (rim - region.outline.mean(axis=0)) * GROWTH).clip(0, picture.size)
+    hull = cv2.convexHull(np.vstack([region.outline, beyond]).astype(np.float32))
+    return region._replace(outline=hull.reshape(-1, 2))
 
 
 def segmented(view: View) -> tuple[View, Layers]:

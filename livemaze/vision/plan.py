@@ -94,10 +94,12 @@ def settled_by_ink(plan: Plan, floor: Floor, sign: np.ndarray) -> Plan:
     is_bare = (ink + odd).max(axis=0) < BARE
     wall[unsure] = np.select([is_drawn_on | is_bare & is_faint, is_bar], [0, CLOSED], wall[unsure])
     narrow[unsure] |= is_drawn_on
-    middles = plan.nodes[plan.links].mean(axis=1)
+    # A hairline along the edge of a filled cell does not show.
+    ends = plan.nodes[plan.links] @ [1, 1j]
+    corners = ends[..., None] + (ends[:, ::-1] - ends)[..., None] * np.array([0.36 + 0.33j, 0.36 - 0.33j])
     is_filled_up_to = bool(plan.lattice) & (
-        sample(sign, middles) > OPEN
-    )  # a hairline may lie along a filled cell
+        sample(sign, np.stack([corners.real, corners.imag], -1)) > CLOSED
+    ).all(axis=2).any(axis=1)
     return replace(plan, wall=wall, narrow=narrow, risk=np.maximum(plan.risk, OPEN * is_filled_up_to))
 
 

@@ -52,8 +52,11 @@ def route_through(plan: Plan, start: int, goal: int, search: Search, pitch: floa
     risk = (plan.risk - HARMLESS).clip(0)
     if (taken := risk * (plan.links_on(route) & is_open)).any():
         steps = np.full(len(is_open), pitch) if plan.lengths is None else plan.lengths
-        careful = replace(plan, lengths=steps * (1 + RISK_COST * (taken if plan.lattice else risk)))
-        if not _same_way(plan, route, find_route(careful.graph(plan.is_open), start, goal), pitch):
+        careful = replace(
+            plan, lengths=steps * (1 + RISK_COST * (taken + risk * plan.narrow * 3 if plan.lattice else risk))
+        )
+        other = find_route(careful.graph(plan.is_open), start, goal)
+        if taken[~plan.links_on(other)].any() if plan.lattice else not _same_way(plan, route, other, pitch):
             return Outcome("unreadable", is_open, reason=Reason.UNCLEAR)
     if search != "bfs":
         route = find_route(plan.graph(is_open), start, goal, search)

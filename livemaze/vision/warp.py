@@ -52,6 +52,7 @@ def flatten(picture: Picture, region: Region, pitch_px: float) -> View:
     top, right, bottom, left = distances(corners, np.roll(corners, -1, axis=0))
     cells = np.array([top + bottom, left + right]) / 2 / region.pitch
     pitch = pitch_px * np.clip(LEAST_SIDE_PX / np.sqrt(cells.prod()) / 12, 1, MOST_PITCH_PX / 12)
+    pitch = min(pitch, MOST_PITCH_PX + 4)
     spanned = cells + 2 * max(MARGIN, MARGIN_SHARE * cells.max())
     pitch = min(pitch, np.sqrt(MOST_PIXELS / spanned.prod()))
     size = np.ceil(spanned * pitch / STRIDE_PX).astype(int) * STRIDE_PX
