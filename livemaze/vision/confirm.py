@@ -30,6 +30,7 @@ LANES = (-0.25, 0, 0.25)  # corridor widths from the route
 LARGE_SIGN = 1.35  # a wider one hides walls
 BARE_PATCH = 0.72  # the least radius of a patch with no walls that may be a scrap of paper
 SMALL = 50  # cells
+FEW_LOOPS = 0.035  # for each cell
 MOST_PATCHES = 2
 RARE = (0.2, 0.36)  # of the maze, in all: with no lattice, and with one
 
@@ -49,7 +50,7 @@ def suspected_covers(floor: Floor, plan: Plan, signs: list[Sign], ends: list[End
         ):
             figures |= filled(figures.shape, sign.outline)
     radii = (floor.room + (pitch - floor.corridor) / 2) * (floor.body > floor.hidden)
-    bare = as_mask(radii > BARE_PATCH * pitch) | floor.blank
+    bare = as_mask((radii > BARE_PATCH * pitch) & (not plan.lattice)) | floor.blank
     for post in plan.bare_posts():
         cv2.circle(bare, np.rint(post).astype(int).tolist(), 1, 1, cv2.FILLED)
     patches, centre = figures.copy(), floor.outline.mean(axis=0)
@@ -72,7 +73,7 @@ def has_loops(floor: Floor, plan: Plan, hidden: np.ndarray) -> bool:
     """Whether some wall stands free, with corridor seen all round it."""
     if plan.lattice:
         is_open = plan.is_open & ~plan.narrow & (most_along(hidden, plan.nodes[plan.links]) == 0)
-        return int(is_open.sum()) > len(plan.nodes) - len(np.unique(plan.parts(is_open)))
+        return _loop_count(plan, is_open) > 0
     barred = as_mask((floor.room == 0) | (hidden > 0) | (floor.body == 0))
     sizes = cv2.connectedComponentsWithStats(barred)[2][1:, [cv2.CC_STAT_WIDTH, cv2.CC_STAT_HEIGHT]]
     return int(np.count_nonzero(sizes.max(axis=1) > floor.pitch / 2)) > 1
@@ -83,7 +84,15 @@ def stray_ink(floor: Floor, plan: Plan, layers: Layers) -> np.ndarray:
     points, stray = points_along(plan.nodes[plan.links[plan.is_open]]), np.zeros(len(plan.links))
     is_explained = sample(cv2.dilate(np.maximum(layers.sign, layers.line - 0.3), square(3)), points) > 0.5
     stray[plan.is_open] = (floor.ink.at(points)[0] * ~is_explained).max(axis=0) - FAINT_BAR
+    if plan.lattice and 0 < _loop_count(plan, plan.is_open) < FEW_LOOPS * len(
+        plan.nodes
+    ):  # a line can hide a wall
+        stray = np.maximum(stray, FAINT_BAR * most_along(floor.ink.line, plan.nodes[plan.links]))
     return stray * ~plan.under
+
+
+def _loop_count(plan: Plan, is_open: np.ndarray) -> int:
+    return int(is_open.sum()) - len(plan.nodes) + len(np.unique(plan.parts(is_open)))
 
 
 def doubt_about_route(floor: Floor, line: np.ndarray) -> Reason | None:
@@ -95,6 +104,7 @@ def doubt_about_route(floor: Floor, line: np.ndarray) -> Reason | None:
     is_past_ends = distances(points[:, None], line[[0, -1]]).min(axis=1) > floor.pitch / 3
     counts = (sample(floor.ink.drawn_on, lanes) == 0) & is_past_ends
     ink, odd = ((each * counts).astype(np.float32) for each in floor.ink.at(lanes))
+    odd *= sample(cv2.dilate(floor.ink.drawn_on, square(floor.pitch / 2)), lanes) == 0  # colours bleed
     if cv2.blur(odd, (round(floor.pitch), 1)).min(axis=0).max() > ODD:
         return Reason.COVERED
     beside = cv2.dilate(ink, np.ones((1, 2 * round(floor.corridor / 2) + 1))).min(
@@ -104,7 +114,9 @@ def doubt_about_route(floor: Floor, line: np.ndarray) -> Reason | None:
     # On ruled paper there are many pale bars, but a lone one may be a faint wall.
     thin = cv2.morphologyEx(bars, cv2.MORPH_TOPHAT, np.ones((round(floor.pitch), 1)))
     return (
-        Reason.FAINT if bars.max() > BAR or thin.max() > max(FAINT_BAR, 2.5 * quantile(thin, 0.97)) else None
+        Reason.FAINT
+        if bars.max() > 2 * BAR or thin.max() > np.clip(2.5 * quantile(thin, 0.97), FAINT_BAR, BAR)
+        else None
     )
 
 

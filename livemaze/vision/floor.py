@@ -30,7 +30,7 @@ UNLIKE_FLOOR = 0.2  # by this share of the walls' contrast
 MAY_BE_COVERED = 0.27
 BURNT_OUT = 248  # the level of a glint, where less makes a cover
 FADED, FULL_INK = 0.15, 0.75  # the probability of a wall, and its ink as a share of the others'
-SURELY_OUTSIDE = 0.08  # the probability of `inside`
+SURELY_OUTSIDE, DOUBTFUL_RIM = 0.08, 0.8  # the probability of `inside`
 FRAMED, WHOLE_WALL = 0.4, 0.82  # shares of an outline: that a frame makes up, and the walls within one
 # In pitches:
 WIDEST_DOOR = 1.4  # that the walls alone can close; a wider one is closed by the network's `inside`
@@ -82,14 +82,12 @@ def find_floor(view: View, layers: Layers) -> Floor | None:
     ink = Ink(view.image, layers, inside, pitch)
     hidden, blank = _covers(view, layers, ink, inside, pitch)
     wall = layers.wall * (view.seen & (hidden == 0))
-    # Far from other walls, the network takes one for a frame and lets it fade. The ink shows that it goes on.
-    ys, xs = np.nonzero((wall > FADED) & (wall < 0.7) & (layers.inside < INSIDE) & (ink.drawn_on == 0))
-    is_inked = ink.at(np.column_stack([xs, ys]))[0] > FULL_INK
-    wall[ys[is_inked], xs[is_inked]] = 0.8
+    wall[_lost_walls(wall, layers, ink, pitch) & (hidden == 0)] = 0.8
     count, pieces = labelled(as_mask(wall > 0.5))
     labels = pieces[pieces > 0]
     sizes = np.bincount(labels, minlength=count)
-    is_own = np.bincount(labels, (layers.inside * inside)[pieces > 0], count) > 0.5 * sizes
+    insides = np.bincount(labels, (layers.inside * inside)[pieces > 0], count) / sizes.clip(1)
+    is_own = insides > 0.5
 
     def enclosed(kept: np.ndarray) -> np.ndarray | None:
         return _enclosed(as_mask(kept[pieces]) | hidden & inside, inside, layers, view, pitch)
@@ -101,13 +99,15 @@ def find_floor(view: View, layers: Layers) -> Floor | None:
     is_rim[pieces[cv2.dilate(as_mask(layers.covered > MAY_BE_COVERED) & body, square(pitch)) > 0]] = (
         False  # or cut loose
     )
-    if (is_own & is_rim).any() and (inner := enclosed(is_own & ~is_rim)) is not None:
-        is_walled = _along_outline(body, is_own[pieces])
-        gaps = np.count_nonzero(is_walled > np.roll(is_walled, 1))
-        is_framed = _along_outline(body, (is_own & is_rim)[pieces]).mean() > FRAMED
-        whole = _along_outline(inner, (is_own & ~is_rim)[pieces] | (hidden > 0)).mean()
-        is_most = inner.sum() > body.sum() / 2
-        body = inner if is_most and whole > WHOLE_WALL and (is_framed or gaps > 2 or whole == 1) else body
+    is_walled = _along_outline(body, is_own[pieces])
+    gaps = np.count_nonzero(is_walled > np.roll(is_walled, 1))
+    for is_stray in (is_rim & (insides < DOUBTFUL_RIM), is_rim):
+        if (is_own & is_stray).any() and (inner := enclosed(is_own & ~is_stray)) is not None:
+            is_framed = _along_outline(body, (is_own & is_stray)[pieces]).mean() > FRAMED
+            whole = _along_outline(inner, (is_own & ~is_stray)[pieces] | (hidden > 0)).mean()
+            if inner.sum() > body.sum() / 2 and whole > WHOLE_WALL and (is_framed or gaps > 2 or whole == 1):
+                body = inner
+                break
     wall *= cv2.dilate(body, square(5))
     outline, room = outlines_of(body)[0], clearance(wall > 0.5, exact=True)
     middles = (room >= cv2.dilate(room, square(3)) - 0.3) & (room > 0) & (body > hidden)
@@ -119,6 +119,20 @@ def find_floor(view: View, layers: Layers) -> Floor | None:
     return Floor(
         body, outline, wall, hidden | edge if cut else hidden, room, pitch, corridor, float(cut), ink, blank
     )
+
+
+def _lost_walls(wall: np.ndarray, layers: Layers, ink: Ink, pitch: float) -> np.ndarray:
+    """Where the ink shows a wall that the network let fade: far out, as if a frame, or beside a crayon."""
+    is_far = (wall > FADED) & (layers.inside < INSIDE) & (ink.drawn_on == 0)
+    is_by_line = (cv2.dilate(ink.line, square(pitch / 2)) > 0) & (layers.inside > 0.5) & (layers.sign < 0.5)
+    ys, xs = np.nonzero((is_far | is_by_line) & (wall < 0.7))
+    towards, aside = ink.at(np.column_stack([xs, ys]))
+    is_line = layers.line[ys, xs] > 0.7
+    darkest_line, tint = quantile(towards[is_line], 0.9), quantile(aside[is_line], 0.8)
+    is_unlike_line = (towards > darkest_line + 0.2) | (aside < tint - UNLIKE_FLOOR) & (aside < UNLIKE_FLOOR)
+    lost = np.zeros(wall.shape, bool)
+    lost[ys, xs] = (towards > FULL_INK) & (is_far[ys, xs] | is_unlike_line)
+    return lost
 
 
 def _signs_inside(layers: Layers) -> np.ndarray:
@@ -154,7 +168,8 @@ def _covers(
             pieces > 0
         )
     hidden = cv2.dilate(hidden, square(HALO * pitch))
-    return hidden, as_mask((layers.covered > MAY_BE_COVERED) & (inside > hidden) & (layers.sign < 0.5))
+    blank = as_mask((layers.covered > MAY_BE_COVERED) & (inside > hidden) & (layers.sign < 0.5))
+    return hidden, cv2.morphologyEx(blank, cv2.MORPH_OPEN, disc(2 * LEAST_COVER * pitch))
 
 
 def _enclosed(

@@ -9,6 +9,7 @@ from livemaze.vision.raster import as_mask, sample, square
 from livemaze.vision.segment import Layers
 
 FAINTEST_WALL = 20  # levels of colour, so that noise is no ink where the walls hardly show
+SHADE = 0.45  # how much lighter than its surroundings the floor may be, beside a shadow
 NEIGHBOURHOOD = 5  # pitches
 SHORTEST_LINE = 1.2  # pitches
 DRAWN_ON = 0.4  # the probability of a sign, a line or a crossing
@@ -45,7 +46,7 @@ class Ink:
             (sample(self._image if image is None else image, points) - paper) / contrast,
         )
         ink = (colour * axis).sum(axis=-1, keepdims=True)
-        return ink[..., 0], np.linalg.norm(colour - ink.clip(0) * axis, axis=-1)
+        return ink[..., 0], np.linalg.norm(colour - ink.clip(-SHADE) * axis, axis=-1)
 
     def _spread(self, colours: np.ndarray) -> np.ndarray:
         """The mean of the opaque colours near each block."""
