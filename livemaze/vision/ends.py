@@ -51,6 +51,7 @@ def choose_ends(found: Candidates) -> list[End]:
     is_far_fetched = any(end.kind == Kind.SIGN_OUTSIDE and abs(end.lead) < SAYS for end in ends)
     if ends and (rival or is_far_fetched) and not are_same(ends, rival):
         return []
+    ends = rival if ends and rival else ends  # the same places, and a faint arrow still shows the way
     if not ends and len(found.possible) == len(found.sure) and found.is_all_seen and found.is_bare:
         if len(found.sure) == 1 and found.centre and found.centre.node != found.sure[0].node:
             ends = [found.sure[0], found.centre]
@@ -70,7 +71,8 @@ def choose_ends(found: Candidates) -> list[End]:
 def _pair(places: list[End], found: Candidates) -> list[End]:
     doors = [end for end in places if end.kind in DOORS]
     outside = [end for end in places if end.kind == Kind.SIGN_OUTSIDE]
-    if len(doors) >= 2:
+    is_paired = len(doors) == 1 and any(end.kind == Kind.SIGN for end in places)
+    if len(doors) >= 2 or (is_paired and all(abs(end.lead) < SAYS for end in outside)):
         places = [end for end in places if end.kind != Kind.SIGN_OUTSIDE]
     elif any(abs(end.lead) < SAYS for end in outside) and (found.centre or not found.is_all_seen):
         return []  # a figure out there may as well be decoration

@@ -14,7 +14,7 @@ from livemaze.vision.raster import area, as_mask, at_pixels, distances, filled, 
 from livemaze.vision.segment import Layers
 from livemaze.vision.warp import View
 
-MAYBE, SURELY = 0.45, 0.72  # the probability of a sign
+MAYBE, SURELY = 0.35, 0.72  # the probability of a sign
 SPECK = 0.18  # pitches; the side of the largest square that is none
 MOST_SIGNS = 40  # the largest are kept
 COLOURED, REDDEST_SKIN = 0.2, 0.36  # saturations

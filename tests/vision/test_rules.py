@@ -32,6 +32,7 @@ RULES = {  # what is sure, what else is known, and the ends
     "green and red among other signs": ([(1, SIGN), (3, SIGN, -1), (7, SIGN, 1)], {}, [7, 3]),
     "three signs alike": ([(1, SIGN), (3, SIGN), (7, SIGN)], {"corners": CORNERS}, []),
     "a door and a sign": ([(9, DOOR), (3, SIGN)], {"centre": CENTRE}, [3, 9]),
+    "a caption does not beat a door": ([(9, DOOR), (3, SIGN), (1, OUTSIDE)], {}, [3, 9]),
     "the centre never starts": ([(9, DOOR)], {"centre": CENTRE}, [9, 5]),
     "no guess of the centre under a cover": ([(9, DOOR)], {"centre": CENTRE, "is_all_seen": False}, [9]),
     "no guess of the centre beside a faint sign": (
