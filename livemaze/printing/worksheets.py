@@ -30,7 +30,8 @@ from livemaze.printing.puzzles import Design, fresh_puzzle, route_through
 
 # In corridor widths.
 WALL_WIDTH = 0.14  # bold enough for a webcam, with room left for a crayon
-SHORTEST_WIDTH, DETOUR_WIDTH = 0.3, 0.12  # they differ on a black and white printer too
+DOOR_WIDTH = 1.0
+SHORTEST_WIDTH, DETOUR_WIDTH = 0.5, 0.12  # they differ on a black and white printer too
 SIGN_SIZE, SIGN_GAP = 0.62, 0.35  # of START and FINISH
 LEAST_GUTTER = 2.5  # a narrower space between two mazes looks like a corridor of one
 SIGN_SHARE = 1 / 28  # of a fine maze's side: signs of a cell's size could not be read
@@ -47,11 +48,11 @@ LEAST_PITCH = 4.4  # finer corridors blur together in print
 LONGEST_TITLE = 80  # characters; it shrinks to fit, and can still be read at this length
 KEYS_A_PAGE = 6
 SIDEWAYS_GAIN = 1.15  # the page is turned if the mazes are this much larger for it
-SHORTEST_COLOUR: Rgb = (150, 205, 255)  # as pale as a highlighter: a bold line can be taken for a wall
+SHORTEST_COLOUR: Rgb = (200, 230, 255)  # as pale as a highlighter: a bold line can be taken for a wall
 DETOUR_COLOUR: Rgb = (255, 195, 120)
 START_COLOUR: Rgb = (0, 140, 60)
 FINISH_COLOUR: Rgb = (210, 30, 30)
-LOOPS_LEGEND = "Thick blue: breadth-first search. Thin orange: backtracking, by up, down, left, right."
+LOOPS_LEGEND = "Wide blue: breadth-first search. Thin orange: backtracking, by up, down, left, right."
 
 
 class Arrangement(NamedTuple):
@@ -140,7 +141,9 @@ class Worksheets:
         return [
             Text(label, (right, top - gap - capitals - NUMBER_SIZE / 2), NUMBER_SIZE, room, RIGHT),
             Text("START", (start_x, top - gap), size, room, CENTRE, START_COLOUR),
-            Lines([origin_xy + pitch * wall for wall in puzzle.walls()], WALL_WIDTH * pitch),
+            Lines(
+                [origin_xy + pitch * wall for wall in [*puzzle.walls(), *_jambs(puzzle)]], WALL_WIDTH * pitch
+            ),
             Text("FINISH", (finish_x, top + height + gap + capitals), size, room, CENTRE, FINISH_COLOUR),
         ]
 
@@ -196,6 +199,15 @@ def _grid(design: Design, count: int, columns: int, page_wh: tuple[float, float]
     first_xy = box_wh / 2 + (MARGIN, HEADER_HEIGHT + label_height / 2)
     centres_xy = first_xy + places_xy * (box_wh + gutter_wh)
     return Arrangement(page_wh, pitch, min(sign_size * pitch, LARGEST_SIGN_SIZE), centres_xy)
+
+
+def _jambs(puzzle: Puzzle) -> Iterator[np.ndarray]:
+    """Walls that narrow each door to a corridor's width. A round maze's outer cells are up to twice that."""
+    for door in puzzle.doors:
+        for post in door.line[[0, -1]]:
+            half_width = np.linalg.norm(post - door.middle)
+            if half_width > DOOR_WIDTH / 2:
+                yield np.array([post, door.middle + (post - door.middle) * DOOR_WIDTH / 2 / half_width])
 
 
 def _header_line(words: str, baseline: float, size: float, page_wh: tuple[float, float]) -> Text:
