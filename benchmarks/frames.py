@@ -11,25 +11,25 @@ from benchmarks import footage
 from benchmarks.results import Settings, ratio
 from benchmarks.tracking import scripted
 from benchmarks.yardsticks import textbook
-from simulation.clips import IDLE_CLIPS
+from simulation.clips import FPS, IDLE_CLIPS
 
 GOALS = {  # clip: the clip that the textbook is timed on, and the greatest ratio for a mean frame
     "steady": ("steady", 1 / 3),
     "full-hd": ("full-hd", 1 / 3),
-    "wave": ("steady", 1 / 2),
-    "hand": ("steady", 1 / 2),
-    "round": ("steady", 1 / 2),
+    "wave": ("steady", 2 / 5),
+    "hand": ("steady", 2 / 5),
+    "round": ("steady", 2 / 5),
     "dense": ("full-hd", 2 / 3),
-    "decoy": ("steady", 1),
-    "room": ("steady", 1),
+    "decoy": ("steady", 2 / 3),
+    "room": ("steady", 2 / 3),
     "unreadable": ("steady", 1),
 }
-SLOWEST_GOAL, SLOWEST_CLIPS = 4, ("steady", "full-hd", *IDLE_CLIPS)
+MEDIAN_GOAL, DELAY_GOAL = 1 / 6, 1.5
 LEAST_SOLVED = 0.9  # share of frames; below it a time means nothing
 
 
 def rows(settings: Settings):
-    """mean and slowest frame of the live loop, against the textbook method"""
+    """mean and median frame and longest delay of the live loop, against the textbook method"""
     for name, (yardstick, most) in GOALS.items():
         files = [footage.film(settings, scripted(settings, clip)) for clip in (name, yardstick)]
         ours, theirs = [], []
@@ -39,8 +39,23 @@ def rows(settings: Settings):
             theirs.append(np.percentile(costs, 90))  # a frame that it solves; it gives up early on others
         best = np.min(ours, axis=0)
         yield ratio(f"{name}: mean frame, ms", best.mean(), min(theirs), most)
-        if name in SLOWEST_CLIPS:
-            yield ratio(f"{name}: slowest frame, ms", best.max(), min(theirs), SLOWEST_GOAL)
+        if name == yardstick:
+            yield ratio(f"{name}: median frame, ms", np.median(best), min(theirs), MEDIAN_GOAL)
+        if name in (yardstick, *IDLE_CLIPS):
+            longest = np.min([delays(files[0]) for _ in range(settings.sized(3, 1))], axis=0).max()
+            yield ratio(f"{name}: longest delay, ms", longest, min(theirs), DELAY_GOAL)
+
+
+def delays(file) -> np.ndarray:
+    """Milliseconds by the clock for which each frame is held up, when frames come at a camera's pace."""
+    waits = []
+    with livemaze.LiveSolver() as solver, _one_thread():
+        for frame in list(footage.frames_of(file)):
+            start = time.perf_counter()
+            livemaze.draw(frame, solver.update(frame))
+            waits.append(time.perf_counter() - start)
+            time.sleep(max(0, 1 / FPS - waits[-1]))
+    return np.array(waits) * 1000
 
 
 def live_costs(file, must_solve: bool) -> np.ndarray:

@@ -9,10 +9,9 @@ import numpy as np
 
 from livemaze.live.pose import Pose
 from livemaze.vision.confirm import LARGE_SIGN
+from livemaze.vision.covers import COVERED
 from livemaze.vision.ends import SAYS, End, Kind, are_same
-from livemaze.vision.floor import COVERED
 from livemaze.vision.picture import Picture
-from livemaze.vision.pipeline import with_second_view
 from livemaze.vision.plan import SURELY_CLOSED
 from livemaze.vision.raster import (
     as_mask,
@@ -31,6 +30,7 @@ from livemaze.vision.raster import (
 from livemaze.vision.reading import Reading, read_layers
 from livemaze.vision.reasons import Reason
 from livemaze.vision.segment import Layers, segment
+from livemaze.vision.views import with_second_view
 from livemaze.vision.warp import View, mesh_over, seen_of
 
 NEAR_COVER = 0.8  # pitches from a cover, within which its shadow and blur spoil what is seen

@@ -47,10 +47,7 @@ class Watch:
         )
         is_unlike = (shared < ALIKE * cv2.sqrt(own * expected)) & (own > TEXTURED * expected)
         is_alike = shared > SAME * cv2.sqrt(own * expected) + 1
-        unlike, alike = (
-            np.count_nonzero(each & within) / max(1, np.count_nonzero(within))
-            for each in (is_unlike, is_alike)
-        )
+        unlike, alike = ((each & within).sum() / (within.sum() + 1) for each in (is_unlike, is_alike))
         if unlike > OTHER_SHEET and alike < LEAST_SAME:
             return Change.OTHER_SHEET
         contrast = quantile(np.abs(reference[within][::5]), 0.95)

@@ -64,7 +64,7 @@ def suspected_covers(floor: Floor, plan: Plan, signs: list[Sign], ends: list[End
         return figures
     is_blank = (floor.blank & patches).any()
     is_small = floor.body.sum() < SMALL * pitch**2  # small mazes often have a room or a loop
-    is_odd = len(plan.bare_posts()) or has_loops(floor, plan, floor.hidden | figures)
+    is_odd = len(plan.bare_posts()) > 1 if plan.lattice else has_loops(floor, plan, floor.hidden | figures)
     is_suspect = (is_blank and (is_odd or plan.lattice)) or (is_odd and not is_small)
     return patches if is_suspect else figures
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from livemaze.vision.covers import MAY_BE_COVERED, UNLIKE_FLOOR, find_covers
 from livemaze.vision.ink import Ink
 from livemaze.vision.locate import INSIDE
 from livemaze.vision.raster import (
@@ -25,10 +26,6 @@ from livemaze.vision.raster import (
 from livemaze.vision.segment import Layers
 from livemaze.vision.warp import View
 
-COVERED, SURELY_COVERED = 0.4, 0.8  # between these probabilities, a cover must also differ from the floor:
-UNLIKE_FLOOR = 0.2  # by this share of the walls' contrast
-MAY_BE_COVERED = 0.27
-BURNT_OUT = 248  # the level of a glint, where less makes a cover
 FADED, FULL_INK = 0.15, 0.75  # the probability of a wall, and its ink as a share of the others'
 SURELY_OUTSIDE, DOUBTFUL_RIM = 0.08, 0.8  # the probability of `inside`
 FRAMED, WHOLE_WALL = 0.4, 0.82  # shares of an outline: that a frame makes up, and the walls within one
@@ -36,8 +33,6 @@ FRAMED, WHOLE_WALL = 0.4, 0.82  # shares of an outline: that a frame makes up, a
 WIDEST_DOOR = 1.4  # that the walls alone can close; a wider one is closed by the network's `inside`
 SPILL = 0.35  # how far `inside` may run past the outer wall
 BY_EDGE = 0.7  # how far short of the picture's edge the outline of a cut maze may stop
-HALO = 0.45  # by which a cover is widened, for its shadow and blur
-LEAST_COVER = 0.3  # the width of the thinnest thing that can hide a wall
 ALONG_WALL = 0.6  # the least share of wall where the picture's edge runs along the outer wall, not through
 
 
@@ -80,7 +75,7 @@ def find_floor(view: View, layers: Layers) -> Floor | None:
         return None
     pitch = quantile(layers.pitch[inside > 0][::7], 0.5)
     ink = Ink(view.image, layers, inside, pitch)
-    hidden, blank = _covers(view, layers, ink, inside, pitch)
+    hidden, blank = find_covers(view, layers, ink, inside, pitch)
     wall = layers.wall * (view.seen & (hidden == 0))
     wall[_lost_walls(wall, layers, ink, pitch) & (hidden == 0)] = 0.8
     count, pieces = labelled(as_mask(wall > 0.5))
@@ -141,35 +136,6 @@ def _signs_inside(layers: Layers) -> np.ndarray:
 
 def _along_outline(body: np.ndarray, walls: np.ndarray) -> np.ndarray:
     return at_pixels(cv2.dilate(as_mask(walls), square(3)), outlines_of(body)[0]) > 0
-
-
-def _covers(
-    view: View, layers: Layers, ink: Ink, inside: np.ndarray, pitch: float
-) -> tuple[np.ndarray, np.ndarray]:
-    """What is covered, and what may be: to the network, any wide room may be a scrap of paper."""
-    is_near = cv2.dilate(inside, square(4 * pitch)) > 0
-    likely: np.ndarray = cv2.morphologyEx(
-        as_mask((layers.covered > np.maximum(COVERED, layers.sign)) & is_near),
-        cv2.MORPH_OPEN,
-        disc(LEAST_COVER * pitch),
-    )
-    count, pieces = labelled(likely)
-    ys, xs = np.nonzero(likely & inside & (layers.wall < 0.5))
-    labels, (towards, aside) = pieces[ys, xs], ink.at(np.column_stack([xs, ys]))
-    shows = (np.abs(towards) + aside > UNLIKE_FLOOR) | (layers.covered[ys, xs] > SURELY_COVERED)
-    is_cover = np.bincount(labels, shows, count) >= np.bincount(labels, minlength=count) / 3
-    hidden = likely & is_cover[pieces]
-    if ink.paper_level < BURNT_OUT - 20:  # a glint washes out more than the network marks
-        burnt = cv2.morphologyEx(
-            cv2.inRange(view.image, np.full(3, BURNT_OUT), np.full(3, 255)), cv2.MORPH_OPEN, disc(pitch / 2)
-        )
-        count, pieces = labelled(burnt)
-        hidden |= (np.bincount(pieces[layers.covered > COVERED / 4], minlength=count) > 0)[pieces] & (
-            pieces > 0
-        )
-    hidden = cv2.dilate(hidden, square(HALO * pitch))
-    blank = as_mask((layers.covered > MAY_BE_COVERED) & (inside > hidden) & (layers.sign < 0.5))
-    return hidden, cv2.morphologyEx(blank, cv2.MORPH_OPEN, disc(2 * LEAST_COVER * pitch))
 
 
 def _enclosed(

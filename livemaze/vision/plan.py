@@ -98,8 +98,8 @@ def settled_by_ink(plan: Plan, floor: Floor, sign: np.ndarray) -> Plan:
     ends = plan.nodes[plan.links] @ [1, 1j]
     corners = ends[..., None] + (ends[:, ::-1] - ends)[..., None] * np.array([0.36 + 0.33j, 0.36 - 0.33j])
     is_filled_up_to = bool(plan.lattice) & (
-        sample(sign, np.stack([corners.real, corners.imag], -1)) > CLOSED
-    ).all(axis=2).any(axis=1)
+        sample(sign, np.stack([corners.real, corners.imag], -1)).min(axis=2).max(axis=1) > CLOSED
+    )
     return replace(plan, wall=wall, narrow=narrow, risk=np.maximum(plan.risk, OPEN * is_filled_up_to))
 
 

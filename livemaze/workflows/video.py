@@ -71,7 +71,7 @@ def solve_video(
 def _solve_frames(reader: VideoReader, solver: LiveSolver) -> Solved:
     for frame in reader:
         with naming(reader.path):
-            mazes = solver.update(frame.image)
+            mazes = solver.update(frame.image, wait=True)
         yield frame, mazes
 
 
