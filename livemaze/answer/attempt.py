@@ -88,8 +88,8 @@ def _drawn(reading: Reading) -> np.ndarray:
     is_stroke = is_floor & (
         strokes > max(FAINTEST, 0.5 * quantile(strokes[is_floor & (floor.ink.line > 0)], 0.7))
     )
-    count, pieces = labelled(as_mask(is_stroke))
-    is_line = np.bincount(pieces.ravel(), (reading.layers.line > LINE).ravel(), count) > pitch / 8
+    count, pieces = labelled(cv2.dilate(as_mask(is_stroke), disc(0.7 * pitch)))  # across walls and lifts
+    is_line = np.bincount(pieces.ravel(), (reading.layers.line > LINE).ravel(), count) > pitch
     return as_mask(is_line[pieces] & is_stroke)
 
 

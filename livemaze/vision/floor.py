@@ -81,7 +81,10 @@ def find_floor(view: View, layers: Layers) -> Floor | None:
     count, pieces = labelled(as_mask(wall > 0.5))
     labels = pieces[pieces > 0]
     sizes = np.bincount(labels, minlength=count)
-    insides = np.bincount(labels, (layers.inside * inside)[pieces > 0], count) / sizes.clip(1)
+    is_deep = cv2.erode(inside, square(3 * pitch))  # where a large, plain maze may score low
+    insides = np.bincount(
+        labels, np.maximum(layers.inside * inside, is_deep)[pieces > 0], count
+    ) / sizes.clip(1)
     is_own = insides > 0.5
 
     def enclosed(kept: np.ndarray) -> np.ndarray | None:

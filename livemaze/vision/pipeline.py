@@ -24,7 +24,7 @@ VOUCHED = 5  # the factor on `inside`
 FINE_PITCH_PX, ROOM_TO_SPARE = (
     6.5,
     0.16,
-)  # the pitch in the first glance; the share of the picture that is maze
+)  # in the first glance; the share that is maze
 JUST_OUTSIDE = 3.0  # pitches from a maze at which a given end still belongs to it
 
 
@@ -54,10 +54,8 @@ def _vouched_for(picture: Picture, request: Request, readings: list[Reading]) ->
         outline, ends = region.outline.astype(np.float32), np.array(request.given).tolist()
         return all(cv2.pointPolygonTest(outline, xy, True) > -region.pitch for xy in ends)
 
-    regions = [
-        each for pixels in GLANCE_PIXELS for each in locate(picture, pixels, VOUCHED) if holds_ends(each)
-    ]
-    found = read_regions(picture, regions, request, readings)
+    regions = [each for pixels in GLANCE_PIXELS for each in locate(picture, pixels, VOUCHED)]
+    found = read_regions(picture, list(filter(holds_ends, regions)), request, readings)
     is_routed = any(each.outcome.status == "solved" and not unplaced(request.given, [each]) for each in found)
     return found if is_routed else []
 

@@ -97,9 +97,8 @@ def settled_by_ink(plan: Plan, floor: Floor, sign: np.ndarray) -> Plan:
     # A hairline along the edge of a filled cell does not show.
     ends = plan.nodes[plan.links] @ [1, 1j]
     corners = ends[..., None] + (ends[:, ::-1] - ends)[..., None] * np.array([0.36 + 0.33j, 0.36 - 0.33j])
-    is_filled_up_to = bool(plan.lattice) & (
-        sample(sign, np.stack([corners.real, corners.imag], -1)).min(axis=2).max(axis=1) > CLOSED
-    )
+    filled = sample(sign, np.stack([corners.real, corners.imag], axis=-1)).min(axis=2).max(axis=1)
+    is_filled_up_to = bool(plan.lattice) & (filled > CLOSED)
     return replace(plan, wall=wall, narrow=narrow, risk=np.maximum(plan.risk, OPEN * is_filled_up_to))
 
 

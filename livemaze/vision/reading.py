@@ -77,12 +77,13 @@ class Reading:
     @property
     def is_surely_maze(self) -> bool:
         """Boxes, comics and circuits can join up like one."""
-        cells = self.cell_count
-        confidence = quantile(self.layers.inside[self.floor.body > 0], 0.5) + (cells > MANY_CELLS) * BONUS
+        confidence, walled = quantile(self.layers.inside[self.floor.body > 0], 0.5), self.floor.walled
+        if self.cell_count > MANY_CELLS:
+            return walled > WALLED[1] and (self.is_settled or confidence > CONFIDENCE[1] - BONUS)
         if self.outcome.status == "solved":
-            is_textbook = self.floor.walled > WHOLE and all(end.kind in DOORS for end in self.ends)
-            return confidence + is_textbook * BONUS > CONFIDENCE[0] and self.floor.walled > WALLED[0]
-        return confidence > CONFIDENCE[1] and self.floor.walled > WALLED[1] and cells > FEWEST_CELLS
+            is_textbook = walled > WHOLE and all(end.kind in DOORS for end in self.ends)
+            return confidence + is_textbook * BONUS > CONFIDENCE[0] and walled > WALLED[0]
+        return confidence > CONFIDENCE[1] and walled > WALLED[1] and self.cell_count > FEWEST_CELLS
 
     @cached_property
     def ends(self) -> list[End]:
@@ -129,6 +130,8 @@ class Reading:
             return Outcome("unreadable", plan.is_open, reason=Reason.OUT_OF_VIEW)
         start, goal = (end.node for end in self.ends)
         outcome = route_through(plan, start, goal, self.search, floor.pitch, loops or bool(suspect.any()))
+        if outcome.status == "solved" and self.search != "bfs" and suspect.any() and not floor.blank.any():
+            outcome = route_through(self.plan, start, goal, self.search, floor.pitch, loops)
         doubt = None
         if outcome.status == "solved":
             doubt = doubt_about_route(floor, self.line_along(outcome.route))

@@ -8,6 +8,7 @@ import numpy as np
 from livemaze.vision.locate import Region, regions_in, trusted
 from livemaze.vision.picture import Picture
 from livemaze.vision.raster import area, as_mask, at_pixels, clearance, overlap, project, resampled
+from livemaze.vision.reading import MANY_CELLS
 from livemaze.vision.segment import STRIDE_PX, Layers, segment
 from livemaze.vision.warp import View, flatten
 
@@ -34,7 +35,7 @@ def framed_view(
             return None
         expected, (region, *rest) = region, sorted(found, key=lambda each: -area(each.outline))
         others += [each for each in rest if each.confidence > SURELY_INSIDE]
-        if region.confidence < SURELY_INSIDE:
+        if region.confidence < SURELY_INSIDE and area(region.outline) < MANY_CELLS * region.pitch**2:
             return None
         ratios = [region.pitch / expected.pitch, area(region.outline) / area(expected.outline)]
         if wider := widened(region, view, picture):
