@@ -21,6 +21,7 @@ from tests.phone.footage import Shot, jpeg
 FIRST_ROUTE_GOAL_S, RECORDS_GOAL, CLIENTS = 1.5, 20, 4
 RUNS = 3
 FRAMES_A_VISIT = 1000  # the memory's client leaves and comes back, as phones do
+FRAMES_A_SAMPLE = 25
 LEAST_SOLVED = 0.5  # share of frames; each sheet takes a few to read
 ROUTE_SHOWN_MS = """() => document.querySelector("#status").textContent.startsWith("Solved")
     && !document.querySelector("#picture").hidden && performance.now()"""
@@ -47,11 +48,14 @@ def rows(settings: Settings):
     yield Row("clients at once that end with the right route", f"{right:9} of {CLIENTS}", right == CLIENTS)
     yield amount("records a second for the slowest of them", records)
 
-    count, warm_up = settings.sized((10_000, 1000), (150, 50))
+    count = settings.sized(10_000, 150)
     with phone_command() as program:
-        growth, solved = asyncio.run(memory_growth(program, jpegs_of(settings, swap), count, warm_up))
+        sizes_mb, solved = asyncio.run(server_sizes(program, jpegs_of(settings, swap), count))
     yield Row("frames with a route", f"{solved:9} of {count}", solved >= LEAST_SOLVED * count)
-    yield amount(f"server's growth after frame {warm_up}, MB", growth, GROWTH_GOAL_MB)
+    # One sample says little: the size swings with each reading, and steps up when the first phone leaves.
+    fifths_mb = [np.median(fifth) for fifth in np.array_split(sizes_mb, 5)]
+    yield Row("server's median size in each fifth, MB", " ".join(f"{size:.0f}" for size in fifths_mb))
+    yield amount("its growth from the second to the last, MB", fifths_mb[-1] - fifths_mb[1], GROWTH_GOAL_MB)
     yield amount("load average at the end", os.getloadavg()[0])
 
 
@@ -93,16 +97,15 @@ async def crowd(link: str, clip, jpegs: list[bytes]) -> tuple[int, float]:
     return sum(last.verdict(answer) == "right" for answer in answers), rate
 
 
-async def memory_growth(program, jpegs: list[bytes], count: int, warm_up: int) -> tuple[float, int]:
-    """Megabytes that the server gains after the warm-up, and the frames that had a route."""
-    frames, seen, solved, sizes = itertools.cycle(jpegs + jpegs[::-1]), 0, 0, []
+async def server_sizes(program, jpegs: list[bytes], count: int) -> tuple[list[float], int]:
+    """The server's megabytes as the frames go by, and the frames that had a route."""
+    frames, seen, solved, sizes_mb = itertools.cycle(jpegs + jpegs[::-1]), 0, 0, []
+    ask_size = ["ps", "-o", "rss=", "-p", str(program.process.pid)]
     while seen < count:
         visit = itertools.islice(frames, min(FRAMES_A_VISIT, count - seen))
         async for answer in stream(program.link, visit, 0.95 * MOST_PICTURES_A_SECOND):
             seen += 1
             solved += any(maze["status"] == "solved" for maze in answer["mazes"])
-            if seen in (warm_up, count):
-                sizes.append(
-                    int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(program.process.pid)]))
-                )
-    return (sizes[1] - sizes[0]) * 1024 / 1e6, solved
+            if seen % FRAMES_A_SAMPLE == 0:
+                sizes_mb.append(int(subprocess.check_output(ask_size)) * 1024 / 1e6)
+    return sizes_mb, solved
