@@ -19,7 +19,7 @@ from torch.utils.data import DataLoader
 from training.networks import Layer, Segmenter, SignReader
 from training.optimiser import Orthogonalised
 
-JOBS = {  # the network, the module with its lessons, and the steps that the shipped one took
+JOBS = {  # the network, the module with its lessons, and its steps
     "segment": (Segmenter, "segmenting", 46_000),
     "signs": (SignReader, "sign_reading", 8_000),
 }
@@ -93,7 +93,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m training", description=__doc__)
     parser.add_argument("folder", type=Path, help="for checkpoints and the finished NAME.onnx")
     parser.add_argument("--only", choices=JOBS, help="one of the networks")
-    parser.add_argument("--steps", type=int, help="by default, as many as the shipped network took")
+    parser.add_argument("--steps", type=int, help="by default, about as many as the shipped network took")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--bfloat16", action="store_true", help="much faster where the processor has it")
     args = parser.parse_args()

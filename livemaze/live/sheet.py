@@ -19,6 +19,7 @@ from livemaze.vision.raster import UNIT_SQUARE, project
 from livemaze.vision.reading import Reading
 
 TURNS_DEGREES = (0, -9, 9, -18, 18)  # by which a sheet may have turned while it was read
+FIRM = 0.7  # the share of anchors below which the tracker may have slipped by a cell
 EAGER_FRAMES = 8  # for which a lost sheet is sought in every frame
 FRAMES_PER_LOOK = 3  # so that the route of a swapped sheet is gone by the third
 
@@ -76,7 +77,7 @@ class Sheet:
         fix = None if is_resting else self.tracker.follow(picture)
         self.frames_since_read += 1
         self._frames_since_look += 1
-        if fix and (self._frames_since_look >= FRAMES_PER_LOOK or self.frames_lost):
+        if fix and (self._frames_since_look >= FRAMES_PER_LOOK or self.frames_lost or fix.held < FIRM):
             self._frames_since_look, self.latest = 0, self.tracker.aligned(fix)
             self.change = self.watch.look(self.latest, self.tracker.in_frame(picture, fix.pose))
         self.frames_lost = 0 if fix and self.change != Change.OTHER_SHEET else self.frames_lost + 1

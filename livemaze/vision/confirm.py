@@ -124,7 +124,11 @@ def doubt_about_walls(floor: Floor, plan: Plan, node: int) -> Reason | None:
     """Unless plain ink, like the other walls', runs all round the corridors that a node leads to."""
     parts = plan.parts(plan.may_be_open)
     is_border = (parts[plan.links] == parts[node]).sum(axis=1) == 1
-    points = points_along(plan.nodes[plan.links[is_border & ~np.isin(plan.links, plan.mouths).any(axis=1)]])
+    steps = plan.nodes[plan.links[is_border & ~np.isin(plan.links, plan.mouths).any(axis=1)]]
+    aside = (
+        (steps[:, 1] - steps[:, 0])[:, None, ::-1] * (1, -1) * bool(plan.lattice)
+    )  # a speck bars only the middle
+    points = points_along(steps + np.multiply.outer(LANES, aside))
     ink, odd = floor.ink.at(points)
     is_wall = sample(floor.wall, points) > 0.5
     if (is_wall & ((odd > ODD) | (sample(floor.ink.drawn_on, points) > 0))).any():

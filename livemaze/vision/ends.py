@@ -72,7 +72,7 @@ def _pair(places: list[End], found: Candidates) -> list[End]:
     doors = [end for end in places if end.kind in DOORS]
     outside = [end for end in places if end.kind == Kind.SIGN_OUTSIDE]
     is_paired = len(doors) == 1 and any(end.kind == Kind.SIGN for end in places)
-    if len(doors) >= 2 or (is_paired and all(abs(end.lead) < SAYS for end in outside)):
+    if len(doors) >= 2 or is_paired:
         places = [end for end in places if end.kind != Kind.SIGN_OUTSIDE]
     elif any(abs(end.lead) < SAYS for end in outside) and (found.centre or not found.is_all_seen):
         return []  # a figure out there may as well be decoration

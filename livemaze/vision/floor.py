@@ -78,6 +78,11 @@ def find_floor(view: View, layers: Layers) -> Floor | None:
     hidden, blank = find_covers(view, layers, ink, inside, pitch)
     wall = layers.wall * (view.seen & (hidden == 0))
     wall[_lost_walls(wall, layers, ink, pitch) & (hidden == 0)] = 0.8
+    count, pieces = labelled(as_mask(wall > FADED))
+    is_in_sign = np.bincount(
+        pieces[cv2.dilate(layers.sign, square(pitch / 3)) > 0.5], minlength=count
+    ) > 0.8 * np.bincount(pieces.ravel())
+    wall[is_in_sign[pieces]] = 0  # a dark dot can pass for a wall, but one that meets no other
     count, pieces = labelled(as_mask(wall > 0.5))
     labels = pieces[pieces > 0]
     sizes = np.bincount(labels, minlength=count)

@@ -15,6 +15,7 @@ REACH = 0.42  # pitches either side of a lattice line
 REACH_OUTSIDE = 0.25
 UNEXPLAINED = 0.012  # the greatest share of cells and walls that may not suit the lattice
 SLIPPED = 0.2  # the same along one row, as where the lattice has gained or lost one
+ASTRAY = 0.04  # the greatest share of walls that miss their lines
 BLOCK_WALL = 0.41  # pitches; from this thickness, walls are blocks
 
 
@@ -44,8 +45,11 @@ def read_grid(floor: Floor) -> Plan | None:
     unexplained &= sample(floor.ink.drawn_on, mesh) == 0
     has_slipped = any(unexplained.sum(axis).max() > max(2, SLIPPED * mesh.shape[axis] / 2) for axis in (0, 1))
     is_cut = floor.cut > 2 * floor.pitch and (sample(floor.hidden, mesh[1::2, 1::2]) > 0).any()
+    is_astray = (
+        sample(cv2.dilate(floor.wall, np.ones((3, 3))), gates[wall > CLOSED]) < 0.5
+    ).sum() > ASTRAY * (wall > CLOSED).sum()
     is_walled = (wall > CLOSED)[is_outer].mean() > 0.5
-    if unexplained.sum() > UNEXPLAINED * len(links) or has_slipped or is_cut or not is_walled:
+    if unexplained.sum() > UNEXPLAINED * len(links) or has_slipped or is_cut or is_astray or not is_walled:
         return None
 
     cells = mesh[1::2, 1::2].reshape(-1, 2)

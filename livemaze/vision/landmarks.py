@@ -7,6 +7,7 @@ import numpy as np
 
 from livemaze.vision.ends import SAYS, Candidates, End, Kind
 from livemaze.vision.floor import FULL_INK, Floor
+from livemaze.vision.ink import SHADE
 from livemaze.vision.plan import Plan, most_along
 from livemaze.vision.raster import (
     UNIT_SQUARE,
@@ -18,6 +19,7 @@ from livemaze.vision.raster import (
     labelled,
     outlines_of,
     quantile,
+    sample,
     square,
 )
 from livemaze.vision.signs import Sign
@@ -29,6 +31,7 @@ BESIDE = 1.3  # how far from a door or the wall a sign may stand; a large one, a
 RUNS_ON = 1.0  # how far two walls must stick out, for the maze to go on there
 ALONGSIDE = 0.5  # how far outside the wall stray marks are looked for
 HUB = 0.72  # the least radius of a room, walls included
+CRISP = 0.03  # the mean probability of a wall along the corridors
 TINY = 30  # cells
 MARK = 0.36  # of the walls' contrast
 POCKET, CHAMBER = (
@@ -44,6 +47,7 @@ def find_candidates(plan: Plan, floor: Floor, signs: list[Sign]) -> Candidates:
     possible_doors = _doors(plan, floor, plan.may_be_open & ~plan.hidden & ~plan.narrow, POCKET)
     low, extent = floor.outline.min(axis=0), np.ptp(floor.outline, axis=0)
     is_rectangle = plan.lattice or area(floor.outline) > 0.88 * extent.prod()
+    sure_doors = [door for door in sure_doors if not _is_dazzled(floor, door.xy)]
     sure = _with_signs(plan, floor, sure_doors, [sign for sign in signs if sign.is_sure])
     if len(sure_doors) == 1 and not plan.lattice:  # a word beside the wall may be at a door that was missed
         sure = [
@@ -62,11 +66,14 @@ def find_candidates(plan: Plan, floor: Floor, signs: list[Sign]) -> Candidates:
         _in_main_parts(plan, 0.5).sum() > 0.9 * (len(plan.nodes) - len(plan.mouths))
         or area(floor.outline) > TINY * floor.pitch**2
     )
+    is_crisp = plan.lattice or at_pixels(floor.wall, plan.nodes).mean() < CRISP
     return Candidates(
         sure=sure,
         possible=_with_signs(plan, floor, possible_doors, signs),
         centre=_centre(plan, floor),
-        corners=[_corner(plan, floor, xy) for xy in low + UNIT_SQUARE[::2] * extent if is_rectangle],
+        corners=[
+            _corner(plan, floor, xy) for xy in low + UNIT_SQUARE[::2] * extent if is_rectangle and is_crisp
+        ],
         is_all_seen=not plan.hidden.any(),
         is_bare=len(sure) < 2 and is_joined and not _has_stray_marks(plan, floor, sure),
         top_left=low,
@@ -111,12 +118,21 @@ def _doors(plan: Plan, floor: Floor, is_open: np.ndarray, least_share: float) ->
     return doors
 
 
+def _is_dazzled(floor: Floor, xy: np.ndarray) -> bool:
+    """Whether a highlight lies here, which may have washed the wall out."""
+    points = xy + floor.pitch / 8 * (np.indices((9, 9)).T.reshape(-1, 2) - 4)
+    ink, _ = floor.ink.at(points[at_pixels(floor.body, points) > 0])
+    return int(np.count_nonzero(ink < -SHADE)) > 2
+
+
 def _runs_on(floor: Floor) -> bool:
     """Whether walls run on outside, so that this may be only part of a maze, with doors into the rest."""
     away = clearance(floor.body) / floor.pitch
     ys, xs = np.nonzero((away > 0) & (away < RUNS_ON + 0.2) & (floor.ink.drawn_on == 0))
     is_ink = np.zeros_like(floor.body)
     is_ink[ys, xs] = floor.ink.at(np.column_stack([xs, ys]))[0] > FULL_INK
+    if is_ink.sum() > 0.3 * len(xs):  # the ground is the colour of the walls
+        return False
     pieces = labelled(cv2.morphologyEx(is_ink, cv2.MORPH_TOPHAT, square(floor.pitch - floor.corridor / 2)))[1]
     return int(np.count_nonzero(np.intersect1d(pieces[away < 0.2], pieces[away > RUNS_ON]))) > 1
 
@@ -139,7 +155,7 @@ def _with_signs(plan: Plan, floor: Floor, doors: list[End], signs: list[Sign]) -
                 lead=end.lead + sign.lead,
                 is_coloured=end.is_coloured or sign.is_coloured,
             )
-        elif is_inside and at_pixels(floor.room, sign.outline).any():
+        elif is_inside and not _is_set_in_wall(floor, sign):
             places.append(
                 End(
                     sign.xy,
@@ -154,6 +170,14 @@ def _with_signs(plan: Plan, floor: Floor, doors: list[End], signs: list[Sign]) -
             node = snap(plan, floor, floor.outline[distances(floor.outline, sign.xy).argmin()].astype(float))
             places.append(End(plan.nodes[node], node, Kind.SIGN_OUTSIDE, sign.lead, sign.is_coloured))
     return places
+
+
+def _is_set_in_wall(floor: Floor, sign: Sign) -> bool:
+    """Such as the coloured corners by which a program finds a card."""
+    return bool(
+        sample(floor.wall, (sign.outline + sign.xy) / 2).mean() > 0.5
+        and floor.pitch - floor.corridor > sign.width / 2
+    )
 
 
 def _has_stray_marks(plan: Plan, floor: Floor, places: list[End]) -> bool:

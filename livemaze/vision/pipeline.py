@@ -136,8 +136,8 @@ def _read_region(picture: Picture, region: Region, request: Request, others: lis
         [reading] = with_ends_given(
             [replace(reading, search=request.search)], [_in_view(request.given, view)]
         )
-        if reading.is_cramped and len(pitches_px) > 1:
-            pitches_px.pop(0)
+        if (reading.is_cramped or reading.outcome.status == "no_route") and len(pitches_px) > 1:
+            pitches_px.pop(0)  # only a closer view can settle these
             continue
         if reading.is_settled and reading.is_surely_maze:
             return reading

@@ -10,7 +10,17 @@ import numpy as np
 
 from livemaze.vision.floor import Floor
 from livemaze.vision.legend import crop_sign, frame_sign, read_legend
-from livemaze.vision.raster import area, as_mask, at_pixels, distances, filled, outlines_of, quantile, sample
+from livemaze.vision.raster import (
+    area,
+    as_mask,
+    at_pixels,
+    distances,
+    filled,
+    outlines_of,
+    quantile,
+    sample,
+    square,
+)
 from livemaze.vision.segment import Layers
 from livemaze.vision.warp import View
 
@@ -18,8 +28,9 @@ MAYBE, SURELY = 0.35, 0.72  # the probability of a sign
 SPECK = 0.18  # pitches; the side of the largest square that is none
 MOST_SIGNS = 40  # the largest are kept
 COLOURED, REDDEST_SKIN = 0.2, 0.36  # saturations
-GREEN_DEGREES, RED_DEGREES = (72, 178), (-35, 15)
+GREEN_DEGREES, RED_DEGREES = (72, 170), (-35, 15)
 COLOUR_CAST = 1.3  # the greatest gain on a channel that makes the paper white
+BAR_TINT = 0.22  # as a share of the paper's brightness
 OTHER_GROUND = 0.2  # a difference in colour, as a share of the brightness
 WORD_WEIGHT = 1.5  # of a word or an arrow, against a colour
 
@@ -41,15 +52,52 @@ class Sign(NamedTuple):
 def find_signs(view: View, layers: Layers, floor: Floor) -> list[Sign]:
     outlines = outlines_of(as_mask((layers.sign > np.maximum(MAYBE, layers.line)) & view.seen))
     outlines = sorted((each for each in outlines if area(each) > (SPECK * floor.pitch) ** 2), key=area)
-    if not outlines:
-        return []
     paper = np.array(cv2.mean(view.image, floor.body & as_mask(floor.room > 2))[:3])
     signs = [_described(each, view, layers, floor, paper) for each in outlines[-MOST_SIGNS:]]
-    return [
+    signs = [
         sign
         for sign in signs
         if sign.is_read or floor.depth_of(sign.xy) > 0 or _is_on_sheet(sign, view, floor)
     ]
+    return signs + [
+        bar
+        for bar in _bars(view, floor, paper)
+        if all(each.gap_to(bar.xy) > floor.pitch for each in signs if each.is_sure)
+    ]
+
+
+def _bars(view: View, floor: Floor, paper: np.ndarray) -> list[Sign]:
+    """Openings that are marked by a coloured bar. To the network, such a bar is one more wall."""
+    middle_lines = outlines_of(cv2.erode(floor.body, square(max(3, floor.pitch - floor.corridor))))
+    line = max(middle_lines, key=len, default=floor.outline)
+    colours = at_pixels(view.image, line).astype(float)
+    tints = (colours - colours.mean(axis=1, keepdims=True)) / (paper.max() + 1)
+    strangeness = np.linalg.norm(tints - np.median(tints, axis=0), axis=1)
+    is_bar = (strangeness > BAR_TINT + 2 * quantile(strangeness, 0.75)) & (at_pixels(floor.hidden, line) == 0)
+    order, bars = np.roll(np.arange(len(line)), -strangeness.argmin()), []
+    for run in np.split(order, np.flatnonzero(np.diff(is_bar[order])) + 1):
+        middle = line[run[len(run) // 2]]
+        xy = middle + floor.inwards(middle) * floor.pitch / 2
+        is_alone = floor.ink.at(xy[None])[1][0] < BAR_TINT and not at_pixels(floor.ink.line, xy)
+        if is_bar[run[0]] and is_alone and floor.pitch / 2 < len(run) < 3 * floor.pitch:
+            degrees, saturation = _hue(colours[run], paper)
+            bars.append(
+                Sign(
+                    xy,
+                    np.rint(xy[None]).astype(np.int32),
+                    1,
+                    True,
+                    True,
+                    False,
+                    _colour_lead(degrees, saturation),
+                )
+            )
+    return bars if len(bars) <= 2 else []
+
+
+def _colour_lead(degrees: float, saturation: float) -> int:
+    is_green, is_red = (low < degrees < high for low, high in (GREEN_DEGREES, RED_DEGREES))
+    return (is_green and saturation > COLOURED) - (is_red and saturation > REDDEST_SKIN)
 
 
 def _is_on_sheet(sign: Sign, view: View, floor: Floor) -> bool:
@@ -67,8 +115,10 @@ def _described(outline: np.ndarray, view: View, layers: Layers, floor: Floor, pa
     window, within = np.s_[y : y + height, x : x + width], filled((height, width), outline - (x, y)) > 0
     probabilities = layers.sign[window][within]
     xy = np.average(np.argwhere(within)[:, ::-1], axis=0, weights=probabilities) + np.array([x, y])
+    inner = np.argwhere(within & (cv2.erode(floor.body, square(0.7 * floor.pitch))[window] > 0))
+    if floor.depth_of(xy) < 0.35 and len(inner) > (floor.pitch / 3) ** 2:  # a dot, run together with an arrow
+        xy = inner[:, ::-1].mean(axis=0) + np.array([x, y])
     degrees, saturation = _hue(view.image[window][within], paper)
-    is_green, is_red = (low < degrees < high for low, high in (GREEN_DEGREES, RED_DEGREES))
 
     corners = frame_sign(outline)
     legend = read_legend(crop_sign(view.image, corners), corners)
@@ -81,7 +131,7 @@ def _described(outline: np.ndarray, view: View, layers: Layers, floor: Floor, pa
         is_sure=quantile(probabilities - layers.line[window][within], 0.8) > SURELY,
         is_coloured=saturation > COLOURED,
         is_read=max(legend.start, legend.goal) > SURELY or legend.arrow > 0.97,
-        lead=float(lead + (is_green and saturation > COLOURED) - (is_red and saturation > REDDEST_SKIN)),
+        lead=float(lead + _colour_lead(degrees, saturation)),
     )
 
 
