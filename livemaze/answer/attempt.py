@@ -86,7 +86,7 @@ def _drawn(reading: Reading) -> np.ndarray:
     strokes = cv2.morphologyEx(strength, cv2.MORPH_TOPHAT, disc(pitch / 2))
     is_floor = (floor.room > HALO_PX) & (reading.layers.sign < 0.7)
     is_stroke = is_floor & (
-        strokes > max(FAINTEST, 0.5 * quantile(strokes[is_floor & (floor.ink.line > 0)], 0.7))
+        strokes > max(FAINTEST, 0.35 * quantile(strokes[is_floor & (floor.ink.line > 0)], 0.7))
     )
     count, pieces = labelled(cv2.dilate(as_mask(is_stroke), disc(0.7 * pitch)))  # across walls and lifts
     is_line = np.bincount(pieces.ravel(), (reading.layers.line > LINE).ravel(), count) > pitch

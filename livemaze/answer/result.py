@@ -30,12 +30,7 @@ class Result:
         self.reading, floor, outcome = reading, reading.floor, reading.outcome
         grid, cells, edges, line = _table(reading)
         outline = cv2.approxPolyDP(floor.outline, OUTLINE_TOLERANCE * floor.pitch, True).reshape(-1, 2)
-        steps = np.sort(np.column_stack([outcome.route[:-1], outcome.route[1:]])) @ [
-            len(reading.plan.nodes),
-            1,
-        ]
-        under = reading.plan.links[reading.plan.under]
-        under = under[np.isin(np.sort(under) @ [len(reading.plan.nodes), 1], steps)]
+        under = reading.plan.links[reading.plan.under & reading.plan.links_along(outcome.route)]
         bridges, middle = reading.plan.nodes[under].mean(axis=1), outline.mean(axis=0)
         parts = [line, outline, bridges, np.array([middle, middle + floor.corridor / np.sqrt(2)])]
         self.points, self._splits = np.concatenate(parts), np.cumsum([0, *map(len, parts)]).tolist()

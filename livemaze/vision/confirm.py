@@ -53,11 +53,11 @@ def suspected_covers(floor: Floor, plan: Plan, signs: list[Sign], ends: list[End
     bare = as_mask((radii > BARE_PATCH * pitch) & (not plan.lattice)) | floor.blank
     for post in plan.bare_posts():
         cv2.circle(bare, np.rint(post).astype(int).tolist(), 1, 1, cv2.FILLED)
-    patches, centre = figures.copy(), floor.outline.mean(axis=0)
+    patches = figures.copy()
     spots = outlines_of(cv2.dilate(bare, square(pitch)))
     for middle, radius in map(cv2.minEnclosingCircle, spots if len(spots) <= MOST_PATCHES else []):
         xy, reach = np.rint(middle), round(radius + (BARE_PATCH - 0.5) * pitch)
-        if not is_end(xy, radius - pitch) and distances(xy, centre) > pitch / 2:
+        if not is_end(xy, radius - pitch):
             cv2.circle(patches, xy.astype(int).tolist(), reach, 1, cv2.FILLED)
     is_rare = 0 < np.count_nonzero(patches > figures) < RARE[bool(plan.lattice)] * floor.body.sum()
     if not is_rare or has_loops(floor, plan, floor.hidden | patches):
@@ -65,7 +65,7 @@ def suspected_covers(floor: Floor, plan: Plan, signs: list[Sign], ends: list[End
     is_blank = (floor.blank & patches).any()
     is_small = floor.body.sum() < SMALL * pitch**2  # small mazes often have a room or a loop
     is_odd = len(plan.bare_posts()) > 1 if plan.lattice else has_loops(floor, plan, floor.hidden | figures)
-    is_suspect = (is_blank and (is_odd or plan.lattice)) or (is_odd and not is_small)
+    is_suspect = (is_blank and (is_odd or plan.lattice or not is_small)) or (is_odd and not is_small)
     return patches if is_suspect else figures
 
 

@@ -48,10 +48,12 @@ class Candidates(NamedTuple):
 def choose_ends(found: Candidates) -> list[End]:
     """The start and the goal; or else the one end that is shown, or none."""
     ends, rival = _pair(found.sure, found), _pair(found.possible, found)
-    is_far_fetched = any(end.kind == Kind.SIGN_OUTSIDE and abs(end.lead) < SAYS for end in ends)
+    is_far_fetched = any(end.kind not in DOORS and abs(end.lead) < SAYS for end in ends)
     if ends and (rival or is_far_fetched) and not are_same(ends, rival):
         return []
     ends = rival if ends and rival else ends  # the same places, and a faint arrow still shows the way
+    if len(found.sure) == 1 and [end.kind for end in found.possible] == [Kind.SIGN] * 2:
+        ends = rival  # a lone sign vouches for its fainter fellow
     if not ends and len(found.possible) == len(found.sure) and found.is_all_seen and found.is_bare:
         if len(found.sure) == 1 and found.centre and found.centre.node != found.sure[0].node:
             ends = [found.sure[0], found.centre]
@@ -76,6 +78,8 @@ def _pair(places: list[End], found: Candidates) -> list[End]:
         places = [end for end in places if end.kind != Kind.SIGN_OUTSIDE]
     elif any(abs(end.lead) < SAYS for end in outside) and (found.centre or not found.is_all_seen):
         return []  # a figure out there may as well be decoration
+    elif len(outside) == 2 and outside[0].lead * outside[1].lead > SAYS:
+        return []  # two starts, or two goals
     signs = [end for end in places if end.kind != Kind.DOOR]
     inner = [end for end in signs if end.kind == Kind.SIGN]
     marked = [end for end in doors if end.kind == Kind.MARKED_DOOR]

@@ -27,10 +27,10 @@ from livemaze.vision.segment import Layers
 from livemaze.vision.warp import View
 
 FADED, FULL_INK = 0.15, 0.75  # the probability of a wall, and its ink as a share of the others'
-SURELY_OUTSIDE, DOUBTFUL_RIM = 0.08, 0.8  # the probability of `inside`
+SURELY_OUTSIDE, DOUBTFUL_RIM = 0.1, 0.8  # the probability of `inside`
 FRAMED, WHOLE_WALL = 0.4, 0.82  # shares of an outline: that a frame makes up, and the walls within one
 # In pitches:
-WIDEST_DOOR = 1.4  # that the walls alone can close; a wider one is closed by the network's `inside`
+WIDEST_DOOR = 3.0  # that the walls alone can close; a wider one is closed by the network's `inside`
 SPILL = 0.35  # how far `inside` may run past the outer wall
 BY_EDGE = 0.7  # how far short of the picture's edge the outline of a cut maze may stop
 ALONG_WALL = 0.6  # the least share of wall where the picture's edge runs along the outer wall, not through
@@ -104,9 +104,9 @@ def find_floor(view: View, layers: Layers) -> Floor | None:
     )
     is_walled = _along_outline(body, is_own[pieces])
     gaps = np.count_nonzero(is_walled > np.roll(is_walled, 1))
-    for is_stray in (is_rim & (insides < DOUBTFUL_RIM), is_rim):
+    for is_stray, framed in ((is_rim & (insides < DOUBTFUL_RIM), FRAMED), (is_rim, WHOLE_WALL)):
         if (is_own & is_stray).any() and (inner := enclosed(is_own & ~is_stray)) is not None:
-            is_framed = _along_outline(body, (is_own & is_stray)[pieces]).mean() > FRAMED
+            is_framed = _along_outline(body, (is_own & is_stray)[pieces]).mean() > framed
             whole = _along_outline(inner, (is_own & ~is_stray)[pieces] | (hidden > 0)).mean()
             if inner.sum() > body.sum() / 2 and whole > WHOLE_WALL and (is_framed or gaps > 2 or whole == 1):
                 body = inner
@@ -126,7 +126,11 @@ def find_floor(view: View, layers: Layers) -> Floor | None:
 
 def _lost_walls(wall: np.ndarray, layers: Layers, ink: Ink, pitch: float) -> np.ndarray:
     """Where the ink shows a wall that the network let fade: far out, as if a frame, or beside a crayon."""
-    is_far = (wall > FADED) & (layers.inside < INSIDE) & (ink.drawn_on == 0)
+    is_far = (
+        (wall > np.maximum(FADED, cv2.dilate(wall, square(5)) - 0.15))
+        & (layers.inside < INSIDE)
+        & (ink.drawn_on == 0)
+    )
     is_by_line = (cv2.dilate(ink.line, square(pitch / 2)) > 0) & (layers.inside > 0.5) & (layers.sign < 0.5)
     ys, xs = np.nonzero((is_far | is_by_line) & (wall < 0.7))
     towards, aside = ink.at(np.column_stack([xs, ys]))

@@ -49,14 +49,18 @@ def read_grid(floor: Floor) -> Plan | None:
         sample(cv2.dilate(floor.wall, np.ones((3, 3))), gates[wall > CLOSED]) < 0.5
     ).sum() > ASTRAY * (wall > CLOSED).sum()
     is_walled = (wall > CLOSED)[is_outer].mean() > 0.5
+    posts = sample(floor.wall, mesh[::2, ::2]) > 0.5  # a row of bare ones was counted in error
+    has_slipped |= len(links) > 200 and min(posts.mean(axis=0).min(), posts.mean(axis=1).min()) < 0.6
     if unexplained.sum() > UNEXPLAINED * len(links) or has_slipped or is_cut or is_astray or not is_walled:
         return None
 
     cells = mesh[1::2, 1::2].reshape(-1, 2)
     mouths = len(cells) + np.arange(is_outer.sum())
     links[is_outer] = np.column_stack([links[is_outer].max(axis=1), mouths])
-    shares = sample(floor.wall, points_along(steps[(wall > CLOSED) & ~is_outer])).mean(axis=0)
-    as_blocks = 2 * REACH * quantile(shares, 0.5) > BLOCK_WALL
+    shares = sample(floor.wall, points_along(steps)).mean(axis=0)
+    usual = quantile(shares[(wall > CLOSED) & ~is_outer], 0.5)
+    if as_blocks := 2 * REACH * usual > BLOCK_WALL:
+        wall[is_outer & (shares < usual / 2)] = 0  # only the axis of a plot
     lattice, never = Lattice(len(mesh) // 2, mesh.shape[1] // 2, bool(as_blocks)), np.zeros_like(hidden)
     hidden &= wall < CLOSED
     return Plan(

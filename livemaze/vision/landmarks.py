@@ -224,7 +224,7 @@ def _centre(plan: Plan, floor: Floor) -> End | None:
 
 
 def _corner(plan: Plan, floor: Floor, xy: np.ndarray) -> End:
-    is_roomy = at_pixels(floor.room, plan.nodes) > floor.corridor / 4
+    is_roomy = (at_pixels(floor.room, plan.nodes) > floor.corridor / 4) | bool(plan.lattice)
     is_roomy[plan.mouths] = False
     node = int(np.where(is_roomy, np.abs(plan.nodes - xy).sum(axis=1), np.inf).argmin())
     return End(plan.nodes[node], node, Kind.CORNER)

@@ -21,10 +21,7 @@ PITCHES_PX = (12, 17)  # the second is for what cannot be read at the first
 CLOSE_PITCHES_PX = (21, 15)  # for following a pencil line
 MOST_MISSES = 4  # regions of one glance that turn out to be no maze
 VOUCHED = 5  # the factor on `inside`
-FINE_PITCH_PX, ROOM_TO_SPARE = (
-    6.5,
-    0.16,
-)  # in the first glance; the share that is maze
+ROOM_TO_SPARE = 0.17  # of the picture
 JUST_OUTSIDE = 3.0  # pitches from a maze at which a given end still belongs to it
 
 
@@ -83,11 +80,9 @@ def read_regions(
 
 
 def _may_have_fellows(picture: Picture, readings: list[Reading]) -> bool:
-    """Whether there is room for more mazes, so fine that the first glance could miss them."""
-    glanced = np.sqrt(GLANCE_PIXELS[0] / picture.size.prod())
-    is_fine = min(each.floor.pitch * each.view.scale for each in readings) * glanced < FINE_PITCH_PX
-    is_small = sum(area(placed_outline(each)) for each in readings) < ROOM_TO_SPARE * picture.size.prod()
-    return len(readings) > 1 or (is_fine and is_small)
+    """Whether the page may hold more mazes, so fine that the first glance missed them."""
+    taken = sum(area(placed_outline(each)) for each in readings) / picture.size.prod()
+    return len(readings) > 1 or taken < ROOM_TO_SPARE
 
 
 def _is_same_place(region: Region, reading: Reading) -> bool:

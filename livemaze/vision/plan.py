@@ -68,6 +68,12 @@ class Plan:
             right[:-1, :-1] & right[1:, :-1] & down[:-1, :-1] & down[:-1, 1:]
         ]
 
+    def links_along(self, route: np.ndarray) -> np.ndarray:
+        """A mask of the steps that a route takes."""
+        order = np.full(len(self.nodes), np.nan)
+        order[route] = np.arange(len(route))
+        return np.abs(order[self.links[:, 0]] - order[self.links[:, 1]]) == 1
+
     def links_on(self, nodes: np.ndarray) -> np.ndarray:
         """A mask of the links between these nodes."""
         chosen = np.zeros(len(self.nodes), bool)
@@ -94,11 +100,13 @@ def settled_by_ink(plan: Plan, floor: Floor, sign: np.ndarray) -> Plan:
     is_bare = (ink + odd).max(axis=0) < BARE
     wall[unsure] = np.select([is_drawn_on | is_bare & is_faint, is_bar], [0, CLOSED], wall[unsure])
     narrow[unsure] |= is_drawn_on
-    # A hairline along the edge of a filled cell does not show.
+    # A wall beneath a dot does not show, nor does a hairline along the edge of a filled cell.
     ends = plan.nodes[plan.links] @ [1, 1j]
     corners = ends[..., None] + (ends[:, ::-1] - ends)[..., None] * np.array([0.36 + 0.33j, 0.36 - 0.33j])
     filled = sample(sign, np.stack([corners.real, corners.imag], axis=-1)).min(axis=2).max(axis=1)
-    is_filled_up_to = bool(plan.lattice) & (filled > CLOSED)
+    is_filled_up_to = bool(plan.lattice) & (
+        (filled > CLOSED) | (sample(sign, plan.nodes[plan.links].mean(axis=1)) > 0.5)
+    )
     return replace(plan, wall=wall, narrow=narrow, risk=np.maximum(plan.risk, OPEN * is_filled_up_to))
 
 

@@ -35,7 +35,7 @@ LEAST_WALLS = 0.13  # the length of a maze's inner walls, as a share of a perfec
 # What makes it a maze, with a route and without:
 CONFIDENCE = (0.96, 0.97)  # the median of `inside`
 WALLED = (0.5, 0.78)  # the share of its outline
-FEWEST_CELLS = 12
+FEWEST_CELLS = (30, 12)  # with no lattice, and with one
 MANY_CELLS, WHOLE, BONUS = 200, 0.93, 0.08  # many cells, or a whole wall with two doors, are seldom chance
 ROADS = 0.8  # pitches; only corridors narrower than this leave room to show a crossing
 CRAMPED_PX = 8.5
@@ -83,7 +83,11 @@ class Reading:
         if self.outcome.status == "solved":
             is_textbook = walled > WHOLE and all(end.kind in DOORS for end in self.ends)
             return confidence + is_textbook * BONUS > CONFIDENCE[0] and walled > WALLED[0]
-        return confidence > CONFIDENCE[1] and walled > WALLED[1] and self.cell_count > FEWEST_CELLS
+        return (
+            confidence > CONFIDENCE[1]
+            and walled > WALLED[1]
+            and self.cell_count > FEWEST_CELLS[bool(self.plan.lattice)]
+        )
 
     @cached_property
     def ends(self) -> list[End]:
@@ -157,8 +161,10 @@ def read_layers(view: View, layers: Layers) -> Reading | None:
     """None if they hold no maze."""
     if (floor := find_floor(view, layers)) is None or len(floor.outline) < 6 * floor.pitch:
         return None
+    plan = read_grid(floor)
     is_woven = floor.corridor < ROADS * floor.pitch and (layers.crossing * floor.body).max() > CLOSED
-    plan = (None if is_woven else read_grid(floor)) or read_corridors(floor, layers.crossing * is_woven)
+    if plan is None or (is_woven and np.ptp(np.delete(plan.parts(plan.may_be_open), plan.mouths))):
+        plan = read_corridors(floor, layers.crossing * is_woven)
     if plan is None or not _is_maze(plan, floor):
         return None
     plan = settled_by_ink(plan, floor, layers.sign)

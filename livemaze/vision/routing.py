@@ -50,13 +50,17 @@ def route_through(plan: Plan, start: int, goal: int, search: Search, pitch: floa
         return refused(other)
     # A loop may be a misread wall. So the way with least against it must be this way too.
     risk = (plan.risk - HARMLESS).clip(0)
-    if (taken := risk * (plan.links_on(route) & is_open)).any():
+    if (taken := risk * (plan.links_along(route) & is_open)).any():
         steps = np.full(len(is_open), pitch) if plan.lengths is None else plan.lengths
         careful = replace(
             plan, lengths=steps * (1 + RISK_COST * (taken + risk * plan.narrow * 3 if plan.lattice else risk))
         )
         other = find_route(careful.graph(plan.is_open), start, goal)
-        if taken[~plan.links_on(other)].any() if plan.lattice else not _same_way(plan, route, other, pitch):
+        if (
+            taken[~plan.links_along(other)].any()
+            if plan.lattice
+            else not _same_way(plan, route, other, pitch)
+        ):
             return Outcome("unreadable", is_open, reason=Reason.UNCLEAR)
     if search != "bfs":
         route = find_route(plan.graph(is_open), start, goal, search)

@@ -30,7 +30,7 @@ MOST_SIGNS = 40  # the largest are kept
 COLOURED, REDDEST_SKIN = 0.2, 0.36  # saturations
 GREEN_DEGREES, RED_DEGREES = (72, 170), (-35, 15)
 COLOUR_CAST = 1.3  # the greatest gain on a channel that makes the paper white
-BAR_TINT = 0.22  # as a share of the paper's brightness
+BAR_TINT = 0.2  # as a share of the paper's brightness
 OTHER_GROUND = 0.2  # a difference in colour, as a share of the brightness
 WORD_WEIGHT = 1.5  # of a word or an arrow, against a colour
 
@@ -70,10 +70,12 @@ def _bars(view: View, floor: Floor, paper: np.ndarray) -> list[Sign]:
     """Openings that are marked by a coloured bar. To the network, such a bar is one more wall."""
     middle_lines = outlines_of(cv2.erode(floor.body, square(max(3, floor.pitch - floor.corridor))))
     line = max(middle_lines, key=len, default=floor.outline)
-    colours = at_pixels(view.image, line).astype(float)
+    around = line[:, None] + np.indices((3, 3)).T.reshape(-1, 2) - 1
+    nearest_wall = at_pixels(cv2.GaussianBlur(floor.wall, (3, 3), 0), around).argmax(axis=1)
+    colours = at_pixels(view.image, around[np.arange(len(line)), nearest_wall]).astype(float)
     tints = (colours - colours.mean(axis=1, keepdims=True)) / (paper.max() + 1)
     strangeness = np.linalg.norm(tints - np.median(tints, axis=0), axis=1)
-    is_bar = (strangeness > BAR_TINT + 2 * quantile(strangeness, 0.75)) & (at_pixels(floor.hidden, line) == 0)
+    is_bar = (strangeness > BAR_TINT + quantile(strangeness, 0.75)) & (at_pixels(floor.hidden, line) == 0)
     order, bars = np.roll(np.arange(len(line)), -strangeness.argmin()), []
     for run in np.split(order, np.flatnonzero(np.diff(is_bar[order])) + 1):
         middle = line[run[len(run) // 2]]
@@ -123,15 +125,18 @@ def _described(outline: np.ndarray, view: View, layers: Layers, floor: Floor, pa
     corners = frame_sign(outline)
     legend = read_legend(crop_sign(view.image, corners), corners)
     pointing_in = legend.heading @ floor.inwards(xy) if floor.depth_of(xy) < 1 else 0
-    lead = WORD_WEIGHT * (legend.start - legend.goal + legend.arrow * pointing_in)
+    is_sure = quantile(probabilities - layers.line[window][within], 0.8) > SURELY
+    is_sure &= not at_pixels(floor.hidden, outline).mean() > 0.1  # it may be the tip of a pencil
+    says = (legend.start - legend.goal) * is_sure  # what is faint may be any word of a title
+    lead = WORD_WEIGHT * (says + legend.arrow * pointing_in)
     return Sign(
         xy=xy,
         outline=outline,
         width=min(cv2.minAreaRect(outline)[1]),
-        is_sure=quantile(probabilities - layers.line[window][within], 0.8) > SURELY,
+        is_sure=is_sure,
         is_coloured=saturation > COLOURED,
         is_read=max(legend.start, legend.goal) > SURELY or legend.arrow > 0.97,
-        lead=float(lead + _colour_lead(degrees, saturation)),
+        lead=float(lead + _colour_lead(degrees, saturation) * (is_sure or not floor.ink.line.any())),
     )
 
 
