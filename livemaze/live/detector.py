@@ -11,7 +11,8 @@ from livemaze.vision.locate import GLANCE_PIXELS
 from livemaze.vision.picture import Picture
 from livemaze.vision.raster import to_grey
 
-USUAL, COARSE, FINE = GLANCE_PIXELS
+USUAL, COARSE = GLANCE_PIXELS[:2]
+FINE = 4 * USUAL  # less than for a photo, as no other look can begin meanwhile
 GLANCES = (USUAL, COARSE, USUAL, USUAL, FINE, USUAL, COARSE, USUAL, USUAL, USUAL)
 IDLE_FRAMES = 60  # between looks, while every maze in view has its answer
 PIXELS_PER_FRAME = 11_000  # that the network is given, on average, while there is no route

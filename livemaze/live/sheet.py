@@ -74,12 +74,18 @@ class Sheet:
 
     def follow(self, picture: Picture) -> None:
         is_resting = self.frames_lost > EAGER_FRAMES and self.frames_lost % FRAMES_PER_LOOK
+        last_pose = self.pose
         fix = None if is_resting else self.tracker.follow(picture)
         self.frames_since_read += 1
         self._frames_since_look += 1
         if fix and (self._frames_since_look >= FRAMES_PER_LOOK or self.frames_lost or fix.held < FIRM):
             self._frames_since_look, self.latest = 0, self.tracker.aligned(fix)
-            self.change = self.watch.look(self.latest, self.tracker.in_frame(picture, fix.pose))
+            self.change = self.watch.look(
+                self.latest, self.tracker.in_frame(picture, fix.pose), fix.held > FIRM
+            )
+            if self.change == Change.OTHER_SHEET:
+                self.tracker.pose = last_pose
+                self.tracker.stop()
         self.frames_lost = 0 if fix and self.change != Change.OTHER_SHEET else self.frames_lost + 1
         if not self.frames_lost:
             reading, are_signs_seen = follow_signs(self.reading, picture, self.pose)
@@ -111,7 +117,7 @@ class Sheet:
             ):
                 continue
             seen = old.tracker.aligned(fix), old.tracker.in_frame(picture, fix.pose)
-            if old.watch.look(*seen) != Change.OTHER_SHEET:
+            if old.watch.look(*seen, is_firm=False) != Change.OTHER_SHEET:
                 return fix.pose
         return None
 

@@ -13,7 +13,7 @@ TILE = 3.0  # pitches, within which the picture is compared
 ALIKE = 0.68  # the least correlation of a tile on the same sheet; two mazes on one lattice have about 0.45
 TEXTURED = 0.4  # of the reference's variance; a tile with less is blurred or under something plain
 OTHER_SHEET = 0.55  # the share of the maze that must be textured and unlike
-SAME, LEAST_SAME = 0.85, 0.08  # a correlation, and the share that has it if the rest is only covered
+SAME, LEAST_SAME = 0.85, 0.12  # a correlation, and the share that has it if the rest is only covered
 CHANGE = 0.5  # of the walls' contrast
 NOISE = 5  # times the median difference
 LEAST_CHANGE = 0.06  # cells
@@ -39,7 +39,8 @@ class Watch:
         """This is how the sheet looked when it was read again."""
         self._reference = _centred(template)
 
-    def look(self, template: np.ndarray, in_frame: np.ndarray) -> Change:
+    def look(self, template: np.ndarray, in_frame: np.ndarray, is_firm: bool) -> Change:
+        """`is_firm` is false if the tracker may have slipped by a cell or two."""
         now, reference, before = _centred(template), self._reference, self._before
         self._before, within = now, self._within & in_frame
         shared, own, expected = (
@@ -48,7 +49,7 @@ class Watch:
         is_unlike = (shared < ALIKE * cv2.sqrt(own * expected)) & (own > TEXTURED * expected)
         is_alike = shared > SAME * cv2.sqrt(own * expected) + 1
         unlike, alike = ((each & within).sum() / (within.sum() + 1) for each in (is_unlike, is_alike))
-        if unlike > OTHER_SHEET and alike < LEAST_SAME:
+        if alike < LEAST_SAME and (unlike > OTHER_SHEET or not is_firm):
             return Change.OTHER_SHEET
         contrast = quantile(np.abs(reference[within][::5]), 0.95)
         if not self._differs(now - reference * (shared / (expected + 1)).clip(0.6, 1.5), contrast, in_frame):

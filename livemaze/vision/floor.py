@@ -27,10 +27,11 @@ from livemaze.vision.segment import Layers
 from livemaze.vision.warp import View
 
 FADED, FULL_INK = 0.15, 0.75  # the probability of a wall, and its ink as a share of the others'
-SURELY_OUTSIDE, DOUBTFUL_RIM = 0.1, 0.8  # the probability of `inside`
-FRAMED, WHOLE_WALL = 0.4, 0.82  # shares of an outline: that a frame makes up, and the walls within one
+DOUBTFUL_RIM = 0.8  # the probability of `inside`
+WHOLE_WALL = 0.82  # the share of an outline that a frame or an outer wall makes up
 # In pitches:
-WIDEST_DOOR = 3.0  # that the walls alone can close; a wider one is closed by the network's `inside`
+DOORS = ((1.4, 0.08), (3.0, 0.22))  # the widths that are closed, each where `inside` is at least so much
+TWO_DOORS = 3.5
 SPILL = 0.35  # how far `inside` may run past the outer wall
 BY_EDGE = 0.7  # how far short of the picture's edge the outline of a cut maze may stop
 ALONG_WALL = 0.6  # the least share of wall where the picture's edge runs along the outer wall, not through
@@ -99,18 +100,22 @@ def find_floor(view: View, layers: Layers) -> Floor | None:
         return None
     # No wall meets a frame, a card's edge or a title. They go, if the maze is whole without them.
     is_rim = np.bincount(labels, cv2.erode(body, square(1.4 * pitch))[pieces > 0], count) == 0
-    is_rim[pieces[cv2.dilate(as_mask(layers.covered > MAY_BE_COVERED) & body, square(pitch)) > 0]] = (
-        False  # or cut loose
-    )
-    is_walled = _along_outline(body, is_own[pieces])
-    gaps = np.count_nonzero(is_walled > np.roll(is_walled, 1))
-    for is_stray, framed in ((is_rim & (insides < DOUBTFUL_RIM), FRAMED), (is_rim, WHOLE_WALL)):
+    is_rim[
+        pieces[
+            cv2.dilate(
+                as_mask((layers.covered > MAY_BE_COVERED) & (layers.inside > DOUBTFUL_RIM)), square(pitch)
+            )
+            > 0
+        ]
+    ] = False  # or cut loose
+    for is_stray, framed in ((is_rim & (insides < DOUBTFUL_RIM), 0), (is_rim, WHOLE_WALL)):
         if (is_own & is_stray).any() and (inner := enclosed(is_own & ~is_stray)) is not None:
+            is_walled = _along_outline(body, is_own[pieces])
+            gaps = np.count_nonzero(is_walled > np.roll(is_walled, 1))
             is_framed = _along_outline(body, (is_own & is_stray)[pieces]).mean() > framed
             whole = _along_outline(inner, (is_own & ~is_stray)[pieces] | (hidden > 0)).mean()
             if inner.sum() > body.sum() / 2 and whole > WHOLE_WALL and (is_framed or gaps > 2 or whole == 1):
-                body = inner
-                break
+                body, is_own = inner, is_own & ~is_stray
     wall *= cv2.dilate(body, square(5))
     outline, room = outlines_of(body)[0], clearance(wall > 0.5, exact=True)
     middles = (room >= cv2.dilate(room, square(3)) - 0.3) & (room > 0) & (body > hidden)
@@ -118,7 +123,9 @@ def find_floor(view: View, layers: Layers) -> Floor | None:
 
     edge = cv2.dilate(as_mask(~view.seen), square(2 * BY_EDGE * pitch))
     is_corridor = at_pixels(room, outline[at_pixels(edge, outline) > 0]) > 1.5
-    cut = is_corridor.sum() * (is_corridor.sum() > (1 - ALONG_WALL) * is_corridor.size)
+    cut = is_corridor.sum() * (
+        is_corridor.sum() > min((1 - ALONG_WALL) * is_corridor.size, TWO_DOORS * pitch)
+    )
     return Floor(
         body, outline, wall, hidden | edge if cut else hidden, room, pitch, corridor, float(cut), ink, blank
     )
@@ -156,12 +163,14 @@ def _enclosed(
     """The walls, with their doors closed. The network's `inside` only fills what they leave open."""
     if not walls.any():
         return None
-    closed = clearance(clearance(walls) > WIDEST_DOOR / 2 * pitch) > WIDEST_DOOR / 2 * pitch
+    room, closed = clearance(walls), np.zeros(walls.shape, bool)
+    for width, least_inside in DOORS:
+        closed |= (clearance(room > width / 2 * pitch) > width / 2 * pitch) & (layers.inside > least_inside)
     hull = filled(walls.shape, cv2.convexHull(np.vstack(outlines_of(walls | _signs_inside(layers) & inside))))
     core: np.ndarray = cv2.erode(
         inside & (layers.inside > INSIDE) | as_mask(~view.seen), disc(2 * SPILL * pitch)
     )
-    return _piece((walls | hull & (core | closed & (layers.inside > SURELY_OUTSIDE))) & view.seen, inside)
+    return _piece((walls | hull & (core | closed)) & view.seen, inside)
 
 
 def _piece(mask: np.ndarray, wanted: np.ndarray) -> np.ndarray | None:

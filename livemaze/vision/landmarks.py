@@ -31,7 +31,6 @@ BESIDE = 1.3  # how far from a door or the wall a sign may stand; a large one, a
 RUNS_ON = 1.0  # how far two walls must stick out, for the maze to go on there
 ALONGSIDE = 0.5  # how far outside the wall stray marks are looked for
 HUB = 0.72  # the least radius of a room, walls included
-CRISP = 0.03  # the mean probability of a wall along the corridors
 TINY = 30  # cells
 MARK = 0.36  # of the walls' contrast
 POCKET, CHAMBER = (
@@ -66,14 +65,11 @@ def find_candidates(plan: Plan, floor: Floor, signs: list[Sign]) -> Candidates:
         _in_main_parts(plan, 0.5).sum() > 0.9 * (len(plan.nodes) - len(plan.mouths))
         or area(floor.outline) > TINY * floor.pitch**2
     )
-    is_crisp = plan.lattice or at_pixels(floor.wall, plan.nodes).mean() < CRISP
     return Candidates(
         sure=sure,
         possible=_with_signs(plan, floor, possible_doors, signs),
         centre=_centre(plan, floor),
-        corners=[
-            _corner(plan, floor, xy) for xy in low + UNIT_SQUARE[::2] * extent if is_rectangle and is_crisp
-        ],
+        corners=[_corner(plan, floor, xy) for xy in low + UNIT_SQUARE[::2] * extent if is_rectangle],
         is_all_seen=not plan.hidden.any(),
         is_bare=len(sure) < 2 and is_joined and not _has_stray_marks(plan, floor, sure),
         top_left=low,

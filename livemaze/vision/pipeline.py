@@ -113,7 +113,7 @@ def _read_region(picture: Picture, region: Region, request: Request, others: lis
     widenings = 0
     while pitches_px and (framed := framed_view(picture, region, pitches_px[0], others)):
         view, layers = framed
-        if not (reading := read_layers(view, trusted(with_second_view(view, layers), trust))):
+        if not (reading := read_layers(view, trusted(with_second_view(view, layers), trust), picture.whole)):
             break
         beside = layers._replace(inside=layers.inside * (clearance(reading.floor.body) > view.pitch / 2))
         others += [

@@ -37,7 +37,7 @@ CONFIDENCE = (0.96, 0.97)  # the median of `inside`
 WALLED = (0.5, 0.78)  # the share of its outline
 FEWEST_CELLS = (30, 12)  # with no lattice, and with one
 MANY_CELLS, WHOLE, BONUS = 200, 0.93, 0.08  # many cells, or a whole wall with two doors, are seldom chance
-ROADS = 0.8  # pitches; only corridors narrower than this leave room to show a crossing
+ROADS = 0.31  # the least share of a weave that is wall; thinner walls leave no room to show a crossing
 CRAMPED_PX = 8.5
 SMALL_PITCH_PX = 7  # of the picture
 MOST_DOUBT = 0.1  # the share of doubtful steps from which the picture, not the ends, is at fault
@@ -157,18 +157,18 @@ class Reading:
         return cv2.mean(grey, floor.body & floor.hidden)[0] > paper + GLARE_LEVELS
 
 
-def read_layers(view: View, layers: Layers) -> Reading | None:
-    """None if they hold no maze."""
+def read_layers(view: View, layers: Layers, source: np.ndarray | None = None) -> Reading | None:
+    """None if they hold no maze. `source` is the picture behind the view, in which words are sharper."""
     if (floor := find_floor(view, layers)) is None or len(floor.outline) < 6 * floor.pitch:
         return None
     plan = read_grid(floor)
-    is_woven = floor.corridor < ROADS * floor.pitch and (layers.crossing * floor.body).max() > CLOSED
+    is_woven = cv2.mean(floor.wall, floor.body)[0] > ROADS and (layers.crossing * floor.body).max() > CLOSED
     if plan is None or (is_woven and np.ptp(np.delete(plan.parts(plan.may_be_open), plan.mouths))):
         plan = read_corridors(floor, layers.crossing * is_woven)
     if plan is None or not _is_maze(plan, floor):
         return None
     plan = settled_by_ink(plan, floor, layers.sign)
-    signs = find_signs(view, layers, floor)
+    signs = find_signs(view, layers, floor, source)
     candidates = find_candidates(plan, floor, signs)
     return Reading(view, layers, floor, plan, signs, candidates, choose_ends(candidates))
 

@@ -17,6 +17,7 @@ from livemaze.vision.raster import (
     distances,
     filled,
     outlines_of,
+    project,
     quantile,
     sample,
     square,
@@ -25,6 +26,7 @@ from livemaze.vision.segment import Layers
 from livemaze.vision.warp import View
 
 MAYBE, SURELY = 0.35, 0.72  # the probability of a sign
+LEGIBLE = 0.95  # the probability of a word, from which a faint sign is sure too
 SPECK = 0.18  # pitches; the side of the largest square that is none
 MOST_SIGNS = 40  # the largest are kept
 COLOURED, REDDEST_SKIN = 0.2, 0.36  # saturations
@@ -49,11 +51,11 @@ class Sign(NamedTuple):
         return float(distances(self.outline[::2, None], points.reshape(-1, 2)).min())
 
 
-def find_signs(view: View, layers: Layers, floor: Floor) -> list[Sign]:
+def find_signs(view: View, layers: Layers, floor: Floor, source: np.ndarray | None) -> list[Sign]:
     outlines = outlines_of(as_mask((layers.sign > np.maximum(MAYBE, layers.line)) & view.seen))
     outlines = sorted((each for each in outlines if area(each) > (SPECK * floor.pitch) ** 2), key=area)
     paper = np.array(cv2.mean(view.image, floor.body & as_mask(floor.room > 2))[:3])
-    signs = [_described(each, view, layers, floor, paper) for each in outlines[-MOST_SIGNS:]]
+    signs = [_described(each, view, layers, floor, paper, source) for each in outlines[-MOST_SIGNS:]]
     signs = [
         sign
         for sign in signs
@@ -112,7 +114,14 @@ def _is_on_sheet(sign: Sign, view: View, floor: Floor) -> bool:
     return unlike.sum() <= len(unlike) / 5
 
 
-def _described(outline: np.ndarray, view: View, layers: Layers, floor: Floor, paper: np.ndarray) -> Sign:
+def _described(
+    outline: np.ndarray,
+    view: View,
+    layers: Layers,
+    floor: Floor,
+    paper: np.ndarray,
+    source: np.ndarray | None,
+) -> Sign:
     x, y, width, height = cv2.boundingRect(outline)
     window, within = np.s_[y : y + height, x : x + width], filled((height, width), outline - (x, y)) > 0
     probabilities = layers.sign[window][within]
@@ -123,9 +132,15 @@ def _described(outline: np.ndarray, view: View, layers: Layers, floor: Floor, pa
     degrees, saturation = _hue(view.image[window][within], paper)
 
     corners = frame_sign(outline)
-    legend = read_legend(crop_sign(view.image, corners), corners)
+    crop = (
+        crop_sign(view.image, corners)
+        if source is None
+        else crop_sign(source, project(corners, view.to_picture))
+    )
+    legend = read_legend(crop, corners)
     pointing_in = legend.heading @ floor.inwards(xy) if floor.depth_of(xy) < 1 else 0
     is_sure = quantile(probabilities - layers.line[window][within], 0.8) > SURELY
+    is_sure |= max(legend.start, legend.goal) > LEGIBLE
     is_sure &= not at_pixels(floor.hidden, outline).mean() > 0.1  # it may be the tip of a pencil
     says = (legend.start - legend.goal) * is_sure  # what is faint may be any word of a title
     lead = WORD_WEIGHT * (says + legend.arrow * pointing_in)

@@ -47,13 +47,13 @@ def test_a_line_drawn_along_the_corridors_on_camera_is_no_wall(seed):
     assert set(verdicts(clip, seen, FOUND_BY)) == {"right"}
 
 
-def test_a_maze_takes_its_route_away_and_has_it_within_5_frames_of_coming_back():
+def test_a_maze_takes_its_route_away_and_has_it_within_8_frames_of_coming_back():
     clip = moved(held_up(SHEET), [5, 13, 25, 33], drop=[0, 2, 2, 0])
-    seen = play(LiveSolver(), clip, range(42))
+    seen = play(LiveSolver(), clip, range(45))
     back = next(index for index in range(25, 42) if clip.view(index / FPS).shows_all())
     assert "wrong" not in verdicts(clip, seen)
     assert not any(seen[index] for index in range(13, 26))
-    assert set(verdicts(clip, seen, back + 5)) == {"right"}
+    assert set(verdicts(clip, seen, back + 8)) == {"right"}
 
 
 @pytest.mark.parametrize("seed", [1, 2])

@@ -53,9 +53,9 @@ def test_given_ends_come_back_with_their_own_sheet_only(is_same_sheet):
     other = grid_maze(2)
     clip = moved(held_up(SHEET), [5, 6, 20, 21], drop=[0, 2, 2, 0.1])
     clip = clip if is_same_sheet else changed(clip, 10, printed(other.sheet()))
-    seen = play(clicked(clip), clip, range(FOUND_BY, 29))
+    seen = play(clicked(clip), clip, range(FOUND_BY, 31))
     assert seen[19] == []
-    assert cells(seen[28]) == [BETWEEN if is_same_sheet else other.solution()]
+    assert cells(seen[30]) == [BETWEEN if is_same_sheet else other.solution()]
 
 
 @pytest.mark.parametrize("by_keyword", [True, False])
