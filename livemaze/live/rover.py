@@ -55,7 +55,9 @@ def _place_of(end: End, reading: Reading, picture: Picture, pose: Pose) -> np.nd
 
     then = patch(reading.view.image, np.eye(3), first_xy)
     now = patch(picture.whole, pose.to_frame, pose.bent(end.xy[None])[0])
-    colour, offsets = then[side // 2, side // 2], step * (np.indices((side, side)).T - side // 2)
+    offsets = step * (np.indices((side, side)).T - side // 2)
+    own = then[np.hypot(*offsets.T) <= max(step, width / 3)]
+    colour = own[np.ptp(own, axis=1).argmax()]  # the most vivid, so as not to be a wall beside it
     contrast = quantile(np.linalg.norm(then - colour, axis=2), 0.5)
     is_alike = np.linalg.norm(now - colour, axis=2) < ALIKE * contrast
     is_alike &= at_pixels(floor.room, end.xy + offsets) > floor.corridor / 8

@@ -132,20 +132,27 @@ def find_floor(view: View, layers: Layers) -> Floor | None:
 
 
 def _lost_walls(wall: np.ndarray, layers: Layers, ink: Ink, pitch: float) -> np.ndarray:
-    """Where the ink shows a wall that the network let fade: far out, as if a frame, or beside a crayon."""
+    """Where the ink shows a wall that the network let fade: far out, as if a frame, or by a crayon or dot."""
     is_far = (
         (wall > np.maximum(FADED, cv2.dilate(wall, square(5)) - 0.15))
         & (layers.inside < INSIDE)
         & (ink.drawn_on == 0)
     )
     is_by_line = (cv2.dilate(ink.line, square(pitch / 2)) > 0) & (layers.inside > 0.5) & (layers.sign < 0.5)
-    ys, xs = np.nonzero((is_far | is_by_line) & (wall < 0.7))
+    ys, xs = np.nonzero((is_far | is_by_line | (layers.sign > 0.3)) & (wall < 0.7))
     towards, aside = ink.at(np.column_stack([xs, ys]))
     is_line = layers.line[ys, xs] > 0.7
     darkest_line, tint = quantile(towards[is_line], 0.9), quantile(aside[is_line], 0.8)
     is_unlike_line = (towards > darkest_line + 0.2) | (aside < tint - UNLIKE_FLOOR) & (aside < UNLIKE_FLOOR)
     lost = np.zeros(wall.shape, bool)
-    lost[ys, xs] = (towards > FULL_INK) & (is_far[ys, xs] | is_unlike_line)
+    tints = np.zeros(wall.shape, np.float32)
+    tints[ys, xs] = aside * (layers.sign[ys, xs] > 0.5)
+    is_by_dot = (
+        (cv2.dilate(tints, square(pitch))[ys, xs] > UNLIKE_FLOOR)
+        & (aside < UNLIKE_FLOOR / 2)
+        & (wall[ys, xs] > FADED / 2)
+    )
+    lost[ys, xs] = (towards > FULL_INK) & (is_far[ys, xs] | is_by_line[ys, xs] & is_unlike_line | is_by_dot)
     return lost
 
 

@@ -125,7 +125,9 @@ def _described(
     x, y, width, height = cv2.boundingRect(outline)
     window, within = np.s_[y : y + height, x : x + width], filled((height, width), outline - (x, y)) > 0
     probabilities = layers.sign[window][within]
-    xy = np.average(np.argwhere(within)[:, ::-1], axis=0, weights=probabilities) + np.array([x, y])
+    xy = np.average(
+        np.argwhere(within)[:, ::-1], axis=0, weights=probabilities * (1.01 - floor.wall[window][within])
+    ) + np.array([x, y])
     inner = np.argwhere(within & (cv2.erode(floor.body, square(0.7 * floor.pitch))[window] > 0))
     if floor.depth_of(xy) < 0.35 and len(inner) > (floor.pitch / 3) ** 2:  # a dot, run together with an arrow
         xy = inner[:, ::-1].mean(axis=0) + np.array([x, y])
