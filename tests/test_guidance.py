@@ -77,7 +77,7 @@ def test_a_hint_starts_where_the_childs_line_stops():
     assert np.abs(maze.hints()[0][0] - page.xy(way[-1])).max() < 5
 
 
-@pytest.mark.parametrize("page", marked_pages(1, len(STATUSES)), ids=lambda page: page.still.name)
+@pytest.mark.parametrize("page", list(marked_pages(1, len(STATUSES))), ids=lambda page: page.still.name)
 def test_a_childs_line_gets_its_verdict(page):
     (maze,) = check(page.still.shoot())
     assert (maze.attempt and maze.attempt.status) == page.status

@@ -9,7 +9,7 @@ import numpy as np
 from livemaze.vision.raster import at_pixels, clearance, distances, resampled, sample
 from livemaze.vision.reading import Reading
 
-CLEAR_OF_WALLS = 0.32  # corridor widths; a quarter, and some to spare for the reading's own error
+CLEAR_OF_WALLS = 0.38  # corridor widths; a quarter, and some to spare for the reading's own error
 ROUTE_WIDTH = 0.6  # pitches either side of a route, beyond which a corridor is a side turning
 PAST_FORK = 0.9  # pitches
 

@@ -31,6 +31,7 @@ FRAMES_MISSED = 90  # for which a lost sheet is sought where it was last
 SHEETS_REMEMBERED = 4
 PIXELS_PER_FRAME = 48_000  # that the reading thread is given one frame's time for
 LONGEST_WAIT = 10  # frames
+SHRINKING_PIXELS = 25_000  # what it costs, in those, to shrink a frame
 VIEWS_PER_READ = 2.6  # two views, and the geometry
 # Frames from one reading of a sheet to the next:
 REREAD_AFTER = {Change.AT_REST: 3, Change.MOVING: 30, Change.NONE: 150, Change.OTHER_SHEET: np.inf}
@@ -130,7 +131,11 @@ class Solver:
         is_content = bool(recent) and all(map(_is_done, recent)) and not self._is_waiting
         if size := self._detector.glance(picture, is_content):
             then = picture.copy()
-            self._submit(partial(locate, then, size), size, partial(Solver._read, then=then, search=search))
+            self._submit(
+                partial(locate, then, size),
+                size + SHRINKING_PIXELS,
+                partial(Solver._read, then=then, search=search),
+            )
         return None
 
     def _revise(self, result: Result | bool, _: Picture, sheet: Sheet, look: np.ndarray) -> None:

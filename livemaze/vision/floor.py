@@ -108,7 +108,7 @@ def find_floor(view: View, layers: Layers) -> Floor | None:
             > 0
         ]
     ] = False  # or cut loose
-    for is_stray, framed in ((is_rim & (insides < DOUBTFUL_RIM), 0), (is_rim, WHOLE_WALL)):
+    for is_stray, framed in ((is_rim & (insides < DOUBTFUL_RIM), WHOLE_WALL / 2), (is_rim, WHOLE_WALL)):
         if (is_own & is_stray).any() and (inner := enclosed(is_own & ~is_stray)) is not None:
             is_walled = _along_outline(body, is_own[pieces])
             gaps = np.count_nonzero(is_walled > np.roll(is_walled, 1))

@@ -105,10 +105,10 @@ def test_a_middle_cell_like_any_other_is_no_goal():
     assert [maze.status for maze in solve(Page(doors=[BOTTOM]).image)] == ["no_ends"]
 
 
-def test_two_arrows_that_both_point_in_are_no_ends_and_forbid_a_guess():
+def test_arrows_beyond_the_sheet_are_no_ends():
     page = Page().patch((-3, 11.1), (13, 13), (255, 205, 255))
     page.arrow((3, 12.6), (3, 11.6)).arrow((8, 12.6), (8, 11.6))
-    assert [maze.status for maze in solve(page.photo().shoot())] == ["no_ends"]
+    assert [maze.cells for maze in solve(page.photo().shoot())] == [page.way((0, 0), (10, 10))]
 
 
 def test_three_openings_are_no_ends_until_two_are_given():
