@@ -1,4 +1,4 @@
-"""Make the pictures in docs/how-it-works.md from simulated scenes: python -m scripts.make_stages"""
+"""Make the manual's pictures from simulated scenes: python -m scripts.make_stages"""
 
 from pathlib import Path
 
@@ -6,10 +6,11 @@ import cv2
 import numpy as np
 from numpy.random import default_rng
 
-from livemaze import LiveSolver, draw, solve
+from livemaze import LiveSolver, check, draw, solve
 from livemaze.display.explain import captioned, stage_panels
 from livemaze.display.letterbox import Letterbox, size_of
 from livemaze.display.overlay import draw_outline
+from simulation.attempts import marked_pages
 from simulation.camera import Room, View
 from simulation.clips import clip
 from simulation.drawing import Look, shaped_sheet
@@ -51,9 +52,16 @@ def live_strip() -> np.ndarray:
     return np.hstack(panels)
 
 
+def checked() -> np.ndarray:
+    page = next(each for each in marked_pages(2, 7) if each.status == "crosses_wall")
+    photo = photograph(page.still.sheet)
+    return Letterbox(size_of(photo), PANEL).picture(draw(photo, check(photo)))
+
+
 if __name__ == "__main__":
     square = stages(photograph(shaped_sheet(default_rng(3), "square", 12, Look(ends="dots"))))
     round_ = stages(photograph(shaped_sheet(default_rng(3), "round", 13, Look(ends="centre"))))
     pictures = {name: np.hstack([square[name], round_[name]]) for name in square} | {"live": live_strip()}
+    pictures = {f"stage-{name}": picture for name, picture in pictures.items()} | {"checked": checked()}
     for name, picture in pictures.items():
-        cv2.imwrite(str(OUTPUT / f"stage-{name}.jpg"), picture, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])
+        cv2.imwrite(str(OUTPUT / f"{name}.jpg"), picture, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])

@@ -102,6 +102,9 @@ def doubt_about_route(floor: Floor, line: np.ndarray) -> Reason | None:
     aside = ahead[:, ::-1] * (1, -1) / np.hypot(*ahead.T).clip(1e-6)[:, None] * floor.corridor
     lanes = points + np.multiply.outer(LANES, aside)
     is_past_ends = distances(points[:, None], line[[0, -1]]).min(axis=1) > floor.pitch / 3
+    is_midway = distances(points[:, None], line[[0, -1]]).min(axis=1) > 2 * floor.pitch
+    if floor.body.sum() > SMALL * floor.pitch**2 and (sample(floor.blank, points) & is_midway).any():
+        return Reason.COVERED
     counts = (sample(floor.ink.drawn_on, lanes) == 0) & is_past_ends
     ink, odd = ((each * counts).astype(np.float32) for each in floor.ink.at(lanes))
     odd *= sample(cv2.dilate(floor.ink.drawn_on, square(floor.pitch / 2)), lanes) == 0  # colours bleed

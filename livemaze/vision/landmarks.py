@@ -213,7 +213,8 @@ def _centre(plan: Plan, floor: Floor) -> End | None:
     if radius + (floor.pitch - floor.corridor) / 2 > HUB * floor.pitch and radius > 1.25 * elsewhere:
         node = gaps.argmin() if plan.lattice else near[rooms.argmax()]
     elif is_round:
-        node = snap(plan, floor, np.array(middle))
+        near = np.flatnonzero(gaps < 2 * CENTRAL * max(axes))  # seen aslant, the hub lies off the middle
+        node = near[(at_pixels(floor.room, plan.nodes[near]) - gaps[near] / 8).argmax()]
     else:
         return None
     return End(plan.nodes[node], int(node), Kind.CENTRE)

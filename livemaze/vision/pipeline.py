@@ -22,6 +22,7 @@ CLOSE_PITCHES_PX = (21, 15)  # for following a pencil line
 MOST_MISSES = 4  # regions of one glance that turn out to be no maze
 VOUCHED = 5  # the factor on `inside`
 ROOM_TO_SPARE = 0.17  # of the picture
+FELLOW, SURE_FELLOW = 0.25, 0.92  # another maze's least area, against those found, and confidence
 JUST_OUTSIDE = 3.0  # pitches from a maze at which a given end still belongs to it
 
 
@@ -37,7 +38,13 @@ def read_mazes(picture: Picture, request: Request) -> list[Reading]:
         readings = read_regions(picture, locate(picture, pixels), request, readings)
         if any(each.is_settled for each in readings) and not unplaced(request.given, readings):
             if pixels != GLANCE_PIXELS[-1] and _may_have_fellows(picture, readings):
-                readings = read_regions(picture, locate(picture, GLANCE_PIXELS[-1]), request, readings)
+                least = FELLOW * min(area(placed_outline(each)) for each in readings)
+                regions = [
+                    each
+                    for each in locate(picture, GLANCE_PIXELS[-1])
+                    if area(each.outline) > least and each.confidence > SURE_FELLOW
+                ]
+                readings = read_regions(picture, regions, request, readings)
             break
     if all(xy is not None for xy in request.given) and unplaced(request.given, readings):
         return _vouched_for(picture, request, readings) or readings

@@ -39,6 +39,7 @@ FEWEST_CELLS = (30, 12)  # with no lattice, and with one
 MANY_CELLS, WHOLE, BONUS = 200, 0.93, 0.08  # many cells, or a whole wall with two doors, are seldom chance
 ROADS = 0.31  # the least share of a weave that is wall; thinner walls leave no room to show a crossing
 CRAMPED_PX = 8.5
+MOSTLY = 0.7  # of a tiny maze, that joins up
 SMALL_PITCH_PX = 7  # of the picture
 MOST_DOUBT = 0.1  # the share of doubtful steps from which the picture, not the ends, is at fault
 GLARE_LEVELS = 20  # brighter than the paper
@@ -81,6 +82,8 @@ class Reading:
         if self.cell_count > MANY_CELLS:
             return walled > WALLED[1] and (self.is_settled or confidence > CONFIDENCE[1] - BONUS)
         if self.outcome.status == "solved":
+            if self.cell_count < FEWEST_CELLS[0] and self._is_boxes():
+                return False
             is_textbook = walled > WHOLE and all(end.kind in DOORS for end in self.ends)
             return confidence + is_textbook * BONUS > CONFIDENCE[0] and walled > WALLED[0]
         return (
@@ -150,6 +153,14 @@ class Reading:
                 else doubt_about_walls(floor, plan, start)
             )
         return Outcome("unreadable", plan.is_open, reason=doubt) if doubt else outcome
+
+    def _is_boxes(self) -> bool:
+        """Whether much of it is sealed off or scribbled on, as when frames overlap on a shelf."""
+        sizes = np.bincount(np.delete(self.plan.parts(self.plan.may_be_open), self.plan.mouths))
+        is_guess = self.ends[0].kind == Kind.CORNER
+        return bool(
+            sizes.max() < MOSTLY * sizes.sum() or (is_guess and (self.floor.ink.line & self.floor.body).any())
+        )
 
     def _has_glare(self) -> bool:
         grey, floor = to_grey(self.view.image), self.floor

@@ -28,6 +28,7 @@ from livemaze.vision.warp import View
 MAYBE, SURELY = 0.35, 0.72  # the probability of a sign
 LEGIBLE = 0.95  # the probability of a word, from which a faint sign is sure too
 SPECK = 0.18  # pitches; the side of the largest square that is none
+DARK_SPECK = 0.4  # the same for one with no colour, which the network marks too large
 MOST_SIGNS = 40  # the largest are kept
 COLOURED, REDDEST_SKIN = 0.2, 0.36  # saturations
 GREEN_DEGREES, RED_DEGREES = (72, 170), (-35, 15)
@@ -59,6 +60,11 @@ def find_signs(view: View, layers: Layers, floor: Floor, source: np.ndarray | No
     signs = [
         sign
         for sign in signs
+        if sign.is_coloured or np.ptp(sign.outline, axis=0).max() > DARK_SPECK * floor.pitch
+    ]
+    signs = [
+        sign
+        for sign in signs
         if sign.is_read or floor.depth_of(sign.xy) > 0 or _is_on_sheet(sign, view, floor)
     ]
     return signs + [
@@ -78,6 +84,9 @@ def _bars(view: View, floor: Floor, paper: np.ndarray) -> list[Sign]:
     tints = (colours - colours.mean(axis=1, keepdims=True)) / (paper.max() + 1)
     strangeness = np.linalg.norm(tints - np.median(tints, axis=0), axis=1)
     is_bar = (strangeness > BAR_TINT + quantile(strangeness, 0.75)) & (at_pixels(floor.hidden, line) == 0)
+    is_bar &= at_pixels(floor.wall, around[np.arange(len(line)), nearest_wall]) > 0.5
+    is_bar &= np.linalg.norm(colours - paper, axis=1) > BAR_TINT * paper.max()
+    is_bar &= np.linalg.norm(tints - (paper - paper.mean()) / (paper.max() + 1), axis=1) > BAR_TINT
     order, bars = np.roll(np.arange(len(line)), -strangeness.argmin()), []
     for run in np.split(order, np.flatnonzero(np.diff(is_bar[order])) + 1):
         middle = line[run[len(run) // 2]]
