@@ -27,7 +27,7 @@ FAINT_BAR = 0.3
 ODD = 0.5  # a floor that differs by this from the floor round about is something else
 LANES = (-0.25, 0, 0.25)  # corridor widths from the route
 # In pitches:
-LARGE_SIGN = 1.35  # a wider one hides walls
+LARGE_SIGN = 1.15  # a wider one hides walls
 BARE_PATCH = 0.72  # the least radius of a patch with no walls that may be a scrap of paper
 SMALL = 50  # cells
 FEW_LOOPS = 0.035  # for each cell
@@ -48,7 +48,7 @@ def suspected_covers(floor: Floor, plan: Plan, signs: list[Sign], ends: list[End
             and floor.depth_of(sign.xy) > 0
             and not is_end(sign.xy, sign.width)
         ):
-            figures |= filled(figures.shape, sign.outline)
+            figures |= cv2.dilate(filled(figures.shape, sign.outline), square(pitch / 2))
     radii = (floor.room + (pitch - floor.corridor) / 2) * (floor.body > floor.hidden)
     bare = as_mask((radii > BARE_PATCH * pitch) & (not plan.lattice)) | floor.blank
     for post in plan.bare_posts():

@@ -67,6 +67,8 @@ def find_signs(view: View, layers: Layers, floor: Floor, source: np.ndarray | No
         for sign in signs
         if sign.is_read or floor.depth_of(sign.xy) > 0 or _is_on_sheet(sign, view, floor)
     ]
+    if sum(sign.is_sure and floor.depth_of(sign.xy) > 0 for sign in signs) > 1:
+        return signs
     return signs + [
         bar
         for bar in _bars(view, floor, paper)
@@ -87,6 +89,18 @@ def _bars(view: View, floor: Floor, paper: np.ndarray) -> list[Sign]:
     is_bar &= at_pixels(floor.wall, around[np.arange(len(line)), nearest_wall]) > 0.5
     is_bar &= np.linalg.norm(colours - paper, axis=1) > BAR_TINT * paper.max()
     is_bar &= np.linalg.norm(tints - (paper - paper.mean()) / (paper.max() + 1), axis=1) > BAR_TINT
+    beyond = at_pixels(view.image, line + (line - line.mean(axis=0)) * floor.pitch / np.ptp(line)).astype(
+        float
+    )
+    for other in (
+        np.median(tints, axis=0),
+        (beyond - beyond.mean(axis=1, keepdims=True)) / (paper.max() + 1),
+    ):
+        # A shade of the walls' own hue, or of the ground's, is no bar.
+        shade = (tints * other).sum(axis=-1, keepdims=True).clip(0) / (
+            (other**2).sum(axis=-1, keepdims=True) + 1e-3
+        )
+        is_bar &= np.linalg.norm(tints - shade * other, axis=1) > BAR_TINT / 2
     order, bars = np.roll(np.arange(len(line)), -strangeness.argmin()), []
     for run in np.split(order, np.flatnonzero(np.diff(is_bar[order])) + 1):
         middle = line[run[len(run) // 2]]

@@ -323,7 +323,7 @@ def test_with_no_route_it_gives_the_commonest_reason(livemaze, monkeypatch):
         return [Maze(status, np.empty((0, 2)), np.array([(0.0, 0), (9, 0), (9, 9)]), reason=reason)]
 
     frames = iter([[], [], [], failure("unreadable", "Glare."), *[failure("no_ends", "No ends.")] * 2])
-    monkeypatch.setattr("livemaze.api.LiveSolver.update", lambda *_: next(frames))
+    monkeypatch.setattr("livemaze.api.LiveSolver.update", lambda *_, wait: next(frames))
     run = livemaze("video", film("a.mp4", image=GREY))
     assert run.status == 1 and "on 2 frames: No ends. Add --show" in run.err and "Glare" not in run.err
 
