@@ -142,8 +142,11 @@ def _with_signs(plan: Plan, floor: Floor, doors: list[End], signs: list[Sign]) -
         gaps = [float(distances(end.xy, sign.xy)) if is_inside else sign.gap_to(end.xy) for end in places]
         if gaps and min(gaps) < (0.9 * floor.pitch if is_inside else reach):
             end = places[number := int(np.argmin(gaps))]
-            if end.kind == Kind.DOOR and (
-                is_inside or (not plan.lattice and floor.depth_of(sign.xy) > -IN_DOORWAY)
+            is_passing = len(doors) == 2 and abs(sign.lead) < SAYS and plan.lattice  # as a rover does
+            if (
+                end.kind == Kind.DOOR
+                and not is_passing
+                and (is_inside or (not plan.lattice and floor.depth_of(sign.xy) > -IN_DOORWAY))
             ):
                 end = end._replace(xy=sign.xy, node=snap(plan, floor, sign.xy), mark=(sign.xy, sign.width))
             places[number] = end._replace(
