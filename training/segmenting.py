@@ -20,14 +20,14 @@ BATCHES = (
     (5, 160),
     (4, 192),
 )  # scenes and side; on small ones alone, it leans on the edge
-USES = 4  # of each scene, turned and mirrored, since drawing one costs as much as learning from it
+USES = 6  # of each scene, turned and mirrored, since drawing one costs as much as learning from it
 RECENT = 700  # scenes of each size, from which a batch is drawn
 NEAR = (1.2, 3.5)  # pitches from a maze, between which all but `inside` stops being judged
 BY_OUTLINE, BY_THING = 0.7, 0.3  # pitches
 EMPHASIS = 3  # added to the weight of a small sign, cover or crossing
 WALL_EDGE = 0.3  # the weight of a wall's very edge, which no route depends on
 READABLE_PITCH_PX = (6.5, 34)
-WEIGHTS = {"inside": 0.7, "wall": 2.5, "covered": 2.5, "sign": 3, "line": 2.5, "crossing": 3, "pitch": 0.15}
+WEIGHTS = {"inside": 0.7, "wall": 2.5, "covered": 2.5, "sign": 3, "line": 2.5, "crossing": 3, "pitch": 0.4}
 
 
 @lru_cache(maxsize=(len(BATCHES) + 1) * RECENT)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import cache
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -117,6 +118,18 @@ def _text(rng: Generator, page: np.ndarray) -> None:
             sprites.paste(page, sprites.sentence(rng, BLACK), np.array([x, y]), height)
 
 
+def _lettering(rng: Generator, page: np.ndarray) -> None:
+    """A logo, or a shelf of books: heavy shapes packed into a frame, with thin gaps between them."""
+    gap, count = int(rng.integers(6, 18)), int(rng.integers(2, 5))
+    rows = np.linspace(30, SIDE - 30, rng.integers(2, count + 2)).astype(int)
+    cv2.rectangle(page, (0, 0), (SIDE, SIDE), pick(rng, [BLACK, vivid(rng)]), 60 - 2 * gap)
+    for top, bottom in pairwise(rows):
+        for left, right in pairwise(np.linspace(30, SIDE - 30, count + 1).astype(int)):
+            letter = cv2.resize(sprites.letter(rng, BLACK)[..., 3], (right - left - gap, bottom - top - gap))
+            heavy = cv2.dilate(letter, np.ones((2 * gap, 2 * gap)))
+            page[top : bottom - gap, left : right - gap][heavy > 127] = 0
+
+
 def _likeness(rng: Generator) -> np.ndarray:
     page = np.full((SIDE, SIDE, 3), 255, np.uint8)
     if rng.random() < 0.5:
@@ -124,9 +137,9 @@ def _likeness(rng: Generator) -> np.ndarray:
             decoy(rng, pick(rng, list(DECOYS))).image, (SIDE, SIDE), interpolation=cv2.INTER_AREA
         )
     else:
-        pick(rng, [_code, _code, _bricks, _squared, _stripes, _ornament, _diagram, _diagram, _text])(
-            rng, page
-        )
+        pick(
+            rng, [_code, _code, _bricks, _squared, _stripes, _ornament, _diagram, _diagram, _text, _lettering]
+        )(rng, page)
     margin, image = int(pick(rng, [8, 30, 60])), _room(rng)
     page = cv2.copyMakeBorder(page, *[margin] * 4, cv2.BORDER_CONSTANT, value=(255, 255, 255))
     inset = int(pick(rng, [0, 0, 40, 100]))

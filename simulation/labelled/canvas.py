@@ -41,15 +41,15 @@ class Canvas:
         self.rng, self.image, self.puzzle, self.pitch = rng, image, puzzle, pitch * OVERSAMPLING
         self.masks = {name: np.zeros(image.shape[:2], np.uint8) for name in MASKS}
         self.floor, self.ink = palette(rng)
-        self.by_hand = rng.random() < 0.22
+        self.by_hand = rng.random() < 0.24
         self.low, self.high = puzzle.outline.min(axis=0), puzzle.outline.max(axis=0)
         self.angle = pick(rng, [0, 0, rng.normal(0, 0.08), rng.uniform(0, 6.3)]) + rng.integers(4) * np.pi / 2
         self._focus, self._matrix = focus, self.pitch * _turning(self.angle)
         self._tilt = np.zeros(2)
         if rng.random() < 0.5:
-            squash, axis = log_uniform(rng, 1, pick(rng, [1.1, 1.2, 1.45])), _turning(rng.uniform(0, np.pi))
+            squash, axis = log_uniform(rng, 1, pick(rng, [1.1, 1.2, 1.55])), _turning(rng.uniform(0, np.pi))
             self._matrix = self._matrix @ axis @ np.diag([squash, 1 / squash]) @ axis.T
-            self._tilt = rng.normal(0, 0.1, 2) / np.abs(puzzle.outline).max()
+            self._tilt = rng.normal(0, pick(rng, [0.06, 0.1, 0.2]), 2) / np.abs(puzzle.outline).max()
         wobble = weighted(rng, {0: 6, 0.02: 3, 0.08: 1}) + self.by_hand * rng.uniform(0.01, 0.06)
         self._waves = rng.normal(0, pick(rng, [0.3, 0.9, 1.6]), (2, 5))
         self._phases, self._sway = rng.uniform(0, 6.3, 5), rng.normal(0, wobble, (5, 2))

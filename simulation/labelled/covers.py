@@ -18,7 +18,7 @@ def paint_cover(canvas: Canvas) -> None:
     places = canvas.place(canvas.puzzle.centres + rng.uniform(-0.5, 0.5, 2))
     places = places[((places > 0) & (places < side)).all(axis=1)]
     at = pick(rng, places) if len(places) else rng.uniform(0, side, 2)
-    kind = weighted(rng, {"finger": 4.5, "pen": 3.5, "note": 2.5, "scrap": 1.5, "thing": 1.2, "glint": 4.5})
+    kind = weighted(rng, {"finger": 4.5, "pen": 3.5, "note": 2.5, "scrap": 2.2, "thing": 1.2, "glint": 4.5})
     if kind == "glint":
         return _glint(canvas, at)
     mask, heading = np.zeros((side, side), np.uint8), rng.uniform(0, 2 * np.pi)
@@ -86,6 +86,8 @@ def _glint(canvas: Canvas, at: np.ndarray) -> None:
     y, x = (np.indices((side, side), np.float32) - at[::-1, None, None].astype(np.float32)) / canvas.pitch
     size = log_uniform(rng, 0.4, 1.6)
     spread = (x / size) ** 2 + ((y + rng.normal(0, 0.4) * x) / size / log_uniform(rng, 0.6, 1.7)) ** 2
+    if rng.random() < 0.25:  # a strip light
+        spread = (x / (6 * size)) ** 2 + ((y + rng.normal(0, 0.4) * x) / rng.uniform(0.12, 0.4)) ** 2
     glint = rng.uniform(150, 480) * np.exp(-(spread ** pick(rng, [1, 1, 2])) / 2)
     dimming = rng.uniform(0.55, 0.95)
     canvas.image[:] = np.minimum(canvas.image * np.float32(dimming) + glint[..., None], 255)

@@ -10,7 +10,17 @@ from livemaze.search import find_route
 from simulation.labelled import sprites
 from simulation.labelled.backdrops import backdrop
 from simulation.labelled.canvas import Canvas
-from simulation.labelled.chance import blend, greyish, log_uniform, pastel, pick, roughened, unlike, vivid
+from simulation.labelled.chance import (
+    blend,
+    blotches,
+    greyish,
+    log_uniform,
+    pastel,
+    pick,
+    roughened,
+    unlike,
+    vivid,
+)
 
 
 def paint_paper(canvas: Canvas) -> None:
@@ -39,13 +49,29 @@ def paint_paper(canvas: Canvas) -> None:
     else:
         tinted = cv2.addWeighted(canvas.image, 0.2, np.full_like(canvas.image, canvas.floor), 0.8, 0)
         cv2.copyTo(tinted, canvas.masks["inside"], canvas.image)
+    if rng.random() < 0.1:
+        _pattern_floor(canvas)
     if rng.random() < 0.18:
         canvas.image[:] = roughened(rng, canvas.image, 0.13 * np.abs(canvas.floor - canvas.ink).max() + 2)
     if rng.random() < 0.06:  # another maze shows through the paper
         ghost = rng.permutation(canvas.puzzle.lines)[::2] * rng.uniform(0.8, 1.2) + rng.normal(0, 1, 2)
         canvas.stroke(ghost, blend(canvas.floor, canvas.ink, rng.uniform(0.03, 0.12)), 0.2)
-    if rng.random() < (0.45 if canvas.by_hand else 0.06):
+    if rng.random() < (0.5 if canvas.by_hand else 0.05):
         _rule(canvas)
+
+
+def _pattern_floor(canvas: Canvas) -> None:
+    """Tiles, a gradient, or clouds."""
+    rng, side, kind = canvas.rng, len(canvas.image), canvas.rng.random()
+    other = blend(canvas.floor, pick(rng, [canvas.ink, vivid(rng), np.full(3, 255)]), rng.uniform(0.08, 0.3))
+    if kind < 0.25:
+        canvas.stroke(canvas.puzzle.lines, other, rng.uniform(0.02, 0.08))
+    elif kind < 0.45:
+        centres = canvas.puzzle.centres
+        canvas.bars(centres[np.rint((centres - centres[0]).sum(axis=1)) % 2 == 0, None], other, 0.98)
+    else:
+        share = (blotches(rng, side, int(log_uniform(rng, 2, 30))) * pick(rng, [0.4, 4])).clip(0, 1)
+        cv2.copyTo(np.uint8(blend(canvas.floor, other, share)), canvas.masks["inside"], canvas.image)
 
 
 def _write_round(canvas: Canvas, colour: np.ndarray, away: float) -> None:
@@ -66,7 +92,7 @@ def _rule(canvas: Canvas) -> None:
     if rng.random() < 0.65:
         rules = np.vstack([rules, np.stack(np.meshgrid(along, at + canvas.low[0] % 1), axis=-1)[..., ::-1]])
     ink = pick(rng, [canvas.ink, blend(canvas.ink, np.array([230, 150, 90]), 0.6)])
-    canvas.stroke(rules, blend(canvas.floor, ink, rng.uniform(0.1, 0.55)), rng.uniform(0.02, 0.07))
+    canvas.stroke(rules, blend(canvas.floor, ink, rng.uniform(0.1, 0.6)), rng.uniform(0.02, 0.08))
 
 
 def paint_line(canvas: Canvas, is_open: np.ndarray, focus: np.ndarray, wall: float) -> None:
@@ -94,7 +120,7 @@ def paint_line(canvas: Canvas, is_open: np.ndarray, focus: np.ndarray, wall: flo
     line = np.vstack([entry, way + rng.normal(0, shake, way.shape).clip(-0.2, 0.2)])
     if shake and rng.random() < 0.6:
         line = cv2.blur(line.repeat(3, axis=0), (1, 3), borderType=cv2.BORDER_REPLICATE)
-    colour, width = unlike(rng, canvas.floor), log_uniform(rng, 0.04, 0.28) * (1 - wall)
+    colour, width = unlike(rng, canvas.floor), log_uniform(rng, 0.04, 0.34) * (1 - wall)
     if np.abs(colour - canvas.ink).max() < 60 or rng.random() < 0.45:  # pencil, or a fine pen like the ink
         colour = blend(canvas.ink, canvas.floor, rng.uniform(0.3 * (canvas.by_hand or wall < 0.07), 0.6))
         width = np.clip(rng.uniform(0.3, 0.7) * wall, 0.03, 0.08)

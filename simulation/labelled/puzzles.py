@@ -39,6 +39,7 @@ class Puzzle(NamedTuple):
     is_open: np.ndarray  # for each border; no door is cut yet
     outline: np.ndarray
     underpasses: np.ndarray  # (n, 2, 2): from the cell before each bridge to the one after
+    rooms: list[tuple[np.ndarray, float]]  # the middle and the radius of each
 
 
 def _pebbles() -> Layout:
@@ -79,14 +80,17 @@ def _silhouette(rng: Generator, kind: str, centres: np.ndarray, across: float) -
     """Which cells belong to the maze: a rectangle, a polygon, a blob, or a cartoon's or a word's shape."""
     half = np.maximum(1.5, across / 2 * np.array([1, pick(rng, [1, 1, rng.uniform(0.5, 1)])]))
     xy = (centres - rng.uniform(-0.5, 0.5, 2)) / half
-    if kind == "weave" or across < 8 or rng.random() < (0.85 if kind == "square" else 0.3):
+    if kind == "weave" or across < 8 or rng.random() < (0.8 if kind == "square" else 0.3):
         return (np.abs(xy) < 1).all(axis=1)
     angle, radius = np.arctan2(*xy.T), np.hypot(*xy.T)
     if rng.random() < 0.4:
         sector = 2 * np.pi / pick(rng, [3, 6, 6, 8, 40])
         return radius * np.cos((angle + pick(rng, [0, sector / 2])) % sector - sector / 2) < 0.9
     if across > 12 and rng.random() < 0.2:  # islands, joined by a single corridor
-        return (np.abs(xy) < 1).all(axis=1) & ((np.abs(xy[:, 0]) > 0.3) | (np.abs(xy[:, 1] * half[1]) < 0.55))
+        return (np.abs(xy) < 1).all(axis=1) & ((np.abs(xy[:, 0]) > 0.2) | (np.abs(xy[:, 1] * half[1]) < 0.55))
+    if across > 12 and rng.random() < 0.3:  # a body on thin legs
+        legs = (xy[:, 0] * half[0] + rng.normal(0, 2) * xy[:, 1]) % rng.uniform(4, 8) < rng.uniform(1.2, 2.6)
+        return (np.abs(xy) < 1).all(axis=1) & (legs | (np.abs(xy[:, 1] - 0.4) < 0.5 - 0.3 * xy[:, 0] ** 2))
     if across < 16 or rng.random() < 0.4:
         return radius < 0.8 + 0.2 * np.sin(rng.integers(2, 7) * angle + rng.random())
     shape = cv2.dilate(cv2.resize(sprites.figure(rng, np.zeros(3))[..., 3], (40, 40)), np.ones((3, 3)))
@@ -121,7 +125,7 @@ def _spanning_tree(rng: Generator, tiling: Tiling, usable: np.ndarray, kind: str
     # A bias gives long straight corridors, or whole rings.
     ends = tiling.centres[pairs]
     rings = np.hypot(*ends.T).T if kind == "round" else np.abs(ends).max(axis=2)
-    level = pick(rng, [rings, rings, ends[..., 0]])
+    level = pick(rng, [rings, rings, 3 * rings, ends[..., 0]])
     weights = 0.01 + rng.random(len(pairs)) + pick(rng, [0, 0, 0.4, 0.9]) * np.ptp(level, axis=1)
     tree = minimum_spanning_tree(coo_array((weights, pairs.T), (count, count)))
     chosen = usable.copy()
@@ -168,16 +172,18 @@ def puzzle(number: int, is_large: bool) -> Puzzle:
     inner = tiling.pairs[:, 1] != OUTSIDE
     is_open = _spanning_tree(rng, tiling, inner & (_lengths(tiling.lines) > SHORTEST_GAP), kind)
     underpasses = _weave(rng, tiling, is_open) if kind == "weave" else np.empty((0, 2, 2))
+    rooms = []
     if kind != "weave":
         loops = weighted(rng, {0: 12, 0.05: 3, 0.15: 2, 0.35: 2 * (across < 12), 0.55: across < 9})
         is_open |= inner & (rng.random(len(inner)) < loops)
-        for _ in range(weighted(rng, {0: 14, 1: 4, 3: 1})):
+        for _ in range(weighted(rng, {0: 13, 1: 5, 3: 1})):
             middle = np.zeros(2) if kind == "round" or rng.random() < 0.4 else pick(rng, tiling.centres)
             offsets = (tiling.lines.mean(axis=1) - middle) * (
                 1 if kind == "round" else rng.uniform(0.7, 1.3, 2)
             )
             away = np.linalg.norm(offsets, np.inf if kind == "square" else 2, axis=1)
-            is_open |= inner & (away < rng.uniform(0.7, min(2.8, 0.3 * across + 0.1)))
-        if across < 10 and rng.random() < 0.06:  # a doodle that fills only part of its box
+            rooms.append((middle, rng.uniform(0.7, min(3.6, 0.3 * across + 0.1))))
+            is_open |= inner & (away < rooms[-1][1])
+        if across < 12 and rng.random() < 0.1:  # a doodle that fills only part of its box
             is_open |= inner & (tiling.lines[:, 2] @ rng.normal(0, 1, 2) > 0.5)
-    return Puzzle(kind, *tiling, is_open, _outline(tiling.lines[~inner]), underpasses)
+    return Puzzle(kind, *tiling, is_open, _outline(tiling.lines[~inner]), underpasses, rooms)

@@ -59,6 +59,9 @@ def _painted(rng: Generator, maze: Puzzle, pitch: float, side: int) -> Canvas:
     is_open[ends[:door_count]] = True
     if maze.kind == "square" and rng.random() < 0.1:  # both outer walls of a corner cell
         is_open[rim[np.isin(maze.pairs[rim, 0], cells[:door_count])]] = True
+    elif rng.random() < 0.08:  # wide doors
+        gaps = np.linalg.norm(maze.lines[rim, 2, None] - maze.lines[ends[:door_count], 2] - 0.3, axis=2)
+        is_open[rim[(gaps < 1).any(axis=1)]] = True
     middles, spots = (
         maze.lines[ends, 2],
         maze.centres[[pick(rng, [cell, rng.integers(len(maze.centres))]) for cell in cells]],
@@ -66,7 +69,9 @@ def _painted(rng: Generator, maze: Puzzle, pitch: float, side: int) -> Canvas:
     fits = np.abs(maze.outline).max() * pitch < 0.6 * side
     focus = pick(
         rng,
-        [np.zeros(2)] * (6 * int(fits)) + [middles[0], *middles * 0.8, spots[0], pick(rng, maze.centres)],
+        [np.zeros(2)] * (6 * int(fits))
+        + [middles[0], *middles * 0.8, spots[0], pick(rng, maze.centres)]
+        + [middle for middle, _ in maze.rooms[:1]],
     )
     focus = focus + rng.normal(0, 0.12 * side / pitch, 2)
 
@@ -75,17 +80,23 @@ def _painted(rng: Generator, maze: Puzzle, pitch: float, side: int) -> Canvas:
     )
     pages.paint_paper(canvas)
     signs.paint_decoration(canvas)
-    wall = paint_walls(canvas, is_open)
+    across = (maze.lines[ends, 0] - maze.lines[ends, -1])[:, ::-1] * (1, -1)
+    across *= np.sign((across * (middles - maze.centres[cells])).sum(axis=1, keepdims=True))
+    outwards = across / np.linalg.norm(across, axis=1, keepdims=True)
+    porches = door_count * (rng.random() < (0.3 if canvas.by_hand else 0.06))
+    wall = paint_walls(canvas, is_open, _porch_walls(rng, maze.lines[ends[:porches]], outwards[:porches]))
+    if maze.kind == "square" and rng.random() < (0.2 if wall > 0.4 else 0.03):
+        signs.paint_corner_markers(canvas, wall)
     if rng.random() < 0.36 and maze.kind != "weave":
         pages.paint_line(canvas, is_open, focus, wall)
     if rng.random() < 0.62:
-        for number, (middle, line, cell) in enumerate(zip(middles, maze.lines[ends], cells, strict=True)):
-            normal = (line[0] - line[-1])[::-1] * (1, -1)
-            outward = normal / np.hypot(*normal) * np.sign(normal @ (middle - maze.centres[cell]))
+        for number, (middle, outward) in enumerate(zip(middles, outwards, strict=True)):
             signs.paint_at_wall(canvas, middle, outward, wall, number < door_count)
     if rng.random() < (0.3 if door_count == 2 else 0.7):
         for spot in [*spots, *rng.choice(maze.centres, pick(rng, [0, 0, 3]))]:
             signs.paint_in_cell(canvas, spot, wall)
+    if maze.rooms and rng.random() < 0.45:
+        signs.paint_in_room(canvas, *maze.rooms[0])
     pages.paint_blemishes(canvas)
     if pitch < 30 and rng.random() < 0.36:
         paint_cover(canvas)
@@ -95,10 +106,17 @@ def _painted(rng: Generator, maze: Puzzle, pitch: float, side: int) -> Canvas:
     return canvas
 
 
+def _porch_walls(rng: Generator, doors: np.ndarray, outwards: np.ndarray) -> np.ndarray:
+    """Walls that lead up to the doors from outside."""
+    posts = doors[:, [0, -1]]
+    tips = posts + outwards[:, None] * rng.uniform(0.3, 1.4, (len(doors), 2, 1))
+    return np.linspace(posts, tips, doors.shape[1], axis=2).reshape(-1, *doors.shape[1:])
+
+
 def _within_edge(rng: Generator, inside: np.ndarray) -> np.ndarray:
     """Files are often cropped to the outer wall, or into it."""
     seen = np.ones(inside.shape, bool)
-    if rng.random() < 0.25:
+    if rng.random() < 0.22:
         x, y, width, height = cv2.boundingRect(inside) if inside.any() else (30, 30, 70, 70)
         left, top, right, bottom = (
             rng.integers(-1, pick(rng, [1, 1, 4, 30]), 4) if width > 20 < height else [9] * 4

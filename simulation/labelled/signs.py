@@ -26,14 +26,14 @@ def _put(canvas: Canvas, sprite: np.ndarray, xy: np.ndarray, height: float, angl
     cv2.polylines(canvas.masks["sign"], [hull.round().astype(np.int32)], True, 255, 2)
 
 
-def paint_in_cell(canvas: Canvas, xy: np.ndarray, wall: float) -> None:
+def paint_in_cell(canvas: Canvas, centre: np.ndarray, wall: float) -> None:
     rng, room = canvas.rng, 1 - wall
-    kind = weighted(rng, {"mark": 10, "letter": 6, "figure": 4, "cell": 3, "arrow": 1, "word": 0.7})
-    xy = xy + rng.normal(0, 0.06 * room * rng.random(), 2)
+    kind = weighted(rng, {"mark": 10, "letter": 6, "figure": 4, "cell": 3.5, "arrow": 1, "word": 0.7})
+    xy = centre + rng.normal(0, 0.06 * room * rng.random(), 2)
     if kind == "mark":
         is_large = rng.random() < 0.15
         size = rng.uniform(0.9, 1.6) if is_large else max(0.3, room * rng.uniform(0.3, 0.9))
-        _put(canvas, sprites.mark(rng, _colour(canvas, 0.2 * (size < 0.75 * room))), xy, size)
+        _put(canvas, sprites.mark(rng, _colour(canvas, 0.22 * (size < room and wall < 0.3))), xy, size)
     elif kind == "cell":
         _put(
             canvas,
@@ -48,7 +48,7 @@ def paint_in_cell(canvas: Canvas, xy: np.ndarray, wall: float) -> None:
                     ],
                 ),
             ),
-            xy,
+            xy if rng.random() < 0.3 else centre,
             room,
         )
     elif kind == "letter":
@@ -60,6 +60,27 @@ def paint_in_cell(canvas: Canvas, xy: np.ndarray, wall: float) -> None:
         sprite = sprites.arrow(rng, colour) if kind == "arrow" else _end_word(canvas, colour)
         height = room * rng.uniform(0.7, 1) * len(sprite) / max(sprite.shape[:2])
         _put(canvas, sprite, xy, height, (kind == "arrow") * rng.integers(4) * np.pi / 2)
+
+
+def paint_in_room(canvas: Canvas, middle: np.ndarray, radius: float) -> None:
+    """The prize in the middle of a maze."""
+    rng, colour = canvas.rng, _colour(canvas, 0.4)
+    figure = sprites.figure(rng, canvas.ink)
+    sprite = pick(rng, [figure, figure, sprites.mark(rng, _colour(canvas, 0)), _end_word(canvas, colour)])
+    _put(canvas, sprite, middle, radius * rng.uniform(0.7, 1.5) * len(sprite) / max(sprite.shape[:2]))
+
+
+def paint_corner_markers(canvas: Canvas, wall: float) -> None:
+    """Patches or tags by which a program finds the card. Set in a thick wall, they are wall."""
+    rng, is_tag, is_set_in = canvas.rng, canvas.rng.random() < 0.3, wall > 0.4
+    size = wall if is_set_in else rng.uniform(0.5, 1.4)
+    for xy in canvas.frame(np.full(4, 0 if is_set_in else (size + wall) / 2))[0, ::16]:
+        sprite = sprites.inked(np.full((6, 6), 255), canvas.ink if is_tag else unlike(rng, canvas.floor))
+        sprite[1:-1, 1:-1, :3][is_tag & (rng.random((4, 4)) < 0.5)] = canvas.floor
+        if is_set_in:
+            sprites.paste(canvas.image, sprite, canvas.place(xy), size * canvas.pitch, canvas.angle)
+        else:
+            _put(canvas, sprite, xy, size)
 
 
 def _end_word(canvas: Canvas, colour: np.ndarray) -> np.ndarray:
@@ -99,7 +120,7 @@ def paint_at_wall(canvas: Canvas, xy: np.ndarray, outward: np.ndarray, wall: flo
         away = rng.uniform(-0.4, 0.6) if is_door else clear + size / 2
         _put(canvas, sprites.mark(rng, _colour(canvas, 0.12 * (size < 0.6))), xy + outward * away, size)
     else:
-        bar = np.full((40, rng.integers(8, 20)), 255)
+        bar = np.full((40, rng.integers(5, 20)), 255)
         _put(canvas, sprites.inked(bar, unlike(rng, canvas.floor)), xy, 1 - wall, heading)
 
 

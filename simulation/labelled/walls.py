@@ -20,10 +20,11 @@ from simulation.labelled.chance import (
 LEAST_LABEL_PX = 2.2  # a hairline is labelled this wide, so that it is never missed between samples
 
 
-def paint_walls(canvas: Canvas, is_open: np.ndarray) -> float:
-    rng, puzzle, walls = canvas.rng, canvas.puzzle, canvas.puzzle.lines[~is_open]
+def paint_walls(canvas: Canvas, is_open: np.ndarray, outside: np.ndarray) -> float:
+    """`outside` are more walls, which belong to no cell."""
+    rng, puzzle, walls = canvas.rng, canvas.puzzle, np.vstack([canvas.puzzle.lines[~is_open], outside])
     is_dark = canvas.ink.mean() < canvas.floor.mean()  # thick light walls would pass for the floor
-    if puzzle.kind == "weave" or (puzzle.kind != "triangular" and is_dark and rng.random() < 0.05):
+    if puzzle.kind == "weave" or (puzzle.kind != "triangular" and is_dark and rng.random() < 0.07):
         return _roads(canvas, is_open)
     if canvas.by_hand:
         painters = {_pen: 8, _hatched: is_dark}
@@ -31,9 +32,11 @@ def paint_walls(canvas: Canvas, is_open: np.ndarray) -> float:
         painters = {
             _plain: 48,
             _thick: 20 * is_dark,
-            _many_coloured: 8,
+            _many_coloured: 9,
             _outlined: 7,
-            _leafy: 6,
+            _leafy: 7 * (1 if is_dark else 0.3),
+            _shaded: 5,
+            _bricked: 3 * is_dark,
             _raised: 7,
             _dashed: 3,
         }
@@ -63,15 +66,18 @@ def _plain(canvas: Canvas, walls: np.ndarray) -> float:
         pale = rng.permutation(walls)[: len(walls) // 12]
         _draw(canvas, pale, width, blend(canvas.ink, canvas.floor, rng.uniform(0.3, 0.6)))
     if rng.random() < 0.3:  # an outer wall of another weight
-        rim = canvas.puzzle.lines[canvas.puzzle.pairs[:, 1] < 0]
-        outer = walls[np.isin(walls[:, 2] @ [1, 1j], rim[:, 2] @ [1, 1j])]
-        _draw(canvas, outer, min(0.45, width * rng.uniform(1.3, 4.5)), canvas.ink, "wall")
+        _draw(canvas, _outer(canvas, walls), min(0.45, width * rng.uniform(1.3, 4.5)), canvas.ink, "wall")
     return width
+
+
+def _outer(canvas: Canvas, walls: np.ndarray) -> np.ndarray:
+    rim = canvas.puzzle.lines[canvas.puzzle.pairs[:, 1] < 0]
+    return walls[np.isin(walls[:, 2] @ [1, 1j], rim[:, 2] @ [1, 1j])]
 
 
 def _thick(canvas: Canvas, walls: np.ndarray) -> float:
     rng, is_square = canvas.rng, canvas.puzzle.kind == "square"
-    width = min(0.62 if is_square else 0.42, pick(rng, [0.501, rng.uniform(0.28, 0.62)]))
+    width = min(0.7 if is_square else 0.45, pick(rng, [0.501, rng.uniform(0.28, 0.7)]))
     if is_square and rng.random() < 0.6:  # a block maze has every post, even where no wall meets it
         _draw(canvas, canvas.puzzle.lines[:, [0, 0]], width, canvas.ink, "wall")
     if is_square and rng.random() < 0.25:  # the axes of a plot, right across the doors
@@ -87,7 +93,7 @@ def _many_coloured(canvas: Canvas, walls: np.ndarray) -> float:
                 canvas,
                 part,
                 width,
-                blend(unlike(rng, canvas.floor), canvas.floor, rng.uniform(0, 0.4)),
+                blend(unlike(rng, canvas.floor), canvas.floor, rng.uniform(0, 0.55)),
                 "wall",
             )
     else:
@@ -107,13 +113,38 @@ def _outlined(canvas: Canvas, walls: np.ndarray) -> float:
 
 
 def _leafy(canvas: Canvas, walls: np.ndarray) -> float:
-    rng, width = canvas.rng, canvas.rng.uniform(0.2, 0.62 if canvas.puzzle.kind == "square" else 0.35)
+    rng, width = canvas.rng, canvas.rng.uniform(0.2, 0.75 if canvas.puzzle.kind == "square" else 0.4)
     green = pick(rng, [np.array([30, 130, 70]) * rng.uniform(0.6, 1.3, 3), unlike(rng, canvas.floor)])
     canvas.stroke(walls, green * 0.6, 0.8 * width)
     canvas.stroke(walls, "wall", width)
+    leaf = rng.uniform(0.12, 0.5)
     for shade in (0.5, 0.8, 1, 1.3):
-        leaves = (walls + rng.uniform(-0.36, 0.36, walls.shape) * width)[:, 1:].reshape(-1, 1, 2)
-        canvas.stroke(leaves.repeat(2, axis=1), np.minimum(green * shade, 255), width * rng.uniform(0.2, 0.5))
+        leaves = (walls + rng.uniform(-1, 1, walls.shape) * (1.08 - leaf) * width / 2)[:, 1:].reshape(
+            -1, 1, 2
+        )
+        canvas.stroke(leaves.repeat(2, axis=1), np.minimum(green * shade, 255), width * leaf)
+    return width
+
+
+def _shaded(canvas: Canvas, walls: np.ndarray) -> float:
+    """Bevelled, or glowing like a neon tube."""
+    rng, width = canvas.rng, canvas.rng.uniform(0.12, 0.4)
+    if rng.random() < 0.4:
+        canvas.stroke(walls, blend(canvas.floor, canvas.ink, 0.15), 1.6 * width)
+    _draw(canvas, walls, width, canvas.ink * rng.uniform(0.6, 1), "wall")
+    lit = blend(canvas.ink, np.full(3, 255), rng.uniform(0.15, 0.6))
+    _draw(canvas, walls + rng.uniform(-0.2, 0.2, 2) * width, width / 2, lit)
+    return width
+
+
+def _bricked(canvas: Canvas, walls: np.ndarray) -> float:
+    """Bricks, planks or a game's tiles, with pale joints."""
+    rng, width = canvas.rng, canvas.rng.uniform(0.25, 0.52 if canvas.puzzle.kind == "square" else 0.35)
+    _draw(canvas, walls, width, "wall")
+    brick, course = pick(rng, [canvas.ink, unlike(rng, canvas.floor) * 0.8]), rng.integers(4, 12)
+    y, x = np.indices(canvas.image.shape[:2])
+    is_joint = (y % course == 0) | ((x + y // course * course) % (2 * course) == 0)
+    _repaint(canvas, np.uint8([brick, blend(brick, canvas.floor, rng.uniform(0.3, 0.9))])[is_joint * 1])
     return width
 
 
@@ -142,7 +173,7 @@ def _dashed(canvas: Canvas, walls: np.ndarray) -> float:
 
 def _pen(canvas: Canvas, walls: np.ndarray) -> float:
     """Strokes that stop short or run on, with uneven pressure. A pen gap is labelled as wall."""
-    rng, width = canvas.rng, log_uniform(canvas.rng, 0.04, 0.24)
+    rng, width = canvas.rng, log_uniform(canvas.rng, 0.04, 0.34)
     before, care = canvas.image.copy(), rng.random()
     canvas.stroke(walls, "wall", width)
     strokes = walls + rng.normal(0, 0.03 * care, (len(walls), 1, 2))
@@ -153,6 +184,10 @@ def _pen(canvas: Canvas, walls: np.ndarray) -> float:
         canvas.stroke(part, canvas.ink, width * rng.uniform(0.7, 1.2))
     if rng.random() < 0.25:
         canvas.stroke(walls + rng.normal(0, 0.04, walls.shape), canvas.ink, width / 2)
+    if rng.random() < 0.25:  # the outer wall, gone over again
+        again = _outer(canvas, walls) * rng.uniform(1, 1.03)
+        for paint in (canvas.ink, "wall"):
+            canvas.stroke(again, paint, min(0.5, 1.8 * width))
     side = len(before)
     fading = rng.uniform(0, 0.4) * (1 + 0.4 * blotches(rng, side, 8) + 0.4 * blotches(rng, side, side // 3))
     fading = fading[..., 0].clip(0, 0.7).astype(np.float32)
@@ -179,8 +214,9 @@ def _roads(canvas: Canvas, is_open: np.ndarray) -> float:
     width, edge = rng.uniform(0.52, 0.72), rng.uniform(0.05, 0.1)
     draw = canvas.bars if puzzle.kind in ("square", "weave") and rng.random() < 0.65 else canvas.stroke
     between = pick(rng, [canvas.floor, canvas.floor, canvas.ink, unlike(rng, canvas.floor)])
-    if puzzle.kind != "weave" and width < 0.62:
-        between = unlike(rng, canvas.floor) * 0.8
+    if puzzle.kind != "weave" and rng.random() < 0.7:  # paths through grass
+        between, width = pick(rng, [unlike(rng, canvas.floor), canvas.floor]) * 0.7, rng.uniform(0.42, 0.7)
+        canvas.fill(canvas.frame(np.full(4, pick(rng, [0.01, 0.3, 3]))), blend(between, canvas.floor, 0.3))
     canvas.fill(puzzle.outline[None], between)
     draw(np.vstack([roads, tunnels]), canvas.ink, width + 2 * edge)
     stop = 1 - (width + edge * 2 + 0.01)
