@@ -15,7 +15,7 @@ from livemaze.vision.raster import (
     at_pixels,
     disc,
     distances,
-    labelled,
+    normals,
     quantile,
     sample,
 )
@@ -88,7 +88,7 @@ def _drawn(reading: Reading) -> np.ndarray:
     is_stroke = is_floor & (
         strokes > max(FAINTEST, 0.35 * quantile(strokes[is_floor & (floor.ink.line > 0)], 0.7))
     )
-    count, pieces = labelled(cv2.dilate(as_mask(is_stroke), disc(0.7 * pitch)))  # across walls and lifts
+    count, pieces = cv2.connectedComponents(cv2.dilate(as_mask(is_stroke), disc(0.7 * pitch)))
     is_line = np.bincount(pieces.ravel(), (reading.layers.line > LINE).ravel(), count) > pitch
     return as_mask(is_line[pieces] & is_stroke)
 
@@ -123,7 +123,7 @@ def _crossings(reading: Reading, line: np.ndarray, is_inked: np.ndarray) -> np.n
         plan.links[is_inked[plan.links].all(axis=1) & ~reading.outcome.is_open & (plan.wall > OPEN)]
     ]
     ahead = steps[:, 1] - steps[:, 0]
-    aside = ahead[:, ::-1] * (1, -1) * floor.corridor / np.hypot(*ahead.T).clip(1)[:, None]
+    aside = normals(ahead) * floor.corridor
     points = points_along(steps + np.multiply.outer(LANES, aside)[:, :, None])
     order, walls = np.arange(len(points))[:, None, None], sample(floor.wall, points)
     is_wall = walls > np.maximum(OPEN, walls.max(axis=0) / 2)

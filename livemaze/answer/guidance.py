@@ -6,7 +6,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from livemaze.vision.raster import at_pixels, clearance, distances, resampled, sample
+from livemaze.answer.tilt import face_on
+from livemaze.vision.raster import at_pixels, clearance, distances, lengths_along, project, resampled, sample
 from livemaze.vision.reading import Reading
 
 CLEAR_OF_WALLS = 0.38  # corridor widths; a quarter, and some to spare for the reading's own error
@@ -27,8 +28,10 @@ def waypoints_of(reading: Reading, mm: tuple[float, float] | None) -> np.ndarray
             end += 1
         kept.append(end)
     inset = (floor.pitch - floor.corridor) / 2
-    low, high = floor.outline.min(axis=0) + inset, floor.outline.max(axis=0) - inset
-    return (line[kept] - low) * (1 / floor.pitch if mm is None else mm / (high - low))
+    to_sheet = face_on(floor)
+    outline = project(floor.outline, to_sheet)
+    low, high = outline.min(axis=0) + inset, outline.max(axis=0) - inset
+    return (project(line[kept], to_sheet) - low) * (1 / floor.pitch if mm is None else mm / (high - low))
 
 
 def stretches_along(reading: Reading, route: np.ndarray) -> list[np.ndarray]:
@@ -43,7 +46,7 @@ def stretches_along(reading: Reading, route: np.ndarray) -> list[np.ndarray]:
     is_aside = at_pixels(clearance(trodden), plan.nodes) > ROUTE_WIDTH * pitch
     links = plan.links[reading.outcome.is_open]
     turnings = links[is_aside[links].sum(axis=1) == 1]
-    along = np.append(0, np.cumsum(distances(points[1:], points[:-1])))
+    along = lengths_along(points)
     forks = [along[distances(points, xy).argmin()] for xy in plan.nodes[turnings[~is_aside[turnings]]]]
     stops = [0]
     for fork in sorted(forks):

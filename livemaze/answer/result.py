@@ -16,7 +16,7 @@ from livemaze.matrix import edge_codes
 from livemaze.maze import Attempt, Maze, Stages, Trail
 from livemaze.search import find_route, search_steps
 from livemaze.vision.plan import CLOSED
-from livemaze.vision.raster import distances
+from livemaze.vision.raster import distances, normals
 from livemaze.vision.reading import Reading
 
 Placement = Callable[[np.ndarray], np.ndarray]  # from the view's pixels to the picture's
@@ -122,7 +122,7 @@ class _Workings:
         if plan.lattice:
             middles = np.where(np.isin(plan.links[:, 1:], plan.mouths), steps[:, 1], middles)
         reach = reading.floor.pitch / (2 if plan.lattice else 8)
-        aside = ahead[:, ::-1] * (1, -1) * reach / np.hypot(*ahead.T).clip(1e-6)[:, None]
+        aside = normals(ahead) * reach
         bars = np.stack([middles - aside, middles + aside], axis=1)
         return Stages(
             flat=reading.view.image,

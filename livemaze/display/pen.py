@@ -19,6 +19,7 @@ GREY: Colour = (170, 164, 160)
 
 FRACTION_BITS = 4
 UNIT_CIRCLE = np.exp(2j * np.pi * np.arange(32) / 32)
+SMALL_DISC_PX = 12  # a radius below which half as many corners look as round
 
 FONT = cv2.FontFace("sans")
 REGULAR, BOLD = 400, 600
@@ -50,7 +51,8 @@ def stroke_pixels(picture: np.ndarray, line: np.ndarray, colour: Colour) -> None
 
 def disc(picture: np.ndarray, centre: complex, radius: float, colour: Colour) -> None:
     """OpenCV's own small circles come out as diamonds."""
-    fill(picture, centre + radius * UNIT_CIRCLE, colour)
+    [corners] = _fixed_point(centre + radius * UNIT_CIRCLE[:: 1 + (radius < SMALL_DISC_PX)])
+    cv2.fillConvexPoly(picture, corners, _paint(picture, colour), cv2.LINE_AA, FRACTION_BITS)
 
 
 def encodable(text: str) -> str:

@@ -1,29 +1,32 @@
-"""The part of a frame that a maze lies in, at whatever size a stage needs."""
+"""The part of a frame that a maze lies in, shrunken and grey."""
 
 from __future__ import annotations
 
+import cv2
 import numpy as np
 
 from livemaze.vision.picture import Picture
 from livemaze.vision.raster import halve, to_grey
 
 LEAST_SIDE_PX = 16
+SKIPPING = 2.8  # the shrinkage from which every other row is enough; reading the frame is most of the cost
 
 
-class Crop:
-    def __init__(self, picture: Picture, around_xy: np.ndarray) -> None:
-        size = picture.size
-        left, top = np.clip(around_xy.min(axis=0), 0, size).astype(int) // 8 * 8  # halves then stay in step
-        right, bottom = np.clip(around_xy.max(axis=0) + 8, 0, size).astype(int)
-        self.is_empty = min(right - left, bottom - top) < LEAST_SIDE_PX
-        self._origin = left, top
-        self._sizes = [] if self.is_empty else [to_grey(picture.part(np.s_[top:bottom, left:right]))]
-
-    def shrunk(self, factor: float) -> tuple[np.ndarray, np.ndarray]:
-        """The crop, halved as often as `factor` allows, and the transform to it from the frame."""
-        halvings = max(0, int(np.log2(min(factor, min(self._sizes[0].shape) / 4))))
-        while len(self._sizes) <= halvings:
-            self._sizes.append(halve(self._sizes[-1]))
-        zoom = 0.5**halvings
-        x, y = ((0.5 - at) * zoom - 0.5 for at in self._origin)
-        return self._sizes[halvings], np.array([[zoom, 0, x], [0, zoom, y], [0, 0, 1]])
+def shrunk_crop(
+    picture: Picture, around_xy: np.ndarray, factor: float
+) -> tuple[np.ndarray, np.ndarray] | None:
+    """Halved as often as `factor` allows, with the transform to it from the frame. None if out of view."""
+    (width, height), (x, y, across, down) = picture.size.tolist(), cv2.boundingRect(around_xy)
+    left, top = max(0, x) // 8 * 8, max(0, y) // 8 * 8  # halves then stay in step
+    right, bottom = min(x + across + 8, width), min(y + down + 8, height)
+    if (side := min(right - left, bottom - top)) < LEAST_SIDE_PX:
+        return None
+    halvings = max(0, int(np.log2(min(factor, side / 4))))
+    part, zoom = picture.part(np.s_[top:bottom, left:right]), 0.5**halvings
+    if is_skipping := factor > SKIPPING:
+        rows = to_grey(part[::2, : part.shape[1] // 2 * 2])
+        grey = halve(cv2.resize(rows, (rows.shape[1] // 2, len(rows))), halvings - 1)
+    else:
+        grey = halve(to_grey(part), halvings)
+    x_shift, y_shift = ((0.5 - at) * zoom - 0.5 for at in (left, top - 0.5 * is_skipping))
+    return grey, np.array([[zoom, 0, x_shift], [0, zoom, y_shift], [0, 0, 1]])

@@ -15,9 +15,9 @@ USUAL, COARSE = GLANCE_PIXELS[:2]
 FINE = 4 * USUAL  # less than for a photo, as no other look can begin meanwhile
 GLANCES = (USUAL, COARSE, USUAL, USUAL, FINE, USUAL, COARSE, USUAL, USUAL, USUAL)
 IDLE_FRAMES = 60  # between looks, while every maze in view has its answer
-PIXELS_PER_FRAME = 9_000  # that the network is given, on average, while there is no route
+PIXELS_PER_FRAME = 14_000  # that the network is given, on average, while there is no route
 HURRY_FRAMES = 3  # between looks, while the scene keeps changing
-PIXELS_SAVED = 260_000  # so that it can be eager for a moment
+PIXELS_SAVED = 350_000  # so that it can be eager for a moment
 THUMBNAIL = (24, 16)
 NEW_SCENE = 0.04  # the share of the thumbnail that changes by more than:
 NEW_LEVELS = 30
@@ -55,6 +55,5 @@ class Detector:
             self.hurry()
         if self._allowance < 0:
             return None
-        pixels, self._scene, self._idle = next(self._glances), scene, 0
-        self.spend(pixels)
-        return pixels
+        self._scene, self._idle = scene, 0
+        return next(self._glances)

@@ -21,6 +21,7 @@ from livemaze.vision.raster import (
     distances,
     farthest_stray,
     fitted_warp,
+    lengths_along,
     quantile,
     resampled,
     sample,
@@ -75,7 +76,7 @@ def reread(
         return new
     is_barred = sample(layers.wall, resampled(old.line, 1)).max() > SURELY_CLOSED and not old.plan.under.any()
     if new and new.is_settled:
-        lengths = [distances(line[1:], line[:-1]).sum() for line in (old.line, new.line)]
+        lengths = [lengths_along(line)[-1] for line in (old.line, new.line)]
         is_tie = abs(lengths[0] - lengths[1]) < old.floor.pitch and are_same(old.ends, new.ends)
         has_swerved = is_tie and farthest_stray(new.line, old.line) > old.floor.pitch
         return old if has_swerved and not is_barred else new  # it keeps to one of two equal ways
@@ -104,8 +105,8 @@ def in_same_order(ends: list[End], before: list[End]) -> list[End]:
 def _view_of(picture: Picture, pose: Pose, like: View) -> View:
     """The frame, laid over the view in which the sheet was first read."""
     mesh = mesh_over(like.image)
-    bent = pose.bent(mesh.reshape(-1, 2).clip(like.outline.min(axis=0), like.outline.max(axis=0)))
-    shifts = bent.reshape(mesh.shape) - mesh.clip(like.outline.min(axis=0), like.outline.max(axis=0))
+    on_maze = mesh.reshape(-1, 2).clip(like.outline.min(axis=0), like.outline.max(axis=0))
+    shifts = (pose.bent(on_maze) - on_maze).reshape(mesh.shape)
     flat = fitted_warp(picture.whole, pose.to_frame, like.seen.shape[::-1])
     flow, how = (
         cv2.resize(shifts.astype(np.float32), None, fx=4, fy=4),

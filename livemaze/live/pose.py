@@ -59,10 +59,13 @@ class Pose(NamedTuple):
 
     def fitted(self, points: np.ndarray, terms: np.ndarray, in_frame: np.ndarray) -> Pose | None:
         """The pose that takes these points of the view to those of the frame."""
-        to_frame = cv2.findHomography(points, in_frame)[0]
-        if to_frame is None or not np.isfinite(to_frame).all() or np.linalg.det(to_frame) <= 0:
+        from_unit = np.array([[self.radius, 0, self.middle[0]], [0, self.radius, self.middle[1]], [0, 0, 1]])
+        near = self.to_frame @ from_unit
+        step = _linear_homography(terms[:, 2::-1], project(in_frame, cv2.invert(near)[1]))
+        to_frame = near @ step @ cv2.invert(from_unit)[1]
+        if not cv2.determinant(to_frame / to_frame[2, 2]) > 0:
             return None
-        shifts = project(in_frame, np.linalg.inv(to_frame)) - points
+        shifts = project(in_frame, cv2.invert(to_frame)[1]) - points
         return self._replace(to_frame=to_frame, bend=smooth_fit(terms, shifts))
 
     def carried(self, before: np.ndarray, after: np.ndarray) -> Pose | None:
@@ -73,5 +76,14 @@ class Pose(NamedTuple):
         )
 
 
+def _linear_homography(xy1: np.ndarray, targets: np.ndarray) -> np.ndarray:
+    """Near the identity this is as good as OpenCV's, which iterates, and takes a third of the time."""
+    rows = np.zeros((2, len(xy1), 8))
+    rows[0, :, :3] = rows[1, :, 3:6] = xy1
+    rows[..., 6:] = -targets.T[..., None] * xy1[:, :2]
+    factors = cv2.solve(rows.reshape(-1, 8), targets.T.reshape(-1, 1), flags=cv2.DECOMP_NORMAL)[1]
+    return np.append(factors, 1).reshape(3, 3)
+
+
 def smooth_fit(terms: np.ndarray, shifts: np.ndarray) -> np.ndarray:
-    return np.linalg.solve(terms.T @ terms + _STIFFNESS, terms.T @ shifts)
+    return cv2.solve(terms.T @ terms + _STIFFNESS, terms.T @ shifts)[1]

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import cv2
 import numpy as np
 
 from livemaze.answer.result import Result
-from livemaze.live.evidence import in_same_order
+from livemaze.live.evidence import in_same_order, reread
 from livemaze.live.pose import Pose
 from livemaze.live.rover import follow_signs
 from livemaze.live.tracker import Tracker
@@ -32,7 +34,7 @@ class Sheet:
         self.watch = Watch(self.tracker.template, outline, floor.pitch * self.tracker.scale)
         self.id = self.rereads = self.frames_lost = self.frames_since_read = self._frames_since_look = 0
         self.change, self.latest = Change.NONE, self.tracker.template
-        self.is_urgent, self.are_signs_seen = False, True  # it is urgent once a sign has gone from its place
+        self.is_urgent, self._are_signs_seen = False, True  # it is urgent once a sign has gone from its place
         self._hull = cv2.convexHull(floor.outline).reshape(-1, 2)
         self.first_pose = self.pose
         self.show(Result(reading, mm))
@@ -55,6 +57,26 @@ class Sheet:
     def revise(self, reading: Reading) -> None:
         if reading is not self.reading:
             self.show(Result(reading, self._mm))
+
+    def begin_rereading(self, picture: Picture) -> Callable[[], Result | None]:
+        """The work for another thread. It gives None if the maze is gone."""
+        old, mm = self.result, self._mm
+        read = partial(
+            reread, old.reading, picture, self.pose, self.change == Change.NONE, self._are_signs_seen
+        )
+        self.frames_since_read, self.rereads, self.is_urgent = 0, self.rereads + 1, False
+        return lambda: (new := read()) and (old if new is old.reading else Result(new, mm))
+
+    def end_rereading(self, result: Result | None, look: np.ndarray) -> None:
+        """`look` is how the sheet looked in the frame that was read."""
+        self.watch.accept(look)
+        if self.change != Change.OTHER_SHEET:
+            self.change = Change.NONE
+        if result and result.reading.view is not self.reading.view:
+            given = self.reading.given  # they may have been given since
+            self.show(result)
+            if result.reading.given is not given:
+                self.revise(replace(result.reading, given=given))
 
     def catch_up(self, picture: Picture) -> None:
         """Finds the sheet in a frame that is some frames later than the one that was read."""
@@ -90,9 +112,9 @@ class Sheet:
         if not self.frames_lost:
             reading, are_signs_seen = follow_signs(self.reading, picture, self.pose)
             self.revise(reading)
-            if self.are_signs_seen and not are_signs_seen:
+            if self._are_signs_seen and not are_signs_seen:
                 self.is_urgent = True
-            self.are_signs_seen = are_signs_seen
+            self._are_signs_seen = are_signs_seen
 
     def maze(self, framing: Framing) -> Maze:
         pose = self.pose

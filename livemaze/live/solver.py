@@ -3,61 +3,50 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
-from itertools import count, cycle
-from typing import Any, NamedTuple
+from itertools import count
 
 import numpy as np
 
 from livemaze.answer.result import Result
 from livemaze.choices import Search
 from livemaze.live.detector import Detector
-from livemaze.live.evidence import reread
+from livemaze.live.job import Job
 from livemaze.live.pose import Pose
 from livemaze.live.sheet import EAGER_FRAMES, Sheet
 from livemaze.live.watch import Change
 from livemaze.maze import Maze
-from livemaze.vision.locate import Region, locate
+from livemaze.vision.locate import locate
 from livemaze.vision.picture import Picture
 from livemaze.vision.pipeline import PITCHES_PX, Request, read_regions, with_ends_given
-from livemaze.vision.raster import area, overlap
+from livemaze.vision.raster import overlap
 from livemaze.vision.reading import Points, Reading
 from livemaze.vision.reasons import Reason
 
 FRAMES_MISSED = 90  # for which a lost sheet is sought where it was last
 SHEETS_REMEMBERED = 4
-PIXELS_PER_FRAME = 48_000  # that the reading thread is given one frame's time for
-LONGEST_WAIT = 10  # frames
-SHRINKING_PIXELS = 25_000  # what it costs, in those, to shrink a frame
-VIEWS_PER_READ = 2.6  # two views, and the geometry
 # Frames from one reading of a sheet to the next:
 REREAD_AFTER = {Change.AT_REST: 3, Change.MOVING: 30, Change.NONE: 150, Change.OTHER_SHEET: np.inf}
 NOISY_REREAD_AFTER, FRAMES_AVERAGED = 6, 5
 NOISE = (Reason.FAINT, Reason.TOO_SMALL, Reason.UNCLEAR, Reason.IN_PIECES)  # what averaging may cure
 
 
-class _Job(NamedTuple):
-    result: Future[Any]
-    due: int  # the frame in which the result is taken, ready or not, so that every run is the same
-    then: Callable[..., None]
-
-
 class Solver:
     def __init__(self, mm: tuple[float, float] | None) -> None:
-        self._mm, self._frame, self._numbers = mm, 0, count()
+        self._mm, self._numbers = mm, count()
         self._sheets: list[Sheet] = []
         self._departed: deque[Sheet] = deque(maxlen=SHEETS_REMEMBERED)
-        self._detector, self._pitches = Detector(), cycle(PITCHES_PX)
+        self._detector, self._pitches = Detector(), deque(PITCHES_PX)
         self._thread = ThreadPoolExecutor(1, "livemaze-read")
-        self._job: _Job | None = None
+        self._job: Job | None = None
         self.waiting: Points = None, None  # given ends that have yet to lie in a maze
         self._given_in: Picture | None = None  # the frame that they were given for
 
     def update(self, picture: Picture, search: Search, wait: bool) -> list[Maze]:
-        self._frame += 1
+        if self._job:
+            self._job.tick()
         self._detector.tick()
         for sheet in self._sheets.copy():
             sheet.follow(picture)
@@ -67,10 +56,10 @@ class Solver:
                 self._drop(sheet)
         if self._is_waiting:
             self._given_in = self._given_in or picture.copy()
-        self._finish_jobs(picture, self._frame)
+        self._finish_job(picture, wait=False)
         if not self._job:
             self._start_job(picture, search)
-        self._finish_jobs(picture, np.inf if wait else self._frame)
+        self._finish_job(picture, wait)
         if self._is_waiting:
             self._give({sheet: sheet.pose for sheet in self._shown})
         for sheet in self._shown:
@@ -100,76 +89,42 @@ class Solver:
     def _is_waiting(self) -> bool:
         return any(end is not None for end in self.waiting)
 
-    def _submit(self, work: Callable[[], Any], pixels: float, then: Callable[..., None]) -> None:
-        """`then` is an unbound method: a job that held the solver would keep it, and its thread, alive."""
-        wait = min(LONGEST_WAIT, max(1, round(pixels / PIXELS_PER_FRAME)))
-        self._job = _Job(self._thread.submit(work), self._frame + wait, then)
-
-    def _finish_jobs(self, picture: Picture, due_by: float) -> None:
-        while self._job and self._job.due <= due_by:
+    def _finish_job(self, picture: Picture, wait: bool) -> None:
+        if self._job and self._job.is_due(wait):
             job, self._job = self._job, None
-            job.then(self, job.result.result(), picture)
+            job.then(self, job, picture)
 
     def _start_job(self, picture: Picture, search: Search) -> None:
-        for sheet in sorted(self._shown, key=lambda each: -each.frames_since_read):
-            rest = REREAD_AFTER[Change.AT_REST if sheet.is_urgent else sheet.change]
-            is_struggling = sheet.reading.outcome.reason in NOISE and sheet.rereads < FRAMES_AVERAGED
-            if sheet.frames_since_read >= (min(rest, NOISY_REREAD_AFTER) if is_struggling else rest):
-                old, pixels = sheet.reading, VIEWS_PER_READ * sheet.reading.view.seen.size
-                work = partial(
-                    _reread,
-                    old,
-                    picture.copy(),
-                    sheet.pose,
-                    sheet.change == Change.NONE,
-                    sheet.are_signs_seen,
-                    self._mm,
-                )
-                sheet.frames_since_read, sheet.rereads, sheet.is_urgent = 0, sheet.rereads + 1, False
-                return self._submit(work, pixels, partial(Solver._revise, sheet=sheet, look=sheet.latest))
+        if sheet := max(filter(_is_due, self._shown), key=lambda each: each.frames_since_read, default=None):
+            then = partial(Solver._revise, sheet=sheet, look=sheet.latest)
+            self._job = Job(self._thread, sheet.begin_rereading(picture.copy()), then)
+            return
         recent = [sheet for sheet in self._sheets if sheet.frames_lost <= EAGER_FRAMES]
         is_content = bool(recent) and all(map(_is_done, recent)) and not self._is_waiting
         if size := self._detector.glance(picture, is_content):
-            then = picture.copy()
-            self._submit(
-                partial(locate, then, size),
-                size + SHRINKING_PIXELS,
-                partial(Solver._read, then=then, search=search),
-            )
-        return None
+            done = [sheet.outline for sheet in self._sheets if _is_done(sheet)]
+            request = Request(search=search, pitches_px=[self._pitches[0]])
+            work = partial(_new_sheets, picture.copy(), size, done, request, self._mm)
+            self._job = Job(self._thread, work, Solver._admit)
 
-    def _revise(self, result: Result | bool, _: Picture, sheet: Sheet, look: np.ndarray) -> None:
-        if sheet.change == Change.AT_REST and not (isinstance(result, Result) and result.reading.is_settled):
+    def _revise(self, job: Job, _: Picture, sheet: Sheet, look: np.ndarray) -> None:
+        result: Result | None = job.future.result()
+        is_solved_anew = (
+            result and result.reading.is_settled and result.reading.view is not sheet.reading.view
+        )
+        if sheet.change == Change.AT_REST and not is_solved_anew:
             self._detector.hurry()  # it may now be another maze, which a fresh reading suits better
-        sheet.watch.accept(look)
-        sheet.change = Change.NONE if sheet.change != Change.OTHER_SHEET else sheet.change
-        if isinstance(result, Result):
-            given = sheet.reading.given  # they may have been given since the frame that was read
-            sheet.show(result)
-            if result.reading.given is not given:
-                sheet.revise(replace(result.reading, given=given))
-        elif not result and sheet in self._sheets:
+        sheet.end_rereading(result, look)
+        if not result and sheet in self._sheets:
             self._drop(sheet)
 
-    def _read(self, regions: list[Region], _: Picture, then: Picture, search: Search) -> None:
-        done = [sheet.outline for sheet in self._sheets if _is_done(sheet)]
-        regions = [each for each in regions if not any(overlap(each.outline, outline) for outline in done)]
-        if not regions:
-            return
-        pitch, mm = next(self._pitches), self._mm
-        pixels = sum(VIEWS_PER_READ * (np.sqrt(area(each.outline)) / each.pitch + 4) ** 2 for each in regions)
-        self._detector.spend(pixels * pitch**2)
-
-        def work() -> list[Sheet]:
-            readings = read_regions(then, regions, Request(search=search, pitches_px=[pitch]))
-            return [Sheet(reading, then, mm) for reading in readings]
-
-        self._submit(work, pixels * pitch**2, Solver._admit)
-
-    def _admit(self, found: list[Sheet], picture: Picture) -> None:
+    def _admit(self, job: Job, picture: Picture) -> None:
+        found: list[Sheet] = job.future.result()
+        self._detector.spend(job.pixels)
+        self._pitches.rotate(-(job.runs > 1))  # there was more to it than the glance
         for new in found:
             if new.reading.is_settled or new.reading.floor.cut:
-                self._pitches = cycle(PITCHES_PX)
+                self._pitches = deque(PITCHES_PX)
             new.catch_up(picture)
             if new.frames_lost:
                 self._detector.hurry()
@@ -220,12 +175,21 @@ class Solver:
             self._given_in = None
 
 
-def _reread(
-    old: Reading, picture: Picture, pose: Pose, is_unchanged: bool, are_signs_seen: bool, mm: Any
-) -> Result | bool:
-    """False if the maze is gone, and true if it is as it was."""
-    new = reread(old, picture, pose, is_unchanged, are_signs_seen)
-    return Result(new, mm) if new and new is not old else bool(new)
+def _new_sheets(
+    picture: Picture, pixels: int, done: list[np.ndarray], request: Request, mm: tuple[float, float] | None
+) -> list[Sheet]:
+    """The mazes that a glance shows, but for those within the outlines that are `done`."""
+    regions = [
+        each for each in locate(picture, pixels) if not any(overlap(each.outline, old) for old in done)
+    ]
+    return [Sheet(reading, picture, mm) for reading in read_regions(picture, regions, request)]
+
+
+def _is_due(sheet: Sheet) -> bool:
+    """Whether it is time to read it again."""
+    rest = REREAD_AFTER[Change.AT_REST if sheet.is_urgent else sheet.change]
+    is_struggling = sheet.reading.outcome.reason in NOISE and sheet.rereads < FRAMES_AVERAGED
+    return sheet.frames_since_read >= (min(rest, NOISY_REREAD_AFTER) if is_struggling else rest)
 
 
 def _is_done(sheet: Sheet) -> bool:

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from livemaze.live.crop import Crop
+from livemaze.live.crop import shrunk_crop
 from livemaze.live.pose import Pose, smooth_fit
 from livemaze.vision.floor import Floor
 from livemaze.vision.picture import Picture
-from livemaze.vision.raster import UNIT_SQUARE, area, distances, filled, odd, project, sample, square
+from livemaze.vision.raster import UNIT_SQUARE, area, distances, filled, odd, project, square
 
 TEMPLATE_SIDE_PX = 160  # the least; it grows until a pitch has:
 TEMPLATE_PITCH_PX = 5.0
@@ -28,7 +28,7 @@ SURE_ANCHORS = 0.6  # share of those in the frame; with fewer, a wider search is
 SPREAD = 0.3  # of the anchors' area; within less, they say nothing of the tilt or bend
 STILL_PX = 0.6  # movement below this is mostly noise, and is followed slowly
 _FLOW_ENDS = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 8, 0.03)
-_PATCH = (np.mgrid[-4:5, -4:5].reshape(2, -1).T * (WINDOW_PX // 2 / 4)).astype(np.float32)
+_PATCH = (np.mgrid[-4:5, -4:5].reshape(2, 1, -1) * (WINDOW_PX // 2 / 4)).astype(np.float32)
 
 
 class Fix(NamedTuple):
@@ -54,7 +54,8 @@ class Tracker:
         self.from_view = np.linalg.inv(self._to_view)
         self._corners = origin + UNIT_SQUARE * extent
         self._lighting_px = odd(max(WINDOW_PX, 2.5 * floor.pitch * scale))
-        self.template = self._flattened(Crop(picture, project(self._corners, pose.to_frame)), pose)
+        template = self._flattened(picture, pose)
+        self.template = np.zeros(self._size[::-1], np.uint8) if template is None else template
         self.scale = scale  # the template's pixels to one of the view's
         self._spots = _anchor_spots(self.template, project(floor.outline, self.from_view))
         self._spread = area(cv2.convexHull(self._spots))
@@ -101,10 +102,8 @@ class Tracker:
         return fix
 
     def _refined(self, picture: Picture, guess: Pose, search_widely: bool) -> Fix | None:
-        corners = project(self._corners, guess.to_frame)
-        if not cv2.isContourConvex(corners.astype(np.float32)) or (crop := Crop(picture, corners)).is_empty:
+        if (seen := self._flattened(picture, guess)) is None:
             return None
-        seen = self._flattened(crop, guess)
         if search_widely:
             dx, dy = cv2.phaseCorrelate(self.template.astype(np.float32), seen.astype(np.float32))[0]
             moved = self._to_view @ [[1, 0, dx], [0, 1, dy], [0, 0, 1]] @ self.from_view
@@ -123,25 +122,27 @@ class Tracker:
         found = project(spots, self._to_view)
         in_frame = project(found, guess.to_frame)
         visible = ((in_frame > 0) & (in_frame < picture.size)).all(axis=1)
-        alike = visible & ((_unit_patches(seen, spots) * self._patches).sum(axis=1) > ALIKE)
+        alike = visible & (np.vecdot(_unit_patches(seen, spots), self._patches) > ALIKE)
         held = self._agreeing(found - expected, alike)
-        if held.sum() < max(6, LEAST_ANCHORS * len(held)):
+        if (count := np.count_nonzero(held)) < max(6, LEAST_ANCHORS * len(held)):
             return None
-        last = self.pose.place(self._anchors[held], self._terms[held])
-        trust = np.clip((distances(in_frame[held], last).mean() / STILL_PX) ** 2, 0.1, 1)
-        targets = last + trust * (in_frame[held] - last)
+        anchors, terms = self._anchors[held], self._terms[held]
+        last = self.pose.place(anchors, terms)
+        moves = in_frame[held] - last
+        trust = min(max(cv2.norm(moves, cv2.NORM_L2SQR) / len(moves) / STILL_PX**2, 0.1), 1)
+        targets = last + trust * moves
         if area(cv2.convexHull(self._spots[held])) > SPREAD * self._spread:
-            pose = guess.fitted(self._anchors[held], self._terms[held], targets)
+            pose = guess.fitted(anchors, terms, targets)
         else:
             pose = self.pose.carried(last, targets)
-        return pose and Fix(pose, seen, held, spots - self._spots, held.sum() / visible.sum())
+        return pose and Fix(pose, seen, held, spots - self._spots, count / np.count_nonzero(visible))
 
     def _agreeing(self, shifts: np.ndarray, alike: np.ndarray) -> np.ndarray:
         """The anchors that moved together. A maze repeats itself, so some lock on a cell away."""
-        if alike.sum() < 6:
+        if (count := np.count_nonzero(alike)) < 6:
             return alike
         limit = STRAY * 2 * self.pose.radius
-        held, misses = alike, distances(shifts, np.sort(shifts[alike], axis=0)[alike.sum() // 2])
+        held, misses = alike, distances(shifts, np.sort(shifts[alike], axis=0)[count // 2])
         for slack in (3, 1.5, 1):
             if misses[alike].max() < limit:
                 return alike
@@ -149,11 +150,13 @@ class Tracker:
             misses = distances(shifts, self._terms @ smooth_fit(self._terms[held], shifts[held]))
         return alike & (misses < limit)
 
-    def _flattened(self, crop: Crop, pose: Pose) -> np.ndarray:
-        """The frame as the template would show it, with the lighting divided out."""
-        to_frame = pose.to_frame @ self._to_view
-        covered = area(project(self._corners, pose.to_frame))
-        grey, from_frame = crop.shrunk(1.15 * np.sqrt(covered / (self._size[0] * self._size[1])))
+    def _flattened(self, picture: Picture, pose: Pose) -> np.ndarray | None:
+        """The frame as the template would show it, with the lighting divided out. None if out of view."""
+        corners = project(self._corners, pose.to_frame).astype(np.float32)
+        shrinkage = 1.15 * np.sqrt(area(corners) / (self._size[0] * self._size[1]))
+        if not cv2.isContourConvex(corners) or not (crop := shrunk_crop(picture, corners, shrinkage)):
+            return None
+        (grey, from_frame), to_frame = crop, pose.to_frame @ self._to_view
         flags = cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR
         flat = cv2.warpPerspective(grey, from_frame @ to_frame, self._size, None, flags, cv2.BORDER_REPLICATE)
         flat = cv2.GaussianBlur(
@@ -174,6 +177,7 @@ def _anchor_spots(template: np.ndarray, outline: np.ndarray) -> np.ndarray:
 
 def _unit_patches(image: np.ndarray, spots: np.ndarray) -> np.ndarray:
     """The picture round each spot, scaled so that the product of two is their correlation."""
-    patches = sample(image, spots[:, None] + _PATCH).astype(np.float32)
-    patches -= patches.mean(axis=1, keepdims=True)
-    return patches / np.sqrt((patches * patches).sum(axis=1, keepdims=True) + 1)
+    xs, ys = spots.T[..., None] + _PATCH
+    patches = cv2.remap(image, xs, ys, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE).astype(np.float32)
+    patches -= cv2.reduce(patches, 1, cv2.REDUCE_AVG)
+    return patches / np.sqrt(np.vecdot(patches, patches) + 1)[:, None]

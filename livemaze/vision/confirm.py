@@ -12,6 +12,7 @@ from livemaze.vision.raster import (
     as_mask,
     distances,
     filled,
+    normals,
     outlines_of,
     quantile,
     resampled,
@@ -51,7 +52,7 @@ def suspected_covers(floor: Floor, plan: Plan, signs: list[Sign], ends: list[End
             figures |= cv2.dilate(filled(figures.shape, sign.outline), square(pitch / 2))
     radii = (floor.room + (pitch - floor.corridor) / 2) * (floor.body > floor.hidden)
     bare = as_mask((radii > BARE_PATCH * pitch) & (not plan.lattice)) | floor.blank
-    for post in plan.bare_posts():
+    for post in plan.bare_posts:
         cv2.circle(bare, np.rint(post).astype(int).tolist(), 1, 1, cv2.FILLED)
     patches = figures.copy()
     spots = outlines_of(cv2.dilate(bare, square(pitch)))
@@ -64,7 +65,7 @@ def suspected_covers(floor: Floor, plan: Plan, signs: list[Sign], ends: list[End
         return figures
     is_blank = (floor.blank & patches).any()
     is_small = floor.body.sum() < SMALL * pitch**2  # small mazes often have a room or a loop
-    is_odd = len(plan.bare_posts()) > 1 if plan.lattice else has_loops(floor, plan, floor.hidden | figures)
+    is_odd = len(plan.bare_posts) > 1 if plan.lattice else has_loops(floor, plan, floor.hidden | figures)
     is_suspect = (is_blank and (is_odd or plan.lattice or not is_small)) or (is_odd and not is_small)
     return patches if is_suspect else figures
 
@@ -99,13 +100,11 @@ def doubt_about_route(floor: Floor, line: np.ndarray) -> Reason | None:
     """Unless the floor is unbroken all along it. Signs and pencil lines do not count."""
     points = resampled(line, 0.7)
     ahead = np.gradient(cv2.blur(points, (1, 7), borderType=cv2.BORDER_REPLICATE), axis=0)
-    aside = ahead[:, ::-1] * (1, -1) / np.hypot(*ahead.T).clip(1e-6)[:, None] * floor.corridor
-    lanes = points + np.multiply.outer(LANES, aside)
-    is_past_ends = distances(points[:, None], line[[0, -1]]).min(axis=1) > floor.pitch / 3
-    is_midway = distances(points[:, None], line[[0, -1]]).min(axis=1) > 2 * floor.pitch
-    if floor.body.sum() > SMALL * floor.pitch**2 and (sample(floor.blank, points) & is_midway).any():
+    lanes = points + np.multiply.outer(LANES, normals(ahead) * floor.corridor)
+    from_ends = distances(points[:, None], line[[0, -1]]).min(axis=1) / floor.pitch
+    if floor.body.sum() > SMALL * floor.pitch**2 and sample(floor.blank, points[from_ends > 2]).any():
         return Reason.COVERED
-    counts = (sample(floor.ink.drawn_on, lanes) == 0) & is_past_ends
+    counts = (sample(floor.ink.drawn_on, lanes) == 0) & (from_ends > 1 / 3)
     ink, odd = ((each * counts).astype(np.float32) for each in floor.ink.at(lanes))
     odd *= sample(cv2.dilate(floor.ink.drawn_on, square(floor.pitch / 2)), lanes) == 0  # colours bleed
     if cv2.blur(odd, (round(floor.pitch), 1)).min(axis=0).max() > ODD:

@@ -12,8 +12,10 @@ from livemaze.vision.raster import (
     at_pixels,
     clearance,
     distances,
+    normals,
     outlines_of,
     resampled,
+    runs_round,
     sample,
     square,
 )
@@ -63,8 +65,7 @@ def centred(line: np.ndarray, floor: Floor) -> np.ndarray:
         steps = np.stack(
             [sample(floor.room, line + way) - sample(floor.room, line - way) for way in np.eye(2)], axis=1
         )
-        ahead = np.gradient(line, axis=0)
-        aside = ahead[:, ::-1] * (1, -1) / np.hypot(*ahead.T).clip(1e-6)[:, None]
+        aside = normals(np.gradient(line, axis=0))
         shifts = aside * (aside * steps).sum(axis=1, keepdims=True) * np.minimum(room, floor.pitch / 4) / 4
         eased = line + shifts * (room < ROOM * floor.pitch) * (room > 1)
         line[1:-1] = cv2.blur(eased, (1, 3), borderType=cv2.BORDER_REPLICATE)[1:-1]
@@ -88,9 +89,7 @@ def _middle_points(floor: Floor) -> np.ndarray:
 def _mouths(floor: Floor) -> np.ndarray:
     """The middle of each stretch of the outline that is no wall."""
     room = at_pixels(floor.room, floor.outline)
-    order = np.roll(np.arange(len(room)), -room.argmin())
-    runs = np.split(order, np.flatnonzero(np.diff(room[order] > 1)) + 1)
-    return floor.outline[[run[room[run].argmax()] for run in runs if room[run[0]] > 1]]
+    return floor.outline[[run[room[run].argmax()] for run in runs_round(room > 1)]]
 
 
 def _neighbours(nodes: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:

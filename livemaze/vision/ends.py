@@ -54,11 +54,7 @@ def choose_ends(found: Candidates) -> list[End]:
     ends = rival if ends and rival else ends  # the same places, and a faint arrow still shows the way
     if len(found.sure) == 1 and [end.kind for end in found.possible] == [Kind.SIGN] * 2:
         ends = rival  # a lone sign vouches for its fainter fellow
-    if not ends and len(found.possible) == len(found.sure) and found.is_all_seen and found.is_bare:
-        if len(found.sure) == 1 and found.centre and found.centre.node != found.sure[0].node:
-            ends = [found.sure[0], found.centre]
-        elif not found.sure:
-            ends = found.corners
+    ends = ends or _guessed(found)
     if not ends:
         return found.sure if len(found.sure) == 1 else []
 
@@ -70,34 +66,56 @@ def choose_ends(found: Candidates) -> list[End]:
     return sorted(ends, key=lambda end: (is_central(end), float(distances(end.xy, found.top_left))))
 
 
+def _guessed(found: Candidates) -> list[End]:
+    """The centre or the corners, if nothing else could be an end."""
+    # Beside a maze with a door, a faint mark that says nothing is a speck.
+    has_door = any(end.kind in DOORS for end in found.sure)
+    rivals = [end for end in found.possible if not (has_door and _is_ornament(end) and not end.is_coloured)]
+    if len(rivals) != len(found.sure) or not (found.is_all_seen and found.is_bare):
+        return []
+    if len(found.sure) == 1 and found.centre and found.centre.node != found.sure[0].node:
+        return [found.sure[0], found.centre]
+    return [] if found.sure else found.corners
+
+
+def _is_ornament(end: End) -> bool:
+    """Whether it may as well be decoration."""
+    return end.kind == Kind.SIGN_OUTSIDE and abs(end.lead) < SAYS
+
+
 def _pair(places: list[End], found: Candidates) -> list[End]:
-    doors = [end for end in places if end.kind in DOORS]
-    outside = [end for end in places if end.kind == Kind.SIGN_OUTSIDE]
-    is_paired = len(doors) == 1 and any(end.kind == Kind.SIGN for end in places)
-    if len(doors) >= 2 or is_paired:
+    """Two signs; or else two openings, or an opening and a sign."""
+    doors, inner, outside = (
+        [end for end in places if end.kind in kinds] for kinds in (DOORS, [Kind.SIGN], [Kind.SIGN_OUTSIDE])
+    )
+    if len(doors) >= 2 or (doors and inner):
         places = [end for end in places if end.kind != Kind.SIGN_OUTSIDE]
-    elif any(abs(end.lead) < SAYS for end in outside) and (found.centre or not found.is_all_seen):
-        return []  # a figure out there may as well be decoration
+    elif any(map(_is_ornament, outside)) and (found.centre or not found.is_all_seen):
+        return []
     elif len(outside) == 2 and outside[0].lead * outside[1].lead > SAYS:
         return []  # two starts, or two goals
     signs = [end for end in places if end.kind != Kind.DOOR]
-    inner = [end for end in signs if end.kind == Kind.SIGN]
-    marked = [end for end in doors if end.kind == Kind.MARKED_DOOR]
-    if len(signs) == 2 and not (len(doors) == 2 and len(marked) == 1):
+    if pair := _two_signs(signs, len(doors), all(map(_is_ornament, outside))):
+        return pair
+    if len(doors) == 2:
+        is_half_shown = any(abs(end.lead) > SAYS for end in inner) and not found.is_all_seen
+        return [] if is_half_shown or 2 in (len(inner), len(signs)) else doors
+    coloured = [end for end in signs if end.is_coloured and end.kind != Kind.SIGN_OUTSIDE]
+    return next((pair for pair in (places, coloured) if len(pair) == 2), [])
+
+
+def _two_signs(signs: list[End], door_count: int, is_outside_mute: bool) -> list[End]:
+    """The only two; or those that say start and goal; or the only two of a kind."""
+    inner, marked = ([end for end in signs if end.kind == kind] for kind in (Kind.SIGN, Kind.MARKED_DOOR))
+    if len(signs) == 2 and not (door_count == 2 and len(marked) == 1):
         return signs
     for group in (inner, marked, signs):
         starts, goals = ([end for end in group if way * end.lead > SAYS] for way in (1, -1))
         if len(starts) == len(goals) == 1:
             return starts + goals
-    if len(inner) == 2 and not marked and all(abs(end.lead) < SAYS for end in outside):
-        return inner
-    if len(marked) == 2 and len(inner) != 2:
-        return marked
-    if len(doors) == 2:
-        is_half_shown = any(abs(end.lead) > SAYS for end in inner) and not found.is_all_seen
-        return [] if is_half_shown or 2 in (len(inner), len(signs)) else doors
-    coloured = [end for end in inner + marked if end.is_coloured]
-    return places if len(places) == 2 else coloured if len(coloured) == 2 else []
+    if len(inner) == 2:
+        return inner if is_outside_mute and not marked else []
+    return marked if len(marked) == 2 else []
 
 
 def are_same(ends: list[End], others: list[End]) -> bool:

@@ -129,7 +129,7 @@ def _runs_on(floor: Floor) -> bool:
     is_ink[ys, xs] = floor.ink.at(np.column_stack([xs, ys]))[0] > FULL_INK
     if is_ink.sum() > 0.3 * len(xs):  # the ground is the colour of the walls
         return False
-    pieces = labelled(cv2.morphologyEx(is_ink, cv2.MORPH_TOPHAT, square(floor.pitch - floor.corridor / 2)))[1]
+    pieces = labelled(cv2.morphologyEx(is_ink, cv2.MORPH_TOPHAT, square(floor.pitch - floor.corridor / 2)))
     return int(np.count_nonzero(np.intersect1d(pieces[away < 0.2], pieces[away > RUNS_ON]))) > 1
 
 

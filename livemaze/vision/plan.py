@@ -10,7 +10,7 @@ import numpy as np
 
 from livemaze.graph import Graph, components
 from livemaze.vision.floor import Floor
-from livemaze.vision.raster import sample
+from livemaze.vision.raster import distances, sample
 
 OPEN, CLOSED = 0.3, 0.6  # the probability of a wall, below the first and above the second; between is doubt
 BARE, BAR = 0.2, 0.55  # ink, as a share of the walls' contrast: the most on an open step, the least in a wall
@@ -56,6 +56,7 @@ class Plan:
         """For each node, a number that it shares with all that these links join it to."""
         return components(len(self.nodes), self.links[chosen])
 
+    @cached_property
     def bare_posts(self) -> np.ndarray:
         """The places on a lattice where four cells meet with no wall between them."""
         rows, columns, _ = self.lattice or (0, 0, False)
@@ -100,14 +101,23 @@ def settled_by_ink(plan: Plan, floor: Floor, sign: np.ndarray) -> Plan:
     is_bare = (ink + odd).max(axis=0) < BARE
     wall[unsure] = np.select([is_drawn_on | is_bare & is_faint, is_bar], [0, CLOSED], wall[unsure])
     narrow[unsure] |= is_drawn_on
-    # A wall beneath a dot does not show, nor does a hairline along the edge of a filled cell.
-    ends = plan.nodes[plan.links] @ [1, 1j]
-    corners = ends[..., None] + (ends[:, ::-1] - ends)[..., None] * np.array([0.36 + 0.33j, 0.36 - 0.33j])
-    filled = sample(sign, np.stack([corners.real, corners.imag], axis=-1)).min(axis=2).max(axis=1)
-    is_filled_up_to = bool(plan.lattice) & (
-        (filled > CLOSED) | (sample(sign, plan.nodes[plan.links].mean(axis=1)) > 0.5)
-    )
-    return replace(plan, wall=wall, narrow=narrow, risk=np.maximum(plan.risk, OPEN * is_filled_up_to))
+    return replace(plan, wall=wall, narrow=narrow, risk=np.maximum(plan.risk, _under_signs(plan, sign)))
+
+
+def _under_signs(plan: Plan, sign: np.ndarray) -> np.ndarray:
+    """The risk of a wall that does not show: beneath a dot, or a hairline along the edge of a filled cell."""
+    if not plan.lattice or sign.max() < OPEN:
+        return np.zeros(len(plan.links))
+    steps = plan.nodes[plan.links]
+    middles, ahead = steps.mean(axis=1), steps[:, 1] - steps[:, 0]
+    aside = ahead[:, ::-1] * (1, -1)
+    sides = [[middles + 0.14 * way * ahead + 0.33 * hand * aside for hand in (-1, 1)] for way in (-1, 1)]
+    is_filled_up_to = sample(sign, np.array(sides)).min(axis=1).max(axis=0) > CLOSED
+    risk = OPEN * np.maximum(is_filled_up_to, (2 * sample(sign, middles)).clip(0, 1))
+    posts = np.stack([middles - aside / 2, middles + aside / 2])[:, chosen := np.flatnonzero(risk > OPEN / 4)]
+    gaps = distances(posts[..., None, :], plan.bare_posts).min(axis=(0, 2), initial=np.inf)
+    risk[chosen[gaps < np.hypot(*ahead[chosen].T) / 2]] = 0  # in a room, there is no wall to hide
+    return risk
 
 
 def points_along(steps: np.ndarray) -> np.ndarray:

@@ -80,9 +80,26 @@ def outlines_of(mask: np.ndarray) -> list[np.ndarray]:
     return [outline.reshape(-1, 2) for outline in found]
 
 
+def runs_round(is_chosen: np.ndarray) -> list[np.ndarray]:
+    """The indices of each unbroken run of chosen points on a closed line."""
+    order = np.roll(np.arange(len(is_chosen)), -is_chosen.argmin())
+    runs = np.split(order, np.flatnonzero(np.diff(is_chosen[order])) + 1)
+    return [run for run in runs if is_chosen[run[0]]]
+
+
+def normals(directions: np.ndarray) -> np.ndarray:
+    """Unit vectors at right angles to these, (..., 2)."""
+    return directions[..., ::-1] * (1, -1) / np.linalg.norm(directions, axis=-1, keepdims=True).clip(1e-6)
+
+
+def lengths_along(line: np.ndarray) -> np.ndarray:
+    """How far along a line each of its points lies."""
+    return np.append(0, np.cumsum(distances(line[1:], line[:-1])))
+
+
 def resampled(line: np.ndarray, step: float) -> np.ndarray:
     """Evenly spaced points along a line, at most `step` apart."""
-    along = np.append(0, np.cumsum(distances(line[1:], line[:-1])))
+    along = lengths_along(line)
     at = np.linspace(0, along[-1], int(along[-1] / step) + 2)
     return np.column_stack([np.interp(at, along, each) for each in line.T])
 
@@ -93,9 +110,15 @@ def farthest_stray(points: np.ndarray, line: np.ndarray) -> float:
     return max(float(distances(batch[:, None], line).min(axis=1).max(initial=0)) for batch in batches)
 
 
-def labelled(mask: np.ndarray) -> tuple[int, np.ndarray]:
-    """The number of pieces, the background included, and each pixel's."""
-    return cv2.connectedComponents(mask)
+def labelled(mask: np.ndarray) -> np.ndarray:
+    """The number of each pixel's piece; 0 for the background."""
+    return cv2.connectedComponents(mask)[1]
+
+
+def shares_of(pieces: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """The mean of the values over each labelled piece; 0 for the background."""
+    labels = pieces[is_piece := pieces > 0]
+    return np.bincount(labels, values[is_piece], 1) / np.bincount(labels, minlength=1).clip(1)
 
 
 def clearance(obstacles: np.ndarray, exact: bool = False) -> np.ndarray:

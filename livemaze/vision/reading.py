@@ -24,7 +24,7 @@ from livemaze.vision.landmarks import find_candidates, snap
 from livemaze.vision.plan import CLOSED, Plan, most_along, settled_by_ink
 from livemaze.vision.raster import area, quantile, share_in_two, square, to_grey
 from livemaze.vision.reasons import Reason
-from livemaze.vision.routing import Outcome, route_through
+from livemaze.vision.routing import CUT_IN_TWO, Outcome, route_through
 from livemaze.vision.segment import Layers
 from livemaze.vision.signs import Sign, find_signs
 from livemaze.vision.warp import View
@@ -64,7 +64,7 @@ class Reading:
     @property
     def is_in_doubt(self) -> bool:
         """No other view of the picture can do better, and one might miss the cause."""
-        return self.outcome.reason in (Reason.COVERED, Reason.GLARE, Reason.UNCLEAR) and not self.is_cramped
+        return self.outcome.reason in (Reason.COVERED, Reason.GLARE) and not self.is_cramped
 
     @property
     def is_cramped(self) -> bool:
@@ -174,14 +174,21 @@ def read_layers(view: View, layers: Layers, source: np.ndarray | None = None) ->
         return None
     plan = read_grid(floor)
     is_woven = cv2.mean(floor.wall, floor.body)[0] > ROADS and (layers.crossing * floor.body).max() > CLOSED
-    if plan is None or (is_woven and np.ptp(np.delete(plan.parts(plan.may_be_open), plan.mouths))):
-        plan = read_corridors(floor, layers.crossing * is_woven)
+    parts = np.delete(plan.parts(plan.may_be_open), plan.mouths) if plan else np.empty(0, int)
+    if share_in_two(parts) < CUT_IN_TWO or (is_woven and np.ptp(parts)):  # the lattice may be what cuts it up
+        other = read_corridors(floor, layers.crossing * is_woven)
+        plan = other if plan is None or is_woven or (other and _is_in_one_piece(other)) else plan
     if plan is None or not _is_maze(plan, floor):
         return None
     plan = settled_by_ink(plan, floor, layers.sign)
     signs = find_signs(view, layers, floor, source)
     candidates = find_candidates(plan, floor, signs)
     return Reading(view, layers, floor, plan, signs, candidates, choose_ends(candidates))
+
+
+def _is_in_one_piece(plan: Plan) -> bool:
+    parts = plan.parts(plan.is_open & ~plan.narrow)
+    return np.bincount(parts).max() > CUT_IN_TWO * len(parts)
 
 
 def _is_maze(plan: Plan, floor: Floor) -> bool:

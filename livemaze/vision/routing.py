@@ -15,7 +15,8 @@ from livemaze.vision.reasons import Reason
 
 SAME_WAY = 0.9  # pitches that a route may move without being another route
 HARMLESS = 0.08  # a risk
-RISK_COST = 2000  # steps round about that are worth taking, to avoid a sure wall
+RISK_COST = 40_000  # steps round about that are worth taking, to avoid a sure wall
+BENEFIT_OF_DOUBT = 0.6  # the factor on the risks of a way that would contradict the route
 CUT_IN_TWO = 0.93  # share of the corridors in the two largest parts, if it is one wall that blocks the way
 
 
@@ -36,35 +37,35 @@ def route_through(plan: Plan, start: int, goal: int, search: Search, pitch: floa
         reason = Reason.COVERED if plan.hidden[plan.links_on(by)].any() else Reason.FAINT
         return Outcome("unreadable", plan.is_open, reason=reason)
 
-    for is_roomy in (~plan.narrow, np.ones_like(plan.narrow)):
-        is_open, hopeful = plan.is_open & is_roomy, plan.may_be_open & is_roomy
-        if (route := shortest(is_open)).size:
-            break
-        if (doubtful := shortest(hopeful)).size:
+    usable = ~plan.narrow
+    if not (route := shortest(plan.is_open & usable)).size:
+        if (doubtful := shortest(plan.may_be_open & usable)).size:
             return refused(doubtful)
-    else:
-        return _blocked(plan, start, goal)
+        if not (route := _safest(plan, plan.risk + plan.narrow, start, goal)).size:
+            doubtful = shortest(plan.may_be_open)
+            return refused(doubtful) if doubtful.size else _blocked(plan, start, goal)
+        usable |= plan.links_along(route)
+        route = shortest(plan.is_open & usable)
 
-    hopeful &= loops | ~plan.hidden
+    is_open, hopeful = plan.is_open & usable, plan.may_be_open & usable & (loops | ~plan.hidden)
     if (hopeful != is_open).any() and not _same_way(plan, route, other := shortest(hopeful), pitch):
         return refused(other)
-    # A loop may be a misread wall. So the way with least against it must be this way too.
-    risk = (plan.risk - HARMLESS).clip(0)
-    if (taken := risk * (plan.links_along(route) & is_open)).any():
-        steps = np.full(len(is_open), pitch) if plan.lengths is None else plan.lengths
-        careful = replace(
-            plan, lengths=steps * (1 + RISK_COST * (taken + risk * plan.narrow * 3 if plan.lattice else risk))
-        )
-        other = find_route(careful.graph(plan.is_open), start, goal)
-        if (
-            taken[~plan.links_along(other)].any()
-            if plan.lattice
-            else not _same_way(plan, route, other, pitch)
-        ):
+    # A loop may be a misread wall. So there must be no way round a risky step that has much less against it.
+    is_taken = plan.links_along(route) & is_open
+    if (is_risky := is_taken & (plan.risk > HARMLESS)).any():
+        other = _safest(plan, plan.risk * np.where(is_taken | plan.narrow, 1, BENEFIT_OF_DOUBT), start, goal)
+        is_avoided = (is_risky & ~plan.links_along(other)).any()
+        if is_avoided and (plan.lattice or not _same_way(plan, route, other, pitch)):
             return Outcome("unreadable", is_open, reason=Reason.UNCLEAR)
     if search != "bfs":
         route = find_route(plan.graph(is_open), start, goal, search)
     return Outcome("solved", is_open, route)
+
+
+def _safest(plan: Plan, risk: np.ndarray, start: int, goal: int) -> np.ndarray:
+    """The way along open steps with least against it. One large risk outweighs many small ones."""
+    lengths = (1 + RISK_COST * (risk - HARMLESS).clip(0) ** 2) * (1 if plan.lengths is None else plan.lengths)
+    return find_route(replace(plan, lengths=lengths).graph(plan.is_open), start, goal)
 
 
 def _blocked(plan: Plan, start: int, goal: int) -> Outcome:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import threading
+from collections.abc import Callable
+from contextvars import ContextVar
 from importlib.resources import files
 from typing import NamedTuple
 
@@ -14,6 +16,7 @@ PITCH_UNIT_PX = 12  # the network gives the logarithm of the pitch in these
 _LOG_LEVELS = np.log(np.arange(256, dtype=np.float32) + 40)  # the offset keeps noise in the dark small
 LEAST_CONTRAST = 0.04  # in those logarithms, so that a blank picture's noise is not stretched
 _networks = threading.local()  # a network holds its layers' buffers, so threads cannot share one
+on_segment: ContextVar[Callable[[int], None]] = ContextVar("on_segment", default=lambda pixels: None)
 
 
 class Layers(NamedTuple):
@@ -53,5 +56,6 @@ def segment(image: np.ndarray, seen: np.ndarray) -> Layers:
     """`seen` is false where the BGR image runs beyond the picture's edge."""
     height, width = seen.shape
     padded = cv2.copyMakeBorder(normalised(image, seen), 0, -height % STRIDE_PX, 0, -width % STRIDE_PX, 0)
+    on_segment.get()(padded.shape[0] * padded.shape[1])
     maps = run_network("segment", cv2.dnn.blobFromImage(padded))[0, :, :height, :width]
     return Layers(*np.ascontiguousarray(maps))

@@ -19,6 +19,7 @@ from livemaze.vision.raster import (
     outlines_of,
     project,
     quantile,
+    runs_round,
     sample,
     square,
 )
@@ -101,12 +102,12 @@ def _bars(view: View, floor: Floor, paper: np.ndarray) -> list[Sign]:
             (other**2).sum(axis=-1, keepdims=True) + 1e-3
         )
         is_bar &= np.linalg.norm(tints - shade * other, axis=1) > BAR_TINT / 2
-    order, bars = np.roll(np.arange(len(line)), -strangeness.argmin()), []
-    for run in np.split(order, np.flatnonzero(np.diff(is_bar[order])) + 1):
+    bars = []
+    for run in runs_round(is_bar):
         middle = line[run[len(run) // 2]]
         xy = middle + floor.inwards(middle) * floor.pitch / 2
         is_alone = floor.ink.at(xy[None])[1][0] < BAR_TINT and not at_pixels(floor.ink.line, xy)
-        if is_bar[run[0]] and is_alone and floor.pitch / 2 < len(run) < 3 * floor.pitch:
+        if is_alone and floor.pitch / 2 < len(run) < 3 * floor.pitch:
             degrees, saturation = _hue(colours[run], paper)
             bars.append(
                 Sign(

@@ -1,0 +1,87 @@
+"""Which walls belong to one maze, and the area that they enclose once its doors are closed."""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+
+from livemaze.vision.covers import MAY_BE_COVERED
+from livemaze.vision.locate import INSIDE
+from livemaze.vision.raster import (
+    area,
+    as_mask,
+    at_pixels,
+    clearance,
+    disc,
+    filled,
+    labelled,
+    outlines_of,
+    shares_of,
+    square,
+)
+from livemaze.vision.segment import Layers
+
+DOUBTFUL_RIM = 0.8  # the probability of `inside`
+WHOLE_WALL = 0.82  # the share of an outline that a frame or an outer wall makes up
+# In pitches:
+CLOSED_GAPS = (
+    (1.4, 0.08),
+    (3.0, 0.22),
+)  # widths, each closed where `inside` is at least so much
+SPILL = 0.35  # how far `inside` may run past the outer wall
+
+
+def find_body(
+    walls: np.ndarray, hidden: np.ndarray, inside: np.ndarray, seen: np.ndarray, layers: Layers, pitch: float
+) -> np.ndarray | None:
+    """A 0/1 mask of the maze. `inside` is the piece of that layer where it is expected."""
+    pieces = labelled(walls)
+    is_deep = cv2.erode(inside, square(3 * pitch))  # where a large, plain maze may score low
+    insides = shares_of(pieces, np.maximum(layers.inside * inside, is_deep))
+    is_own = insides > 0.5
+
+    def enclosed(kept: np.ndarray) -> np.ndarray | None:
+        return _enclosed(as_mask(kept[pieces]) | (hidden & inside), inside, seen, layers, pitch)
+
+    if (body := enclosed(is_own)) is None:
+        return None
+    # No wall meets a frame, a card's edge or a title. They go, if the maze is whole without them.
+    may_be_cut_loose = as_mask((layers.covered > MAY_BE_COVERED) & (layers.inside > DOUBTFUL_RIM))
+    holds_on = cv2.erode(body, square(1.4 * pitch)) | cv2.dilate(may_be_cut_loose, square(pitch))
+    is_rim = shares_of(pieces, holds_on) == 0
+    for is_stray, framed in ((is_rim & (insides < DOUBTFUL_RIM), WHOLE_WALL / 2), (is_rim, WHOLE_WALL)):
+        is_kept = is_own & ~is_stray
+        if (is_own & is_stray).any() and (inner := enclosed(is_kept)) is not None:
+            is_walled = _along_outline(body, is_own[pieces])
+            gaps = np.count_nonzero(is_walled > np.roll(is_walled, 1))
+            is_framed = _along_outline(body, (is_own & is_stray)[pieces]).mean() > framed
+            whole = _along_outline(inner, is_kept[pieces] | (hidden > 0)).mean()
+            if inner.sum() > body.sum() / 2 and whole > WHOLE_WALL and (is_framed or gaps > 2 or whole == 1):
+                body, is_own = inner, is_kept
+    return body
+
+
+def likeliest_piece(mask: np.ndarray, wanted: np.ndarray) -> np.ndarray | None:
+    """The piece of a mask that has most in common with another, with its holes filled."""
+    pieces = [filled(mask.shape, each) for each in sorted(outlines_of(mask), key=area)[-4:]]
+    best = max(pieces, key=lambda piece: cv2.countNonZero(piece & wanted), default=None)
+    return best if best is not None and (best & wanted).any() else None
+
+
+def _along_outline(body: np.ndarray, walls: np.ndarray) -> np.ndarray:
+    return at_pixels(cv2.dilate(as_mask(walls), square(3)), outlines_of(body)[0]) > 0
+
+
+def _enclosed(
+    walls: np.ndarray, inside: np.ndarray, seen: np.ndarray, layers: Layers, pitch: float
+) -> np.ndarray | None:
+    """The walls, with their doors closed. The network's `inside` only fills what they leave open."""
+    if not walls.any():
+        return None
+    room, closed = clearance(walls), np.zeros(walls.shape, bool)
+    for width, least_inside in CLOSED_GAPS:
+        closed |= (clearance(room > width / 2 * pitch) > width / 2 * pitch) & (layers.inside > least_inside)
+    surely_inside = inside & (layers.inside > INSIDE)
+    hull = cv2.convexHull(np.vstack(outlines_of(walls | (surely_inside & (layers.sign > 0.5)))))
+    core: np.ndarray = cv2.erode(surely_inside | as_mask(~seen), disc(2 * SPILL * pitch))
+    return likeliest_piece((walls | (filled(walls.shape, hull) & (core | closed))) & seen, inside)
