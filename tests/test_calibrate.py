@@ -9,7 +9,7 @@ import pytest
 
 from livemaze.cli.app import run
 from livemaze.display import pen
-from livemaze.lens.board import find_corners
+from livemaze.lens.board import find_board
 from livemaze.lens.views import Views
 from livemaze.media.lens_file import read_lens
 from livemaze.media.video_writer import VideoWriter
@@ -137,12 +137,12 @@ def test_neither_a_profile_nor_an_input_is_overwritten(photos):
 
 
 def test_corners_in_a_large_photo_are_in_its_own_pixels(photos):
-    large = find_corners(cv2.resize(photos[4], None, fx=3, fy=3, interpolation=cv2.INTER_CUBIC), (9, 6))
-    expected = (find_corners(photos[4], (9, 6)) + 0.5) * 3 - 0.5
+    large = find_board(cv2.resize(photos[4], None, fx=3, fy=3, interpolation=cv2.INTER_CUBIC), (9, 6))
+    expected = (find_board(photos[4], (9, 6)) + 0.5) * 3 - 0.5
     assert min(np.abs(way - expected).max() for way in (large, large[::-1])) < 1
 
 
 def test_a_board_found_from_its_other_end_is_no_new_view(photos):
-    views, corners = Views((9, 6), SIZE), find_corners(photos[4], (9, 6))
+    views, corners = Views((9, 6), SIZE), find_board(photos[4], (9, 6))
     assert views.add(corners)
     assert not views.add(corners[::-1])

@@ -10,9 +10,9 @@ import pytest
 
 from livemaze import solve
 from livemaze.cli.app import run
-from livemaze.lens.board import find_corners
+from livemaze.lens.board import find_board
 from livemaze.printing.layouts import OUTSIDE
-from livemaze.printing.puzzles import Design, fresh_puzzle, route_through
+from livemaze.printing.puzzles import Design, fresh_puzzle, solution_of
 from livemaze.printing.worksheets import DETOUR_COLOUR, SHORTEST_COLOUR, arrange
 from simulation.camera import FULL_HD
 from simulation.drawing import centre_line
@@ -142,7 +142,7 @@ def test_a_key_shows_the_shortest_route_and_the_worksheet_does_not(options):
 def test_with_loops_backtracking_always_goes_the_long_way(design):
     for seed in range(5):
         puzzle = fresh_puzzle(design._replace(loops=True), seed)
-        shortest, detour = (route_through(puzzle, search).cells for search in ("bfs", "backtrack"))
+        shortest, detour = (solution_of(puzzle, search).cells for search in ("bfs", "backtrack"))
         assert len(way_through(puzzle)) == shortest < detour
 
 
@@ -168,7 +168,7 @@ def test_a_pdf_is_lines_on_the_paper_asked_for(words, size):
 
 def test_the_chessboard_is_the_one_that_calibrate_looks_for():
     printed("--shape chessboard -o board.png")
-    assert find_corners(cv2.imread("board.png"), (9, 6)).shape == (54, 2)
+    assert find_board(cv2.imread("board.png"), (9, 6)).shape == (54, 2)
 
 
 @pytest.mark.parametrize(

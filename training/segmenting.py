@@ -26,6 +26,7 @@ NEAR = (1.2, 3.5)  # pitches from a maze, between which all but `inside` stops b
 BY_OUTLINE, BY_THING = 0.7, 0.3  # pitches
 EMPHASIS = 3  # added to the weight of a small sign, cover or crossing
 WALL_EDGE = 0.3  # the weight of a wall's very edge, which no route depends on
+FAR_COVER = 0.04  # the weight of `covered` far from any maze, so that blank paper is no cover
 READABLE_PITCH_PX = (6.5, 34)
 WEIGHTS = {"inside": 0.7, "wall": 2.5, "covered": 2.5, "sign": 3, "line": 2.5, "crossing": 3, "pitch": 0.4}
 
@@ -40,7 +41,7 @@ def _attention(made: Scene) -> np.ndarray:
     """How much each pixel of each layer counts. Small things decide a route, so they count for more."""
     weights = np.zeros((len(WEIGHTS), *made.seen.shape), np.float32)
     inside, wall, covered, sign, line, crossing = (made.masks > 127).transpose(2, 0, 1)
-    weights[0], weights[-1] = 1, inside
+    weights[0], weights[2], weights[-1] = 1, FAR_COVER * ~covered, inside
     if READABLE_PITCH_PX[0] < made.pitch < READABLE_PITCH_PX[1]:
         away, depth = clearance(inside) / made.pitch, clearance(~inside) / made.pitch
         near = made.seen * np.interp(away, NEAR, [1, 0]).astype(np.float32)
@@ -55,7 +56,7 @@ def _attention(made: Scene) -> np.ndarray:
         weights[1:-1] = near * ~covered * (1 + EMPHASIS * by_thing)
         weights[1] *= np.where(is_edge, WALL_EDGE, 1 + by_outline + line)
         weights[4] *= 1 + 2 * (clearance(line) < BY_THING * made.pitch)
-        weights[2] = near * (1 + EMPHASIS * by_cover)
+        weights[2] = np.maximum(near * (1 + EMPHASIS * by_cover), FAR_COVER)
     elif made.pitch:
         weights[0], weights[1] = 0.6, 0.1 * (inside & ~covered)
     return weights * np.array(list(WEIGHTS.values()), np.float32)[:, None, None]

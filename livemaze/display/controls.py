@@ -28,7 +28,7 @@ STAGES_SNAPSHOT_WH = (1920, 1080)
 NO_FRAME_YET = np.full((9, 16, 3), pen.NIGHT, np.uint8)
 
 
-class Solver(Protocol):
+class MazeSource(Protocol):
     """What the controls need of a `LiveSolver`."""
 
     search: Search
@@ -44,7 +44,7 @@ class Controls:
     """Acts on `frame` and `mazes`, which are those last shown."""
 
     def __init__(
-        self, solver: Solver, presentation: Presentation, save_snapshot: Callable[[np.ndarray], Path]
+        self, solver: MazeSource, presentation: Presentation, save_snapshot: Callable[[np.ndarray], Path]
     ) -> None:
         self._solver, self._presentation, self._save_snapshot = solver, presentation, save_snapshot
         self.frame: np.ndarray = NO_FRAME_YET

@@ -23,4 +23,4 @@ def draw_coverage(
         picture[rows[row], columns[column]] //= 2
     if corners_xy is not None:
         for corner in pen.as_complex(corners_xy):
-            pen.disc(picture, corner, CORNER_RADIUS * len(picture), pen.GREEN)
+            pen.dot(picture, corner, CORNER_RADIUS * len(picture), pen.GREEN)

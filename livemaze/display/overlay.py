@@ -247,7 +247,7 @@ def _shade(frame: np.ndarray, overlay: Overlay, pieces: list[np.ndarray]) -> Non
 
 def _draw_rings(frame: np.ndarray, centre: complex, radius: float, rings: Rings) -> None:
     for share, colour in rings:
-        pen.disc(frame, centre, max(share * radius - SMOOTH_EDGE_PX / 2, 0), colour)
+        pen.dot(frame, centre, max(share * radius - SMOOTH_EDGE_PX / 2, 0), colour)
 
 
 def _near_frame(frame: np.ndarray, points_xy: np.ndarray) -> np.ndarray:

@@ -49,7 +49,7 @@ def stroke_pixels(picture: np.ndarray, line: np.ndarray, colour: Colour) -> None
     cv2.polylines(picture, pixels, False, _paint(picture, colour), 1, cv2.LINE_8)
 
 
-def disc(picture: np.ndarray, centre: complex, radius: float, colour: Colour) -> None:
+def dot(picture: np.ndarray, centre: complex, radius: float, colour: Colour) -> None:
     """OpenCV's own small circles come out as diamonds."""
     [corners] = _fixed_point(centre + radius * UNIT_CIRCLE[:: 1 + (radius < SMALL_DISC_PX)])
     cv2.fillConvexPoly(picture, corners, _paint(picture, colour), cv2.LINE_AA, FRACTION_BITS)

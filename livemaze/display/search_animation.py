@@ -155,7 +155,7 @@ def draw_trail(picture: np.ndarray, walk: Walk, search: Search, corridor_px: flo
         pen.stroke(picture, steps[chosen], colour, TRAIL_WIDTH * corridor_px)
         if _is_numbered(walk, corridor_px):
             for cell in walk.distances().keys() & steps[chosen].ravel().tolist():
-                pen.disc(picture, cell, NUMBER_RADIUS * corridor_px, colour)
+                pen.dot(picture, cell, NUMBER_RADIUS * corridor_px, colour)
 
 
 def draw_markers(picture: np.ndarray, walk: Walk, front: list[complex], corridor_px: float) -> None:
@@ -163,7 +163,7 @@ def draw_markers(picture: np.ndarray, walk: Walk, front: list[complex], corridor
     is_numbered = _is_numbered(walk, corridor_px)
     radius = max((NUMBER_RADIUS if is_numbered else FRONT_RADIUS) * corridor_px, LEAST_FRONT_RADIUS_PX)
     for point in front:
-        pen.disc(picture, point, radius, pen.AMBER)
+        pen.dot(picture, point, radius, pen.AMBER)
     if is_numbered:
         for cell, distance in walk.distances().items():
             _draw_number(picture, distance, cell, corridor_px, pen.NIGHT if cell in front else pen.WHITE)

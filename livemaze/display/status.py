@@ -86,7 +86,7 @@ def _label(picture: np.ndarray, text: str, corner_xy: tuple[int, int], size: int
     fitted = pen.size_to_fit(text, size, room)
     first, last = complex(left + radius, middle), complex(text_left + pen.text_width(text, fitted), middle)
     pen.stroke(picture, np.array([first, last]), pen.NIGHT, 2 * radius)
-    pen.disc(picture, first, 0.32 * size, dot)
+    pen.dot(picture, first, 0.32 * size, dot)
     pen.write(picture, text, text_left, middle, fitted, pen.WHITE)
 
 

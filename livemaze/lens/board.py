@@ -11,7 +11,7 @@ REFINING_REACH = 0.3  # of the smallest square's side
 REFINING_STOP = (cv2.TERM_CRITERIA_EPS | cv2.TERM_CRITERIA_COUNT, 30, 0.01)  # steps, pixels
 
 
-def find_corners(image: np.ndarray, board: tuple[int, int]) -> np.ndarray | None:
+def find_board(image: np.ndarray, board: tuple[int, int]) -> np.ndarray | None:
     """All the inner corners of a board that has (across, down) of them, as (n, 2) x, y, row by row."""
     grey = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)
     small_wh = np.ceil(np.multiply(grey.shape[::-1], min(1, SEARCH_SIDE / max(grey.shape))))

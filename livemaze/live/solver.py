@@ -12,13 +12,13 @@ import numpy as np
 
 from livemaze.answer.result import Result
 from livemaze.choices import Search
+from livemaze.live.background import BackgroundRead
 from livemaze.live.detector import Detector
-from livemaze.live.job import Job
 from livemaze.live.pose import Pose
 from livemaze.live.sheet import EAGER_FRAMES, Sheet
 from livemaze.live.watch import Change
 from livemaze.maze import Maze
-from livemaze.vision.locate import locate
+from livemaze.vision.locate import glance_at
 from livemaze.vision.picture import Picture
 from livemaze.vision.pipeline import PITCHES_PX, Request, read_regions, with_ends_given
 from livemaze.vision.raster import overlap
@@ -40,7 +40,7 @@ class Solver:
         self._departed: deque[Sheet] = deque(maxlen=SHEETS_REMEMBERED)
         self._detector, self._pitches = Detector(), deque(PITCHES_PX)
         self._thread = ThreadPoolExecutor(1, "livemaze-read")
-        self._job: Job | None = None
+        self._job: BackgroundRead | None = None
         self.waiting: Points = None, None  # given ends that have yet to lie in a maze
         self._given_in: Picture | None = None  # the frame that they were given for
 
@@ -97,7 +97,7 @@ class Solver:
     def _start_job(self, picture: Picture, search: Search) -> None:
         if sheet := max(filter(_is_due, self._shown), key=lambda each: each.frames_since_read, default=None):
             then = partial(Solver._revise, sheet=sheet, look=sheet.latest)
-            self._job = Job(self._thread, sheet.begin_rereading(picture.copy()), then)
+            self._job = BackgroundRead(self._thread, sheet.begin_rereading(picture.copy()), then)
             return
         recent = [sheet for sheet in self._sheets if sheet.frames_lost <= EAGER_FRAMES]
         is_content = bool(recent) and all(map(_is_done, recent)) and not self._is_waiting
@@ -105,9 +105,9 @@ class Solver:
             done = [sheet.outline for sheet in self._sheets if _is_done(sheet)]
             request = Request(search=search, pitches_px=[self._pitches[0]])
             work = partial(_new_sheets, picture.copy(), size, done, request, self._mm)
-            self._job = Job(self._thread, work, Solver._admit)
+            self._job = BackgroundRead(self._thread, work, Solver._admit)
 
-    def _revise(self, job: Job, _: Picture, sheet: Sheet, look: np.ndarray) -> None:
+    def _revise(self, job: BackgroundRead, _: Picture, sheet: Sheet, look: np.ndarray) -> None:
         result: Result | None = job.future.result()
         is_solved_anew = (
             result and result.reading.is_settled and result.reading.view is not sheet.reading.view
@@ -118,7 +118,7 @@ class Solver:
         if not result and sheet in self._sheets:
             self._drop(sheet)
 
-    def _admit(self, job: Job, picture: Picture) -> None:
+    def _admit(self, job: BackgroundRead, picture: Picture) -> None:
         found: list[Sheet] = job.future.result()
         self._detector.spend(job.pixels)
         self._pitches.rotate(-(job.runs > 1))  # there was more to it than the glance
@@ -179,9 +179,8 @@ def _new_sheets(
     picture: Picture, pixels: int, done: list[np.ndarray], request: Request, mm: tuple[float, float] | None
 ) -> list[Sheet]:
     """The mazes that a glance shows, but for those within the outlines that are `done`."""
-    regions = [
-        each for each in locate(picture, pixels) if not any(overlap(each.outline, old) for old in done)
-    ]
+    found = glance_at(picture, pixels).regions()
+    regions = [each for each in found if not any(overlap(each.outline, old) for old in done)]
     return [Sheet(reading, picture, mm) for reading in read_regions(picture, regions, request)]
 
 

@@ -19,7 +19,7 @@ JPEG_QUALITY = 85
 Share = Annotated[FiniteFloat, Field(ge=0, le=1)]
 
 
-class Request(BaseModel):
+class PageState(BaseModel):
     """What the page wants done with the picture that follows."""
 
     model_config = ConfigDict(extra="forbid", frozen=True)
@@ -31,13 +31,13 @@ class Request(BaseModel):
     forget_ends: bool = False
 
 
-def unpack(message: bytes | str) -> tuple[Request, np.ndarray]:
+def unpack(message: bytes | str) -> tuple[PageState, np.ndarray]:
     """The request and its BGR picture."""
     if len(message) > limits.MOST_MESSAGE_BYTES:
         raise InputError(f"The picture is larger than {limits.MOST_MESSAGE_BYTES / 1e6:g} MB.")
     line, _, jpeg = message.partition(b"\n") if isinstance(message, bytes) else (b"", b"", b"")
     try:
-        request = Request.model_validate_json(line)
+        request = PageState.model_validate_json(line)
     except ValidationError as error:
         raise InputError("That is no picture from livemaze's page.") from error
     return request, _decode(jpeg, limits.LONGEST_SIDE_PX[request.kind])

@@ -27,7 +27,7 @@ class Source(ABC):
         self.last_tapped, self.further_hints = None, Counter()
 
 
-class Camera(Source):
+class LiveFrames(Source):
     """A run of frames. Tapped ends move with the paper."""
 
     def __init__(self) -> None:

@@ -9,8 +9,8 @@ from livemaze.display import pen
 from livemaze.display.overlay import draw, draw_goal, draw_outline, draw_start
 from livemaze.display.status import Status, status_of
 from livemaze.maze import Maze, Point
-from livemaze.phone.messages import Request
-from livemaze.phone.sources import Camera, End, Photo, Source
+from livemaze.phone.messages import PageState
+from livemaze.phone.sources import End, LiveFrames, Photo, Source
 
 FINGER_REACH = 2  # corridor widths outside a maze within which a tap still counts
 MARKS = {"start": draw_start, "goal": draw_goal}
@@ -18,10 +18,10 @@ MARKS = {"start": draw_start, "goal": draw_goal}
 
 class Viewfinder:
     def __init__(self) -> None:
-        self._camera = Camera()
+        self._camera = LiveFrames()
         self._photo: Photo | None = None
 
-    def answer(self, request: Request, picture: np.ndarray) -> tuple[dict[str, object], np.ndarray | None]:
+    def answer(self, request: PageState, picture: np.ndarray) -> tuple[dict[str, object], np.ndarray | None]:
         """The record, and the picture drawn on in place, or None if there is nothing to draw."""
         source = self._source(request, picture)
         if request.forget_ends:
@@ -48,7 +48,7 @@ class Viewfinder:
     def close(self) -> None:
         self._camera.close()
 
-    def _source(self, request: Request, picture: np.ndarray) -> Source:
+    def _source(self, request: PageState, picture: np.ndarray) -> Source:
         if request.kind == "frame":
             self._photo = None
             return self._camera
@@ -81,12 +81,12 @@ def _is_touched(maze: Maze, point: Point) -> bool:
     return inside_by >= -FINGER_REACH * maze.corridor_width
 
 
-def _stretches_shown(maze: Maze, source: Source, request: Request) -> int | None:
+def _stretches_shown(maze: Maze, source: Source, request: PageState) -> int | None:
     """A check gives nothing away, even where no line is drawn yet."""
     return {"route": None, "hint": 1 + source.further_hints[maze.id], "check": 0}[request.show]
 
 
-def _status(mazes: list[Maze], source: Source, request: Request) -> Status:
+def _status(mazes: list[Maze], source: Source, request: PageState) -> Status:
     if source.last_tapped == "start" and mazes:
         return Status("Start set. Now tap the goal.", pen.BLUE)
     if [maze.status for maze in mazes] == ["no_ends"] and not source.last_tapped:

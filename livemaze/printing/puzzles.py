@@ -54,7 +54,7 @@ def fresh_puzzle(design: Design, seed: int) -> Puzzle:
     return next(puzzle for puzzle in candidates if _misleads_backtracking(puzzle))
 
 
-def route_through(puzzle: Puzzle, search: Search) -> Route:
+def solution_of(puzzle: Puzzle, search: Search) -> Route:
     nodes_xy, links = _middle_lines(puzzle)
     route = find_route(Graph.from_links(nodes_xy, links), *_end_cells(puzzle), search)
     entrance, exit_ = (door.middle for door in puzzle.doors)

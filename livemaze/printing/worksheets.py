@@ -26,7 +26,7 @@ from livemaze.printing.pages import (
     caption,
     unprintable,
 )
-from livemaze.printing.puzzles import Design, fresh_puzzle, route_through
+from livemaze.printing.puzzles import Design, fresh_puzzle, solution_of
 
 # In corridor widths.
 WALL_WIDTH = 0.14  # bold enough for a webcam, with room left for a crayon
@@ -119,10 +119,10 @@ class Worksheets:
             content.append(_header_line(LOOPS_LEGEND, NAME_BASELINE, NAME_SIZE, page_wh))
         for place, seed in enumerate(seeds):
             puzzle, label = fresh_puzzle(self.design, seed), f"No. {seed}"
-            shortest = route_through(puzzle, "bfs")
+            shortest = solution_of(puzzle, "bfs")
             routes = [(shortest, SHORTEST_WIDTH, SHORTEST_COLOUR)]
             if self.design.loops:
-                detour = route_through(puzzle, "backtrack")
+                detour = solution_of(puzzle, "backtrack")
                 routes.insert(0, (detour, DETOUR_WIDTH, DETOUR_COLOUR))
                 label += f": BFS {shortest.cells} cells, backtracking {detour.cells}"
             origin_xy = self._origin_xy(arrangement, place)

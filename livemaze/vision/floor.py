@@ -29,7 +29,7 @@ from livemaze.vision.warp import View
 
 FADED, FULL_INK = 0.15, 0.75  # the probability of a wall, and its ink as a share of the others'
 # In pitches:
-TWO_DOORS = 3.5
+SHORTEST_OUTLINE, TWO_DOORS = 6, 3.5
 BY_EDGE = 0.7  # how far short of the picture's edge the outline of a cut maze may stop
 ALONG_WALL = 0.6  # the least share of wall where the picture's edge runs along the outer wall, not through
 
@@ -84,6 +84,8 @@ def find_floor(view: View, layers: Layers) -> Floor | None:
         return None
     wall *= cv2.dilate(body, square(5))
     outline, room = outlines_of(body)[0], clearance(wall > 0.5, exact=True)
+    if len(outline) < SHORTEST_OUTLINE * pitch:
+        return None
     middles = (room >= cv2.dilate(room, square(3)) - 0.3) & (room > 0) & (body > hidden)
     corridor = min(pitch, 2 * quantile(room[middles], 0.5, pitch / 2))
 

@@ -37,27 +37,28 @@ class Region(NamedTuple):
     trust: float = 1  # by which `inside` is multiplied
 
 
-def glance_at(picture: Picture, pixels: int) -> tuple[np.ndarray, Layers, np.ndarray]:
-    """The whole picture in about so many pixels, its layers, and the transform back."""
+class Glance(NamedTuple):
+    """The whole picture, shrunken."""
+
+    image: np.ndarray
+    layers: Layers
+    to_picture: np.ndarray
+
+    def regions(self, trust: float = 1) -> list[Region]:
+        found = regions_in(trusted(self.layers, trust), self.to_picture)
+        return [each._replace(trust=trust) for each in found]
+
+
+def glance_at(picture: Picture, pixels: int) -> Glance:
     shrinkage = max(np.sqrt(picture.size.prod() / pixels), 1 / MOST_ENLARGEMENT)
     size = np.maximum(1, (picture.size / shrinkage).astype(int))
     small = fitted_warp(picture.whole, enlarging(shrinkage), tuple(size.tolist()))
-    if pixels == GLANCE_PIXELS[0]:
-        return small, segment(small, np.ones(small.shape[:2], bool)), enlarging(shrinkage)
     # A file that is cropped to the outer wall is easier to know for a maze with a margin.
-    paper = np.median(small[::3, ::3], axis=(0, 1)).tolist()
-    small = cv2.copyMakeBorder(
-        small, MARGIN_PX, MARGIN_PX, MARGIN_PX, MARGIN_PX, cv2.BORDER_CONSTANT, value=paper
-    )
-    to_picture = enlarging(shrinkage, (-MARGIN_PX * shrinkage,) * 2)
-    return small, segment(small, np.ones(small.shape[:2], bool)), to_picture
-
-
-def locate(picture: Picture, pixels: int, trust: float = 1) -> list[Region]:
-    if picture.size.min() < LEAST_SIDE_PX:
-        return []
-    _, layers, to_picture = glance_at(picture, pixels)
-    return [each._replace(trust=trust) for each in regions_in(trusted(layers, trust), to_picture)]
+    if margin := MARGIN_PX * (pixels != GLANCE_PIXELS[0]):
+        paper = np.median(small[::3, ::3], axis=(0, 1)).tolist()
+        small = cv2.copyMakeBorder(small, margin, margin, margin, margin, cv2.BORDER_CONSTANT, value=paper)
+    to_picture = enlarging(shrinkage, (-margin * shrinkage,) * 2)
+    return Glance(small, segment(small, np.ones(small.shape[:2], bool)), to_picture)
 
 
 def trusted(layers: Layers, trust: float) -> Layers:

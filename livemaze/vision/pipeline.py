@@ -4,25 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache, partial
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from livemaze.choices import Search
-from livemaze.vision.locate import GLANCE_PIXELS, Region, locate, regions_in, trusted
+from livemaze.vision.locate import GLANCE_PIXELS, LEAST_SIDE_PX, Region, glance_at, regions_in, trusted
 from livemaze.vision.picture import Picture
 from livemaze.vision.raster import area, clearance, overlap, project
-from livemaze.vision.reading import Points, Reading, read_layers
-from livemaze.vision.views import AREA_SLACK, MOST_WARPS, PITCH_SLACK, framed_view, widened, with_second_view
+from livemaze.vision.reading import Points, Reading, read_layers, read_perfect_maze
+from livemaze.vision.views import MOST_WARPS, framed_view, widened, with_second_view
 from livemaze.vision.warp import View, is_askew
 
-PITCHES_PX = (12, 17)  # the second is for what cannot be read at the first
+PITCHES_PX = (12, 17.5)  # the second is for what cannot be read at the first
 CLOSE_PITCHES_PX = (21, 15)  # for following a pencil line
 MOST_MISSES = 4  # regions of one glance that turn out to be no maze
 VOUCHED = 5  # the factor on `inside`
-ROOM_TO_SPARE = 0.17  # of the picture
 FELLOW, SURE_FELLOW = 0.25, 0.92  # another maze's least area, against those found, and confidence
+LARGER, FINER = 1.15, 0.6  # ratios of area and of pitch, from which a region may be another maze
 JUST_OUTSIDE = 3.0  # pitches from a maze at which a given end still belongs to it
 
 
@@ -33,32 +34,46 @@ class Request(NamedTuple):
 
 
 def read_mazes(picture: Picture, request: Request) -> list[Reading]:
+    if picture.size.min() < LEAST_SIDE_PX:
+        return []
     readings: list[Reading] = []
+    glance = cache(partial(glance_at, picture))
     for pixels in GLANCE_PIXELS:
-        readings = read_regions(picture, locate(picture, pixels), request, readings)
+        readings = read_regions(picture, glance(pixels).regions(), request, readings)
         if any(each.is_settled for each in readings) and not unplaced(request.given, readings):
-            if pixels != GLANCE_PIXELS[-1] and _may_have_fellows(picture, readings):
-                least = FELLOW * min(area(placed_outline(each)) for each in readings)
+            # The page may hold more mazes, so fine that this glance only hints at them.
+            if len(readings) > 1 or _fellows(glance(pixels).regions(VOUCHED), readings):
                 regions = [
-                    each
-                    for each in locate(picture, GLANCE_PIXELS[-1])
-                    if area(each.outline) > least and each.confidence > SURE_FELLOW
+                    each for each in glance(GLANCE_PIXELS[-1]).regions() if each.confidence > SURE_FELLOW
                 ]
-                readings = read_regions(picture, regions, request, readings)
-            break
+                return read_regions(picture, _fellows(regions, readings), request, readings)
+            return readings
     if all(xy is not None for xy in request.given) and unplaced(request.given, readings):
-        return _vouched_for(picture, request, readings) or readings
+        regions = [each for pixels in GLANCE_PIXELS for each in glance(pixels).regions(VOUCHED)]
+        return _vouched_for(picture, regions, request, readings) or readings
     return readings
 
 
-def _vouched_for(picture: Picture, request: Request, readings: list[Reading]) -> list[Reading]:
+def _fellows(regions: list[Region], readings: list[Reading]) -> list[Region]:
+    """Those that are about as large as the mazes found, and none of those that are settled."""
+    least = FELLOW * min(area(placed_outline(each)) for each in readings)
+    settled = [placed_outline(each) for each in readings if each.is_settled]
+    return [
+        each
+        for each in regions
+        if area(each.outline) > least and not any(overlap(each.outline, outline) for outline in settled)
+    ]
+
+
+def _vouched_for(
+    picture: Picture, regions: list[Region], request: Request, readings: list[Reading]
+) -> list[Reading]:
     """Two given ends with a route between them make a maze, however unsure the network is."""
 
     def holds_ends(region: Region) -> bool:
         outline, ends = region.outline.astype(np.float32), np.array(request.given).tolist()
         return all(cv2.pointPolygonTest(outline, xy, True) > -region.pitch for xy in ends)
 
-    regions = [each for pixels in GLANCE_PIXELS for each in locate(picture, pixels, VOUCHED)]
     found = read_regions(picture, list(filter(holds_ends, regions)), request, readings)
     is_routed = any(each.outcome.status == "solved" and not unplaced(request.given, [each]) for each in found)
     return found if is_routed else []
@@ -75,7 +90,7 @@ def read_regions(
     while pending and misses < MOST_MISSES:
         region = pending.pop(0)
         rivals = [each for each in readings if overlap(region.outline, placed_outline(each))]
-        if any(each.is_settled or each.is_in_doubt or _is_same_place(region, each) for each in rivals):
+        if any(each.is_settled or each.is_in_doubt or _adds_nothing(region, each) for each in rivals):
             continue
         reading = _read_region(picture, region, request, pending)
         rivals = [each for each in readings if reading and overlap(*map(placed_outline, (reading, each)))]
@@ -86,19 +101,10 @@ def read_regions(
     return with_ends_given(list(readings), [_in_view(request.given, each.view) for each in readings])
 
 
-def _may_have_fellows(picture: Picture, readings: list[Reading]) -> bool:
-    """Whether the page may hold more mazes, so fine that the first glance missed them."""
-    taken = sum(area(placed_outline(each)) for each in readings) / picture.size.prod()
-    return len(readings) > 1 or taken < ROOM_TO_SPARE
-
-
-def _is_same_place(region: Region, reading: Reading) -> bool:
-    """Whether to read the region would only repeat that reading."""
-    ratios = [
-        region.pitch / reading.floor.pitch / reading.view.scale,
-        area(region.outline) / area(placed_outline(reading)),
-    ]
-    return bool((np.abs(np.log(ratios)) < np.log([PITCH_SLACK, AREA_SLACK])).all())
+def _adds_nothing(region: Region, reading: Reading) -> bool:
+    """Whether to read the region would only repeat that reading: it is no larger, and no finer."""
+    known = _region_of(reading)
+    return area(region.outline) < LARGER * area(known.outline) and region.pitch > FINER * known.pitch
 
 
 def unplaced(given: Points, readings: Sequence[Reading]) -> list[int]:
@@ -114,40 +120,51 @@ def placed_outline(reading: Reading) -> np.ndarray:
     return project(reading.floor.outline, reading.view.to_picture)
 
 
+def _region_of(reading: Reading, trust: float = 1) -> Region:
+    return Region(placed_outline(reading), reading.floor.pitch * reading.view.scale, 1, trust)
+
+
 def _read_region(picture: Picture, region: Region, request: Request, others: list[Region]) -> Reading | None:
-    """Adds to `others` any further maze that the region turns out to hold."""
-    best, pitches_px, is_squared, trust = None, list(request.pitches_px), False, region.trust
-    widenings = 0
-    while pitches_px and (framed := framed_view(picture, region, pitches_px[0], others)):
-        view, layers = framed
-        if not (reading := read_layers(view, trusted(with_second_view(view, layers), trust), picture.whole)):
+    """At one pitch after another, until it is settled. Adds to `others` any further maze that it holds."""
+    best = None
+    for pitch_px in request.pitches_px:
+        if not (reading := _read_whole(picture, region, pitch_px, others)):
             break
+        region, given = _region_of(reading, region.trust), _in_view(request.given, reading.view)
+        [reading] = with_ends_given([replace(reading, search=request.search)], [given])
+        needs_closer_view = reading.is_cramped or reading.outcome.status == "no_route"
+        if reading.is_surely_maze and (pitch_px == request.pitches_px[-1] or not needs_closer_view):
+            if reading.is_settled:
+                return reading
+            if (best := best or reading).is_in_doubt:
+                break
+    return best
+
+
+def _read_whole(picture: Picture, region: Region, pitch_px: float, others: list[Region]) -> Reading | None:
+    """Warps again if the walls run off the view, or show its corners better than `inside` did."""
+    is_squared = False
+    for _ in range(MOST_WARPS + 1):
+        if not (framed := framed_view(picture, region, pitch_px, others)):
+            return None
+        view, layers = framed
+        reading = read_perfect_maze(view, layers, picture.whole) or read_layers(
+            view, trusted(with_second_view(view, layers), region.trust), picture.whole
+        )
+        if not reading:
+            return None
         beside = layers._replace(inside=layers.inside * (clearance(reading.floor.body) > view.pitch / 2))
         others += [
             each for each in regions_in(beside, view.to_picture) if overlap(each.outline, region.outline)
         ]
-        region = Region(placed_outline(reading), reading.floor.pitch * view.scale, 1, trust)
+        region = _region_of(reading, region.trust)
         if wider := widened(region, view, picture):
-            region, widenings = wider, widenings + 1
-            if widenings > MOST_WARPS:
-                break
-            continue
-        if not is_squared and not reading.plan.lattice and is_askew(reading.floor.outline):
-            is_squared = True  # the walls show the corners better than the network's `inside` did
-            continue
-        [reading] = with_ends_given(
-            [replace(reading, search=request.search)], [_in_view(request.given, view)]
-        )
-        if (reading.is_cramped or reading.outcome.status == "no_route") and len(pitches_px) > 1:
-            pitches_px.pop(0)  # only a closer view can settle these
-            continue
-        if reading.is_settled and reading.is_surely_maze:
+            region = wider
+        elif is_squared or reading.plan.lattice or not is_askew(reading.floor.outline):
             return reading
-        best = best or (reading if reading.is_surely_maze else None)
-        if best and best.is_in_doubt:
-            break
-        pitches_px.pop(0)
-    return best
+        else:
+            is_squared = True
+    return None
 
 
 def with_ends_given(readings: list[Reading], ends: list[Points]) -> list[Reading]:

@@ -21,8 +21,8 @@ from livemaze.vision.ends import DOORS, Candidates, End, Kind, choose_ends, with
 from livemaze.vision.floor import Floor, find_floor
 from livemaze.vision.grid import read_grid
 from livemaze.vision.landmarks import find_candidates, snap
-from livemaze.vision.plan import CLOSED, Plan, most_along, settled_by_ink
-from livemaze.vision.raster import area, quantile, share_in_two, square, to_grey
+from livemaze.vision.plan import CLOSED, OPEN, Plan, most_along, settled_by_ink
+from livemaze.vision.raster import area, as_mask, quantile, share_in_two, square, to_grey
 from livemaze.vision.reasons import Reason
 from livemaze.vision.routing import CUT_IN_TWO, Outcome, route_through
 from livemaze.vision.segment import Layers
@@ -156,7 +156,7 @@ class Reading:
 
     def _is_boxes(self) -> bool:
         """Whether much of it is sealed off or scribbled on, as when frames overlap on a shelf."""
-        sizes = np.bincount(np.delete(self.plan.parts(self.plan.may_be_open), self.plan.mouths))
+        sizes = np.bincount(_cell_parts(self.plan))
         is_guess = self.ends[0].kind == Kind.CORNER
         return bool(
             sizes.max() < MOSTLY * sizes.sum() or (is_guess and (self.floor.ink.line & self.floor.body).any())
@@ -170,20 +170,45 @@ class Reading:
 
 def read_layers(view: View, layers: Layers, source: np.ndarray | None = None) -> Reading | None:
     """None if they hold no maze. `source` is the picture behind the view, in which words are sharper."""
-    if (floor := find_floor(view, layers)) is None or len(floor.outline) < 6 * floor.pitch:
+    if (floor := find_floor(view, layers)) is None:
         return None
     plan = read_grid(floor)
     is_woven = cv2.mean(floor.wall, floor.body)[0] > ROADS and (layers.crossing * floor.body).max() > CLOSED
-    parts = np.delete(plan.parts(plan.may_be_open), plan.mouths) if plan else np.empty(0, int)
+    parts = _cell_parts(plan) if plan else np.empty(0, int)
     if share_in_two(parts) < CUT_IN_TWO or (is_woven and np.ptp(parts)):  # the lattice may be what cuts it up
         other = read_corridors(floor, layers.crossing * is_woven)
         plan = other if plan is None or is_woven or (other and _is_in_one_piece(other)) else plan
     if plan is None or not _is_maze(plan, floor):
         return None
-    plan = settled_by_ink(plan, floor, layers.sign)
+    return _with_ends(view, layers, floor, settled_by_ink(plan, floor, layers.sign), source)
+
+
+def read_perfect_maze(view: View, layers: Layers, source: np.ndarray) -> Reading | None:
+    """A bare maze with two doors, and just one way to each cell. It needs no second view.
+
+    A wall that was missed would make a loop, and one that was imagined would cut some cells off.
+    """
+    is_deep = cv2.erode(as_mask(layers.inside > 0.5), square(view.pitch))
+    if max(cv2.minMaxLoc(each, is_deep)[1] for each in (layers.sign, layers.covered, layers.line)) > OPEN:
+        return None
+    if (floor := find_floor(view, layers)) is None or (plan := read_grid(floor)) is None:
+        return None
+    is_tree = plan.is_open.sum() == len(plan.nodes) - len(plan.mouths) + 1 and not np.ptp(_cell_parts(plan))
+    if not is_tree or (plan.may_be_open != plan.is_open).any():
+        return None
+    reading = _with_ends(view, layers, floor, plan, source)
+    has_doors = [end.kind in DOORS for end in reading.candidates.possible] == [True, True]
+    return reading if has_doors and reading.is_settled and reading.is_surely_maze else None
+
+
+def _with_ends(view: View, layers: Layers, floor: Floor, plan: Plan, source: np.ndarray | None) -> Reading:
     signs = find_signs(view, layers, floor, source)
     candidates = find_candidates(plan, floor, signs)
     return Reading(view, layers, floor, plan, signs, candidates, choose_ends(candidates))
+
+
+def _cell_parts(plan: Plan) -> np.ndarray:
+    return np.delete(plan.parts(plan.may_be_open), plan.mouths)
 
 
 def _is_in_one_piece(plan: Plan) -> bool:

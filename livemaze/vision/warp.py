@@ -21,7 +21,9 @@ from livemaze.vision.raster import (
 )
 from livemaze.vision.segment import STRIDE_PX
 
-LEAST_SIDE_PX, MOST_PITCH_PX = 170, 22  # a maze of few cells is shown larger, to keep its hairlines
+# Cells across, and the factor on the pitch: few are shown larger, to keep their hairlines; many cost more.
+ZOOMS = ((7.5, 10, 14, 20, 40), (1.8, 1.4, 1, 1, 0.85))
+MOST_PITCH_PX = 26
 MOST_PIXELS = 7e6
 MARGIN, MARGIN_SHARE = 2.0, 0.07  # round the maze, for its signs: in pitches, and of its side
 FOUR_SIDED = 0.86  # the least share of its quadrilateral that a hull fills
@@ -51,8 +53,7 @@ def flatten(picture: Picture, region: Region, pitch_px: float) -> View:
         corners = region.outline.min(axis=0) + UNIT_SQUARE * np.ptp(region.outline, axis=0)
     top, right, bottom, left = distances(corners, np.roll(corners, -1, axis=0))
     cells = np.array([top + bottom, left + right]) / 2 / region.pitch
-    pitch = pitch_px * np.clip(LEAST_SIDE_PX / np.sqrt(cells.prod()) / 12, 1, MOST_PITCH_PX / 12)
-    pitch = min(pitch, MOST_PITCH_PX + 4)
+    pitch = min(pitch_px * np.interp(np.sqrt(cells.prod()), *ZOOMS), MOST_PITCH_PX)
     spanned = cells + 2 * max(MARGIN, MARGIN_SHARE * cells.max())
     pitch = min(pitch, np.sqrt(MOST_PIXELS / spanned.prod()))
     size = np.ceil(spanned * pitch / STRIDE_PX).astype(int) * STRIDE_PX

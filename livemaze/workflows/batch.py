@@ -15,7 +15,7 @@ from livemaze.media.files import fault_in
 from livemaze.media.outputs import safe_write, write_whole
 from livemaze.media.pictures import tiff_pages
 from livemaze.workflows.jobs import Job, Refusal
-from livemaze.workflows.pages import Answer, Page, any_solved, solve_page
+from livemaze.workflows.pages import Answer, PageTask, any_solved, solve_page
 from livemaze.workflows.settings import Settings
 
 PAGES_TO_REPAY_A_WORKER = 6  # starting one takes as long as solving a few
@@ -44,9 +44,9 @@ class _NotWorthKeeping(Exception):
     """Leaves `safe_write` without keeping the draft."""
 
 
-def pages_of(jobs: Sequence[Job | Refusal], settings: Settings) -> list[Page]:
+def pages_of(jobs: Sequence[Job | Refusal], settings: Settings) -> list[PageTask]:
     return [
-        Page(
+        PageTask(
             job.document,
             place,
             job.output,
@@ -61,7 +61,10 @@ def pages_of(jobs: Sequence[Job | Refusal], settings: Settings) -> list[Page]:
 
 
 def run_batch(
-    jobs: Sequence[Job | Refusal], pages: list[Page], settings: Settings, tell: Callable[[PageResult], None]
+    jobs: Sequence[Job | Refusal],
+    pages: list[PageTask],
+    settings: Settings,
+    tell: Callable[[PageResult], None],
 ) -> Generator[FileResult, None, None]:
     """Each file's result, after `tell` has had those of its `pages`. Close it to stop the workers."""
     with closing(_answers(pages)) as answers:
@@ -76,7 +79,7 @@ def run_batch(
                 yield FileResult(job.source, bool(result.error), any_solved(result.mazes))
 
 
-def _answers(pages: list[Page]) -> Generator[Answer, None, None]:
+def _answers(pages: list[PageTask]) -> Generator[Answer, None, None]:
     if (wanted := len(pages) // PAGES_TO_REPAY_A_WORKER) > 1:
         from livemaze.workflows.workers import in_order, usable_cores
 
@@ -85,7 +88,7 @@ def _answers(pages: list[Page]) -> Generator[Answer, None, None]:
     return (solve_page(page) for page in pages)
 
 
-def _fatal_page(page: Page) -> Answer:
+def _fatal_page(page: PageTask) -> Answer:
     return Answer([], error=f"{page.document.path}: its reading was killed, perhaps for want of memory")
 
 

@@ -14,7 +14,7 @@ from livemaze.display.screen import why_no_screen
 from livemaze.display.status import Status, draw_status
 from livemaze.display.window import ESCAPE, Window
 from livemaze.errors import InputError
-from livemaze.lens.board import find_corners
+from livemaze.lens.board import find_board
 from livemaze.lens.views import ZONE_EDGES, Views
 from livemaze.media.camera import find_camera
 from livemaze.media.feeds import CameraFeed
@@ -31,7 +31,7 @@ def views_in_files(files: list[Path], board: tuple[int, int], say: Say) -> tuple
     found, all_read = [], True
     for file in files:
         try:
-            sightings = [(image.shape[1::-1], find_corners(image, board)) for image in _images(file, say)]
+            sightings = [(image.shape[1::-1], find_board(image, board)) for image in _images(file, say)]
         except InputError as error:
             say(f"livemaze: {error}")
             all_read = False
@@ -68,7 +68,7 @@ def views_from_camera(wanted: str | None, board: tuple[int, int], say: Say) -> V
                 size_wh = frame.image.shape[1], frame.image.shape[0]
                 if views is None or views.size_wh != size_wh:
                     views, before = Views(board, size_wh), None
-                corners = find_corners(frame.image, board)
+                corners = find_board(frame.image, board)
                 # A board in quick motion is blurred, and skewed by the rolling shutter.
                 if corners is not None and before is not None and views.alike(corners, before):
                     views.add(corners)

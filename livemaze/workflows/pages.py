@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from livemaze.media.pdf import Stroke
 
 
-class Page(NamedTuple):
+class PageTask(NamedTuple):
     document: Document
     place: int  # from 0
     output: Path | None
@@ -41,14 +41,14 @@ def any_solved(mazes: Sequence[Maze]) -> bool:
     return any(maze.status == "solved" for maze in mazes)
 
 
-def solve_page(page: Page) -> Answer:
+def solve_page(page: PageTask) -> Answer:
     try:
         return _solve_matrix(page) if page.document.kind == "matrix" else _solve_picture(page)
     except Exception as error:  # no one file may end a batch
         return Answer([], error=fault_in(page.document.path, error))
 
 
-def _solve_matrix(page: Page) -> Answer:
+def _solve_matrix(page: PageTask) -> Answer:
     from livemaze.matrix import solve_matrix
     from livemaze.media.matrix_file import encode_matrix
 
@@ -66,7 +66,7 @@ def _solve_matrix(page: Page) -> Answer:
     return answer
 
 
-def _solve_picture(page: Page) -> Answer:
+def _solve_picture(page: PageTask) -> Answer:
     from livemaze.api import check, solve
 
     (image, metadata), settings = page.document.read_page(page.place), page.settings

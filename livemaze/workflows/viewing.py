@@ -10,13 +10,13 @@ from pathlib import Path
 import numpy as np
 
 from livemaze.api import solve
-from livemaze.display.controls import Controls, Solver
+from livemaze.display.controls import Controls, MazeSource
 from livemaze.display.presentation import Film, Presentation
 from livemaze.display.viewer import Viewer
 from livemaze.display.window import Window
 from livemaze.maze import Maze, Point
 from livemaze.media.outputs import save_snapshot
-from livemaze.workflows.pages import Page
+from livemaze.workflows.pages import PageTask
 from livemaze.workflows.settings import Settings
 
 Say = Callable[[str], None]
@@ -28,7 +28,7 @@ def presentation_for(settings: Settings) -> Presentation:
 
 @contextmanager
 def open_viewer(
-    name: str, solver: Solver, settings: Settings, say: Say, film: Film | None = None
+    name: str, solver: MazeSource, settings: Settings, say: Say, film: Film | None = None
 ) -> Iterator[Viewer]:
     """A window for a run that keeps its own loop, and calls `viewer.show` for each frame."""
     presentation = film.presentation if film else presentation_for(settings)
@@ -36,7 +36,7 @@ def open_viewer(
         yield Viewer(window, presentation, Controls(solver, presentation, partial(_snapshot, say)), film)
 
 
-def browse(pages: list[Page], say: Say) -> list[Page]:
+def browse(pages: list[PageTask], say: Say) -> list[PageTask]:
     """Let the user leaf through the pages in one window. Returns them with the ends that were clicked."""
     browsed, place = list(pages), 0
     showable = [number for number, page in enumerate(pages) if page.document.kind != "matrix"]

@@ -30,6 +30,8 @@ def paint_cover(canvas: Canvas) -> None:
             if kind == "finger"
             else [vivid(rng), pastel(rng), greyish(rng)],
         )
+        if np.abs(colour - canvas.ink).max() < 45 and rng.random() < 0.8:  # too like a thick wall
+            colour = skin
         width = pitch * (
             log_uniform(rng, 0.8, pick(rng, [2, 4, 8])) if kind == "finger" else rng.uniform(0.4, 1)
         )

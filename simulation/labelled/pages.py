@@ -98,7 +98,7 @@ def _rule(canvas: Canvas) -> None:
 def paint_line(canvas: Canvas, is_open: np.ndarray, focus: np.ndarray, wall: float) -> None:
     """A child's attempt, or a printed answer. Now and then it cuts through a wall."""
     rng, puzzle = canvas.rng, canvas.puzzle
-    passable = (is_open | (rng.random(len(is_open)) < pick(rng, [0, 0.04, 0.15]))) & (puzzle.pairs[:, 1] >= 0)
+    passable = (is_open | (rng.random(len(is_open)) < pick(rng, [0, 0.06, 0.2]))) & (puzzle.pairs[:, 1] >= 0)
     count, middles = len(puzzle.centres), puzzle.lines[passable, 2]
     halves = np.c_[puzzle.pairs[passable].T.ravel(), np.tile(count + np.arange(len(middles)), 2)]
     places = np.vstack([puzzle.centres, middles])

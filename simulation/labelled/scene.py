@@ -18,8 +18,9 @@ from simulation.labelled.optics import photographed
 from simulation.labelled.puzzles import SHORTEST_GAP, Puzzle, puzzle
 from simulation.labelled.walls import paint_walls
 
-PITCHES_PX = {(1.8, 8): 17, (8, 10): 6, (10, 16): 51, (16, 26): 19, (26, 64): 7}  # read at 10 to 24
+PITCHES_PX = {(1.8, 8): 17, (8, 10): 6, (10, 16): 45, (16, 28): 27, (28, 64): 5}  # read at 10 to 24
 SMALL_PUZZLES, LARGE_PUZZLES = 4000, 300
+FAINTEST_WALLS = 4.5  # levels; with less, a person could not read it either
 NO_MAZE_SHARE = 0.13
 SHARPEST_PITCH_PX = 5.5  # of the sensor's pixels; a scene is never made coarser than this
 
@@ -38,23 +39,39 @@ def scene(rng: Generator, side: int) -> Scene:
         masks, pitch = np.zeros((side, side, len(MASKS)), np.uint8), 0.0
     else:
         pitch = log_uniform(rng, *weighted(rng, PITCHES_PX))
-        is_large = rng.random() < np.interp(pitch, [2, 4, 8, 16, 24], [1, 0.7, 0.25, 0.12, 0])
-        maze = puzzle(int(rng.integers(LARGE_PUZZLES if is_large else SMALL_PUZZLES)), bool(is_large))
-        canvas = _painted(rng, maze, pitch, side)
+        canvas = _painted(rng, _puzzle_for(rng, pitch), pitch, side)
         image, *layers = (
             cv2.resize(each, (side, side), interpolation=cv2.INTER_AREA)
             for each in (canvas.image, *canvas.masks.values())
         )
         image, masks = photographed(rng, image, min(3, pitch / SHARPEST_PITCH_PX)), np.dstack(layers)
+        if _contrast(image, masks) < FAINTEST_WALLS * min(1, pitch / 10):
+            return scene(rng, side)
     seen = _within_edge(rng, masks[..., 0])
     return Scene(image, seen, masks * seen[..., None], pitch)
 
 
+def _contrast(image: np.ndarray, masks: np.ndarray) -> float:
+    """The mean difference in levels between each pixel of the maze and those round it."""
+    difference = cv2.absdiff(image, cv2.blur(image, (9, 9)))
+    return max(cv2.mean(difference, np.uint8(masks[..., MASKS.index("inside")] > 127)))
+
+
+def _puzzle_for(rng: Generator, pitch: float) -> Puzzle:
+    """The fewer its cells, the larger the pitch at which a maze is read."""
+    if rng.random() < np.interp(pitch, [2, 4, 8, 16, 24], [1, 0.7, 0.25, 0.1, 0]):
+        return puzzle(int(rng.integers(LARGE_PUZZLES)), True)
+    numbers = rng.integers(SMALL_PUZZLES, size=pick(rng, [1, 2, 4]) if pitch > 15 else 1)
+    return min((puzzle(int(number), False) for number in numbers), key=lambda each: len(each.centres))
+
+
 def _painted(rng: Generator, maze: Puzzle, pitch: float, side: int) -> Canvas:
     rim = np.flatnonzero((maze.pairs[:, 1] < 0) & (np.ptp(maze.lines, axis=1).max(axis=1) > SHORTEST_GAP))
-    ends, door_count = rng.choice(rim, 2, replace=False), weighted(rng, {0: 2.5, 1: 1.5, 2: 6})
+    # A scene shows only part of a large maze, so that has more ends than two.
+    count = 2 + min(4, int(len(rim) * pitch / (2.2 * side)))
+    ends, door_count = rng.choice(rim, count, replace=False), weighted(rng, {0: 2.5, 1: 1.5, count: 6})
     if rng.random() < 0.3:  # at corners
-        ends = rim[(maze.lines[rim, 2] @ rng.normal(0, 1, 2)).argsort()[[0, -1]]]
+        ends[:2] = rim[(maze.lines[rim, 2] @ rng.normal(0, 1, 2)).argsort()[[0, -1]]]
     is_open, cells = maze.is_open.copy(), maze.pairs[ends, 0]
     is_open[ends[:door_count]] = True
     if maze.kind == "square" and rng.random() < 0.1:  # both outer walls of a corner cell
@@ -85,14 +102,14 @@ def _painted(rng: Generator, maze: Puzzle, pitch: float, side: int) -> Canvas:
     outwards = across / np.linalg.norm(across, axis=1, keepdims=True)
     porches = door_count * (rng.random() < (0.3 if canvas.by_hand else 0.06))
     wall = paint_walls(canvas, is_open, _porch_walls(rng, maze.lines[ends[:porches]], outwards[:porches]))
-    if maze.kind == "square" and rng.random() < (0.2 if wall > 0.4 else 0.03):
+    if maze.kind == "square" and rng.random() < (0.35 if wall > 0.4 else 0.03):
         signs.paint_corner_markers(canvas, wall)
     if rng.random() < 0.36 and maze.kind != "weave":
         pages.paint_line(canvas, is_open, focus, wall)
     if rng.random() < 0.62:
         for number, (middle, outward) in enumerate(zip(middles, outwards, strict=True)):
             signs.paint_at_wall(canvas, middle, outward, wall, number < door_count)
-    if rng.random() < (0.3 if door_count == 2 else 0.7):
+    if rng.random() < (0.3 if door_count > 1 else 0.7):
         for spot in [*spots, *rng.choice(maze.centres, pick(rng, [0, 0, 3]))]:
             signs.paint_in_cell(canvas, spot, wall)
     if maze.rooms and rng.random() < 0.45:

@@ -82,7 +82,22 @@ def _thick(canvas: Canvas, walls: np.ndarray) -> float:
         _draw(canvas, canvas.puzzle.lines[:, [0, 0]], width, canvas.ink, "wall")
     if is_square and rng.random() < 0.25:  # the axes of a plot, right across the doors
         canvas.stroke(canvas.frame(np.full(4, width / 2)), canvas.ink, rng.uniform(0.02, 0.06))
+    if is_square and rng.random() < 0.4:
+        _fill_dead_ends(canvas, walls, width)
     return _draw(canvas, walls, width, canvas.ink, "wall")
+
+
+def _fill_dead_ends(canvas: Canvas, walls: np.ndarray, width: float) -> None:
+    """Solid blocks of wall. Elsewhere, some walls are twice as thick as the rest."""
+    rng, centres = canvas.rng, canvas.puzzle.centres
+    sides = centres @ [1, 1j] + np.array([[0.5], [-0.5], [0.5j], [-0.5j]])
+    is_dead_end = np.isin(sides.round(2), (walls[:, 2] @ [1, 1j]).round(2)).sum(axis=0) == 3
+    blocks = centres[is_dead_end & (rng.random(len(centres)) < rng.random()), None]
+    outer = _outer(canvas, walls)
+    is_on_side = outer[:, 2, rng.integers(2)] * pick(rng, [1, -1]) > np.abs(outer[:, 2]).max(axis=1) - 0.01
+    for paint in (canvas.ink, "wall"):
+        canvas.bars(blocks, paint, 1 + width)
+        canvas.bars(outer[is_on_side] * (1 + width / np.abs(outer).max()), paint, width)
 
 
 def _many_coloured(canvas: Canvas, walls: np.ndarray) -> float:

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from livemaze.display import pen
-from livemaze.phone.messages import Request
+from livemaze.phone.messages import PageState
 from livemaze.phone.viewfinder import Viewfinder
 from simulation.sheets import shortest_way
 from tests.phone.footage import MAZES, SIDEWAYS, UPRIGHT, shots_of
@@ -24,7 +24,7 @@ def viewfinder():
 
 
 def ask(viewfinder, shot, **request):
-    record, drawn = viewfinder.answer(Request(**request), shot.picture.copy())
+    record, drawn = viewfinder.answer(PageState(**request), shot.picture.copy())
     return {**record, "drawn": drawn}
 
 
@@ -41,7 +41,7 @@ def cells(answer):
 
 
 def test_with_no_maze_no_picture_comes_back_so_the_camera_shows_through(viewfinder):
-    record, drawn = viewfinder.answer(Request(), np.full((480, 640, 3), 200, np.uint8))
+    record, drawn = viewfinder.answer(PageState(), np.full((480, 640, 3), 200, np.uint8))
     assert (record["mazes"], drawn) == ([], None)
     assert "No maze in view" in record["status"]
 

@@ -10,15 +10,15 @@ from typing import Any
 from livemaze.vision.segment import on_segment
 
 PIXELS_PER_FRAME = 72_000  # that one core gets through between two frames of a camera, with time to spare
-GEOMETRY_PIXELS = 22_000  # what the work round one run of the network costs, in those
+GEOMETRY_PIXELS = 15_000  # what the work round one run of the network costs, in those
 LONGEST_WAIT = 10  # frames
 
 
-class Job:
+class BackgroundRead:
     def __init__(self, thread: Executor, work: Callable[[], Any], then: Callable[..., None]) -> None:
         """`then` is an unbound method: a job that held its solver would keep it, and its thread, alive."""
         self.then, self.runs, self.pixels, self._frames = then, 0, 0, 0
-        self._sizes: SimpleQueue[int] = SimpleQueue()  # of each run of the network as it begins, and 0 at the end
+        self._sizes: SimpleQueue[int] = SimpleQueue()  # of each run as it begins, and 0 at the end
         self.future = thread.submit(self._metered, work)
 
     def tick(self) -> None:
