@@ -17,17 +17,18 @@ from livemaze.vision.raster import (
     distances,
     normals,
     quantile,
-    sample,
 )
 from livemaze.vision.reading import Reading
 
 LINE = 0.25  # the probability
 FAINTEST = 0.07  # of the walls' contrast
+FAINT, PLAIN = 0.35, 0.7  # of the line's own usual contrast
 HALO_PX = 1.5  # round a wall, where its own blur is
-LANES = np.linspace(-0.33, 0.33, 7)  # corridor widths; a line nearer the tip of a wall only grazes it
+LANES = np.linspace(-0.33, 0.33, 13)  # corridor widths; a line nearer the tip of a wall only grazes it
+ASLANT = np.abs(np.subtract.outer(LANES, LANES)) < 0.12  # the lanes that a line may move to, in a pixel
 # In pitches:
 LIFT = 1.0  # how far from its end a line reaches, so that the pencil may be lifted for twice that
-INTO_CORRIDOR = 0.14  # how far a line must go on beyond a wall, to have crossed it
+SKIP = 0.4  # the same, where it only fades for a moment
 STRAY_LINE = 1.6  # the most line that may be left unexplained
 
 
@@ -48,7 +49,7 @@ def follow_line(reading: Reading) -> DrawnLine | None:
     owners = _nearest_nodes(reading, points)
     ink = np.bincount(owners, minlength=len(plan.nodes))
     start, goal = (end.node for end in reading.ends)
-    parts = _joined_up(reading, ink > 0)
+    parts = _joined_up(reading, ink > 0, LIFT)
     if not ink[parts == parts[start]].any():  # some children begin at the goal
         start, goal = goal, start
     is_reached = (parts == parts[start]) & (ink > 0)
@@ -85,10 +86,11 @@ def _drawn(reading: Reading) -> np.ndarray:
     strength = cv2.GaussianBlur((ink.clip(0) + odd).astype(np.float32), (3, 3), 0.6)
     strokes = cv2.morphologyEx(strength, cv2.MORPH_TOPHAT, disc(pitch / 2))
     is_floor = (floor.room > HALO_PX) & (reading.layers.sign < 0.7)
-    is_stroke = is_floor & (
-        strokes > max(FAINTEST, 0.35 * quantile(strokes[is_floor & (floor.ink.line > 0)], 0.7))
-    )
-    count, pieces = cv2.connectedComponents(cv2.dilate(as_mask(is_stroke), disc(0.7 * pitch)))
+    usual = quantile(strokes[is_floor & (floor.ink.line > 0)], 0.7)
+    # A wall's own blur looks like a faint stroke, so beside one the network must see a line too.
+    is_plausible = (floor.room > pitch / 4) | (cv2.dilate(reading.layers.line, disc(3)) > LINE / 2)
+    is_stroke = is_floor & (strokes > np.maximum(FAINTEST, np.where(is_plausible, FAINT, PLAIN) * usual))
+    count, pieces = cv2.connectedComponents(cv2.dilate(as_mask(is_stroke), disc(0.7 * pitch)))  # across lifts
     is_line = np.bincount(pieces.ravel(), (reading.layers.line > LINE).ravel(), count) > pitch
     return as_mask(is_line[pieces] & is_stroke)
 
@@ -108,10 +110,10 @@ def _nearest_nodes(reading: Reading, points: np.ndarray) -> np.ndarray:
     return numbers[at_pixels(labels, points)]
 
 
-def _joined_up(reading: Reading, is_visited: np.ndarray) -> np.ndarray:
+def _joined_up(reading: Reading, is_visited: np.ndarray, reach: float) -> np.ndarray:
     """The parts that the line falls into, once small gaps along the corridors are closed."""
     plan, is_open, is_near = reading.plan, reading.outcome.is_open, is_visited.copy()
-    for _ in range(max(1, round(LIFT * _nodes_per_pitch(reading)))):
+    for _ in range(round(reach * _nodes_per_pitch(reading))):
         is_near[plan.links[is_open & is_near[plan.links].any(axis=1)]] = True
     return plan.parts(is_open & plan.links_on(is_near))
 
@@ -119,18 +121,14 @@ def _joined_up(reading: Reading, is_visited: np.ndarray) -> np.ndarray:
 def _crossings(reading: Reading, line: np.ndarray, is_inked: np.ndarray) -> np.ndarray:
     """The middles of the closed steps along which the line runs up to the wall from both sides."""
     plan, floor = reading.plan, reading.floor
-    steps = plan.nodes[
-        plan.links[is_inked[plan.links].all(axis=1) & ~reading.outcome.is_open & (plan.wall > OPEN)]
-    ]
-    ahead = steps[:, 1] - steps[:, 0]
-    aside = normals(ahead) * floor.corridor
+    is_closed = ~reading.outcome.is_open & ((plan.risk if plan.lattice else plan.wall) > OPEN)
+    # A line that also goes round the wall has at most grazed it.
+    is_apart = np.ptp(_joined_up(reading, is_inked, SKIP)[plan.links], axis=1) > 0
+    steps = plan.nodes[plan.links[is_inked[plan.links].all(axis=1) & is_closed & is_apart]]
+    aside = normals(steps[:, 1] - steps[:, 0]) * floor.corridor
     points = points_along(steps + np.multiply.outer(LANES, aside)[:, :, None])
-    order, walls = np.arange(len(points))[:, None, None], sample(floor.wall, points)
-    is_wall = walls > np.maximum(OPEN, walls.max(axis=0) / 2)
-    first, last = is_wall.argmax(axis=0), len(points) - 1 - is_wall[::-1].argmax(axis=0)
-    step_px = np.hypot(*ahead.T) / (len(points) - 1)
-    is_line, meets = at_pixels(cv2.dilate(line, disc(floor.pitch / 5)), points) > 0, is_wall.any(axis=0)
-    for beyond in (first - order, order - last):
-        is_beside = (beyond * step_px > HALO_PX) & (beyond * step_px < HALO_PX + INTO_CORRIDOR * floor.pitch)
-        meets &= is_beside.any(axis=0) & (is_line | ~is_beside).all(axis=0)
-    return steps[meets.any(axis=0)].mean(axis=1)
+    passable = at_pixels((line > 0) | (reading.layers.line > LINE) | (floor.room <= HALO_PX + 0.5), points)
+    reached = np.ones_like(passable[0])
+    for row in passable[len(points) // 5 : len(points) - len(points) // 5]:
+        reached = row & (ASLANT @ reached)
+    return steps[reached.any(axis=0)].mean(axis=1)

@@ -11,7 +11,7 @@ from livemaze.live.crop import shrunk_crop
 from livemaze.live.pose import Pose, smooth_fit
 from livemaze.vision.floor import Floor
 from livemaze.vision.picture import Picture
-from livemaze.vision.raster import UNIT_SQUARE, area, distances, filled, odd, project, square
+from livemaze.vision.raster import UNIT_SQUARE, area, distances, filled, odd_size, project, square
 
 TEMPLATE_SIDE_PX = 160  # the least; it grows until a pitch has:
 TEMPLATE_PITCH_PX = 5.0
@@ -53,7 +53,7 @@ class Tracker:
         self._to_view = np.array([[1 / scale, 0, origin[0]], [0, 1 / scale, origin[1]], [0, 0, 1]])
         self.from_view = np.linalg.inv(self._to_view)
         self._corners = origin + UNIT_SQUARE * extent
-        self._lighting_px = odd(max(WINDOW_PX, 2.5 * floor.pitch * scale))
+        self._lighting_px = odd_size(max(WINDOW_PX, 2.5 * floor.pitch * scale))
         template = self._flattened(picture, pose)
         self.template = np.zeros(self._size[::-1], np.uint8) if template is None else template
         self.scale = scale  # the template's pixels to one of the view's

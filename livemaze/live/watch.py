@@ -7,7 +7,7 @@ from enum import Enum, auto
 import cv2
 import numpy as np
 
-from livemaze.vision.raster import filled, odd, quantile, square
+from livemaze.vision.raster import filled, odd_size, quantile, square
 
 TILE = 3.0  # pitches, within which the picture is compared
 ALIKE = 0.68  # the least correlation of a tile on the same sheet; two mazes on one lattice have about 0.45
@@ -32,7 +32,7 @@ class Watch:
     def __init__(self, template: np.ndarray, outline: np.ndarray, pitch: float) -> None:
         self._within = filled(template.shape, outline) > 0
         self._near = cv2.dilate(self._within.view(np.uint8), square(2 * pitch)) > 0
-        self._tile, self._least_px = (odd(TILE * pitch),) * 2, LEAST_CHANGE * pitch**2
+        self._tile, self._least_px = (odd_size(TILE * pitch),) * 2, LEAST_CHANGE * pitch**2
         self._reference = self._before = _centred(template)
 
     def accept(self, template: np.ndarray) -> None:

@@ -27,10 +27,12 @@ from livemaze.vision.raster import (
 from livemaze.vision.segment import Layers
 from livemaze.vision.warp import View
 
-FADED, FULL_INK = 0.15, 0.75  # the probability of a wall, and its ink as a share of the others'
+TRACE, FADED = 0.06, 0.15  # probabilities of a wall
+FULL_INK = 0.75  # as a share of the walls'
 # In pitches:
 SHORTEST_OUTLINE, TWO_DOORS = 6, 3.5
 BY_EDGE = 0.7  # how far short of the picture's edge the outline of a cut maze may stop
+TOUCHING_PX = 2.5  # of the view
 ALONG_WALL = 0.6  # the least share of wall where the picture's edge runs along the outer wall, not through
 
 
@@ -90,22 +92,25 @@ def find_floor(view: View, layers: Layers) -> Floor | None:
     corridor = min(pitch, 2 * quantile(room[middles], 0.5, pitch / 2))
 
     edge = cv2.dilate(as_mask(~view.seen), square(2 * BY_EDGE * pitch))
-    is_corridor = at_pixels(room, outline[at_pixels(edge, outline) > 0]) > 1.5
-    cut = is_corridor.sum() * (
-        is_corridor.sum() > min((1 - ALONG_WALL) * is_corridor.size, TWO_DOORS * pitch)
-    )
+    cut = _cut_length(outline[at_pixels(edge, outline) > 0], room, view.seen, pitch)
     return Floor(
-        body, outline, wall, hidden | edge if cut else hidden, room, pitch, corridor, float(cut), ink, blank
+        body, outline, wall, hidden | edge if cut else hidden, room, pitch, corridor, cut, ink, blank
     )
+
+
+def _cut_length(by_edge: np.ndarray, room: np.ndarray, seen: np.ndarray, pitch: float) -> float:
+    """How much of this part of the outline is corridor, unless it is only the doors of a cropped file."""
+    length = np.count_nonzero(at_pixels(room, by_edge) > 1.5)
+    if length > TWO_DOORS * pitch:
+        return float(length)
+    runs_off = room[~seen].min(initial=np.inf) < TOUCHING_PX
+    return float(length * (runs_off and length > (1 - ALONG_WALL) * len(by_edge)))
 
 
 def _lost_walls(wall: np.ndarray, layers: Layers, ink: Ink, pitch: float) -> np.ndarray:
     """Where the ink shows a wall that the network let fade: far out, as if a frame, or by a crayon or dot."""
-    is_far = (
-        (wall > np.maximum(FADED, cv2.dilate(wall, square(5)) - 0.15))
-        & (layers.inside < INSIDE)
-        & (ink.drawn_on == 0)
-    )
+    is_trace = wall > np.maximum(TRACE, cv2.dilate(wall, square(5)) - 0.15)
+    is_far = is_trace & (ink.drawn_on == 0) & ((layers.inside < INSIDE) | (layers.line < wall))
     is_by_line = (cv2.dilate(ink.line, square(pitch / 2)) > 0) & (layers.inside > 0.5) & (layers.sign < 0.5)
     ys, xs = np.nonzero((is_far | is_by_line | (layers.sign > 0.3)) & (wall < 0.7))
     towards, aside = ink.at(np.column_stack([xs, ys]))

@@ -16,6 +16,7 @@ REACH_OUTSIDE = 0.25
 UNEXPLAINED = 0.012  # the greatest share of cells and walls that may not suit the lattice
 SLIPPED = 0.2  # the same along one row, as where the lattice has gained or lost one
 ASTRAY = 0.04  # the greatest share of walls that miss their lines
+SPARSE = 0.55  # the least share of inner posts that walls meet; almost any lattice suits a doodle
 BLOCK_WALL = 0.41  # pitches; from this thickness, walls are blocks
 
 
@@ -50,6 +51,8 @@ def read_grid(floor: Floor) -> Plan | None:
     ).sum() > ASTRAY * (wall > CLOSED).sum()
     is_walled = (wall > CLOSED)[is_outer].mean() > 0.5
     posts = sample(floor.wall, mesh[::2, ::2]) > 0.5  # a row of bare ones was counted in error
+    if posts[1:-1, 1:-1].mean() < SPARSE:
+        return None
     has_slipped |= len(links) > 200 and min(posts.mean(axis=0).min(), posts.mean(axis=1).min()) < 0.6
     if unexplained.sum() > UNEXPLAINED * len(links) or has_slipped or is_cut or is_astray or not is_walled:
         return None

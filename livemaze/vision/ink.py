@@ -11,16 +11,22 @@ from livemaze.vision.segment import Layers
 FAINTEST_WALL = 20  # levels of colour, so that noise is no ink where the walls hardly show
 SHADE = 0.45  # how much lighter than its surroundings the floor may be, beside a shadow
 NEIGHBOURHOOD = 5  # pitches
-SHORTEST_LINE = 1.2  # pitches
+SHORTEST_LINE, LIFT = 1.2, 0.4  # pitches
 DRAWN_ON = 0.4  # the probability of a sign, a line or a crossing
+
+
+def _long_strokes(strokes: np.ndarray, pitch: float) -> np.ndarray:
+    """The pencil may be lifted between them."""
+    if not strokes.any():
+        return strokes
+    _, labels, boxes, _ = cv2.connectedComponentsWithStats(cv2.dilate(strokes, square(LIFT * pitch)))
+    return strokes & (boxes[:, 2:4].max(axis=1) > (SHORTEST_LINE + LIFT) * pitch)[labels]
 
 
 class Ink:
     def __init__(self, image: np.ndarray, layers: Layers, inside: np.ndarray, pitch: float) -> None:
         self._image, self._block_px = image, max(2, round(pitch))
-        _, labels, boxes, _ = cv2.connectedComponentsWithStats(as_mask(layers.line > DRAWN_ON))
-        is_line = boxes[:, 2:4].max(axis=1) > SHORTEST_LINE * pitch
-        self.line = as_mask(np.take(is_line, labels.astype(int)) & (labels > 0))
+        self.line = _long_strokes(as_mask(layers.line > DRAWN_ON), pitch)
         is_marked = (layers.sign > DRAWN_ON) | (layers.crossing > 0.5)
         self.drawn_on = cv2.dilate(self.line | is_marked, square(3))
         plain, colours = (

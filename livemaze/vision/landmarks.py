@@ -8,7 +8,7 @@ import numpy as np
 from livemaze.vision.ends import SAYS, Candidates, End, Kind
 from livemaze.vision.floor import FULL_INK, Floor
 from livemaze.vision.ink import SHADE
-from livemaze.vision.plan import Plan, most_along
+from livemaze.vision.plan import BAR, Plan, most_along, points_along
 from livemaze.vision.raster import (
     UNIT_SQUARE,
     area,
@@ -17,6 +17,8 @@ from livemaze.vision.raster import (
     clearance,
     distances,
     labelled,
+    normals,
+    odd_size,
     outlines_of,
     quantile,
     sample,
@@ -24,6 +26,7 @@ from livemaze.vision.raster import (
 )
 from livemaze.vision.signs import Sign
 
+DOOR_LANES = np.linspace(-0.25, 0.25, 3)  # corridor widths from the middle of a door
 # In pitches:
 ONE_DOOR = 0.75  # gaps whose corridors meet within this are one opening
 IN_DOORWAY = 0.2  # how far inside a point may be, to stand for the opening rather than its cell
@@ -46,7 +49,7 @@ def find_candidates(plan: Plan, floor: Floor, signs: list[Sign]) -> Candidates:
     possible_doors = _doors(plan, floor, plan.may_be_open & ~plan.hidden & ~plan.narrow, POCKET)
     low, extent = floor.outline.min(axis=0), np.ptp(floor.outline, axis=0)
     is_rectangle = plan.lattice or area(floor.outline) > 0.88 * extent.prod()
-    sure_doors = [door for door in sure_doors if not _is_dazzled(floor, door.xy)]
+    sure_doors = [door for door in sure_doors if _is_plainly_open(floor, door.xy)]
     sure = _with_signs(plan, floor, sure_doors, [sign for sign in signs if sign.is_sure])
     if len(sure_doors) == 1 and not plan.lattice:  # a word beside the wall may be at a door that was missed
         sure = [
@@ -114,11 +117,16 @@ def _doors(plan: Plan, floor: Floor, is_open: np.ndarray, least_share: float) ->
     return doors
 
 
-def _is_dazzled(floor: Floor, xy: np.ndarray) -> bool:
-    """Whether a highlight lies here, which may have washed the wall out."""
-    points = xy + floor.pitch / 8 * (np.indices((9, 9)).T.reshape(-1, 2) - 4)
-    ink, _ = floor.ink.at(points[at_pixels(floor.body, points) > 0])
-    return int(np.count_nonzero(ink < -SHADE)) > 2
+def _is_plainly_open(floor: Floor, xy: np.ndarray) -> bool:
+    """Whether the picture shows no stroke across a door, nor a highlight that may have washed one out."""
+    inwards = floor.inwards(xy)
+    across = np.multiply.outer(DOOR_LANES * floor.corridor, normals(inwards))
+    points = points_along(xy + across[:, None] + np.multiply.outer([-0.5, 0.5], inwards * floor.pitch))
+    ink, odd = floor.ink.at(points)
+    strength = ((ink.clip(0) + odd) * (sample(floor.ink.drawn_on, points) == 0)).astype(np.float32)
+    strokes = cv2.morphologyEx(strength, cv2.MORPH_TOPHAT, np.ones((odd_size(floor.pitch / 2), 1)))
+    is_dazzled = np.count_nonzero(ink[at_pixels(floor.body, points) > 0] < -SHADE) > 2
+    return not is_dazzled and strokes.max(axis=0).min() < BAR
 
 
 def _runs_on(floor: Floor) -> bool:

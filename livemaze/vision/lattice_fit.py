@@ -11,7 +11,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from livemaze.vision.raster import odd, quantile, sample
+from livemaze.vision.raster import odd_size, quantile, sample
 
 PITCH_RANGE = (0.6, 1.6)  # times the pitch that the network suggests
 FIRST_ECHO = 0.4  # of the strongest echo; multiples of the pitch echo as strongly as the pitch
@@ -66,7 +66,9 @@ def _uprights(walls: np.ndarray, mesh: int, widest: float) -> np.ndarray:
     """The walls that run down the picture, averaged in strips."""
     padded = cv2.copyMakeBorder(walls, mesh // 2, -(len(walls) + mesh // 2) % mesh, 0, 0, cv2.BORDER_CONSTANT)
     strips = (padded.reshape(-1, mesh, walls.shape[1]).sum(axis=1, dtype=np.uint16) // mesh).astype(np.uint8)
-    return cv2.morphologyEx(strips, cv2.MORPH_TOPHAT, np.ones((1, odd(widest)), np.uint8)).astype(np.float32)
+    return cv2.morphologyEx(strips, cv2.MORPH_TOPHAT, np.ones((1, odd_size(widest)), np.uint8)).astype(
+        np.float32
+    )
 
 
 def _fit_wave(uprights: np.ndarray, pitch: float, mesh: int, bends: int) -> _Wave:
@@ -94,7 +96,7 @@ def _recounted(uprights: np.ndarray, cells: np.ndarray) -> np.ndarray | None:
     first = cells.min() - 1
     sums = np.bincount(((cells - first) * BINS).astype(np.intp).ravel(), uprights.ravel())
     ink = cv2.GaussianBlur(np.append(sums, np.zeros(BINS))[None].astype(np.float32), (5, 1), 1)
-    near = np.ones((1, odd(0.6 * BINS)), np.uint8)
+    near = np.ones((1, odd_size(0.6 * BINS)), np.uint8)
     rise = (ink - cv2.erode(ink, near)) * (ink >= cv2.dilate(ink, near))
     lines = first + (np.flatnonzero(rise > FAINTEST_LINE * rise.max()) + 0.5) / BINS
     gaps = np.diff(lines)
@@ -109,7 +111,7 @@ def _recounted(uprights: np.ndarray, cells: np.ndarray) -> np.ndarray | None:
 
 def _smooth(wave: np.ndarray, sigma_x: float, sigma_y: float) -> np.ndarray:
     parts = np.ascontiguousarray(wave, np.complex64).view(np.float32).reshape(*wave.shape, 2)
-    size = odd(5 * sigma_x), odd(5 * sigma_y)
+    size = odd_size(5 * sigma_x), odd_size(5 * sigma_y)
     smooth = cv2.GaussianBlur(parts, size, sigma_x, None, sigma_y, cv2.BORDER_CONSTANT)
     return smooth.view(np.complex64)[..., 0]
 
@@ -117,7 +119,7 @@ def _smooth(wave: np.ndarray, sigma_x: float, sigma_y: float) -> np.ndarray:
 def _echoes(uprights: np.ndarray, guess: float) -> dict[float, float]:
     """Shifts at which the walls' edges line up with themselves, and how well, as a share of the best."""
     strips = cv2.blur(uprights, (1, 7))[::3]
-    edges = np.diff(cv2.GaussianBlur(strips, (odd(guess / 2), 1), guess / 9), axis=1)
+    edges = np.diff(cv2.GaussianBlur(strips, (odd_size(guess / 2), 1), guess / 9), axis=1)
     length = cv2.getOptimalDFTSize(edges.shape[1] + int(3 * guess))
     echo = np.fft.irfft((np.abs(np.fft.rfft(edges, length)) ** 2).sum(axis=0), length)
     lags = np.arange(max(2, int(PITCH_RANGE[0] * guess)), min(int(PITCH_RANGE[1] * guess) + 2, length - 1))

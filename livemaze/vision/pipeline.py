@@ -13,8 +13,10 @@ import numpy as np
 from livemaze.choices import Search
 from livemaze.vision.locate import GLANCE_PIXELS, LEAST_SIDE_PX, Region, glance_at, regions_in, trusted
 from livemaze.vision.picture import Picture
-from livemaze.vision.raster import area, clearance, overlap, project
+from livemaze.vision.raster import area, clearance, farthest_stray, overlap, project
 from livemaze.vision.reading import Points, Reading, read_layers, read_perfect_maze
+from livemaze.vision.reasons import Reason
+from livemaze.vision.routing import SAME_WAY
 from livemaze.vision.views import MOST_WARPS, framed_view, widened, with_second_view
 from livemaze.vision.warp import View, is_askew
 
@@ -121,7 +123,10 @@ def placed_outline(reading: Reading) -> np.ndarray:
 
 
 def _region_of(reading: Reading, trust: float = 1) -> Region:
-    return Region(placed_outline(reading), reading.floor.pitch * reading.view.scale, 1, trust)
+    floor = reading.floor
+    # The network overrates a fine pitch.
+    measured = floor.corridor / (1 - cv2.mean(floor.wall, floor.body)[0])
+    return Region(placed_outline(reading), min(floor.pitch, measured) * reading.view.scale, 1, trust)
 
 
 def _read_region(picture: Picture, region: Region, request: Request, others: list[Region]) -> Reading | None:
@@ -132,13 +137,25 @@ def _read_region(picture: Picture, region: Region, request: Request, others: lis
             break
         region, given = _region_of(reading, region.trust), _in_view(request.given, reading.view)
         [reading] = with_ends_given([replace(reading, search=request.search)], [given])
-        needs_closer_view = reading.is_cramped or reading.outcome.status == "no_route"
-        if reading.is_surely_maze and (pitch_px == request.pitches_px[-1] or not needs_closer_view):
-            if reading.is_settled:
-                return reading
-            if (best := best or reading).is_in_doubt:
+        if reading.is_surely_maze and not (best and _stands_against(best, reading)):
+            best = reading
+            needs_closer_view = reading.is_cramped or reading.outcome.status == "no_route"
+            if reading.is_in_doubt or (reading.is_settled and not needs_closer_view):
                 break
     return best
+
+
+def _stands_against(first: Reading, closer: Reading) -> bool:
+    """Whether a closer view has only failed, and shows nothing that gainsays the first."""
+    if closer.is_settled or first.outcome.status == "no_route":
+        return False
+    if first.outcome.status != "solved":
+        return not first.is_cramped
+    if closer.outcome.reason not in (Reason.FAINT, Reason.IN_PIECES):
+        return False
+    to_first = np.linalg.inv(first.view.to_picture) @ closer.view.to_picture
+    rival = project(closer.plan.nodes[closer.outcome.withheld], to_first)
+    return farthest_stray(rival, first.line) < SAME_WAY * first.floor.pitch
 
 
 def _read_whole(picture: Picture, region: Region, pitch_px: float, others: list[Region]) -> Reading | None:

@@ -10,16 +10,16 @@ OVERLAP = 0.3  # of the smaller of two outlines, past which they are of one thin
 REMAP_ROW = 16_384  # OpenCV's remap refuses a side of 32,767 or more, so long lists of points are folded
 
 
-def odd(size: float) -> int:
+def odd_size(size: float) -> int:
     return max(1, int(size) | 1)
 
 
 def square(side: float) -> np.ndarray:
-    return np.ones((odd(side), odd(side)), np.uint8)
+    return np.ones((odd_size(side), odd_size(side)), np.uint8)
 
 
 def disc(diameter: float) -> np.ndarray:
-    return cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (odd(diameter), odd(diameter)))
+    return cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (odd_size(diameter), odd_size(diameter)))
 
 
 def as_mask(truth: np.ndarray) -> np.ndarray:

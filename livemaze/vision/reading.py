@@ -32,11 +32,11 @@ from livemaze.vision.warp import View
 Points = tuple[np.ndarray | None, np.ndarray | None]  # a start and a goal that the user gave
 JOINED = 0.5  # the least share of a maze's corridors that lies in two pieces; a table's cells are all apart
 LEAST_WALLS = 0.13  # the length of a maze's inner walls, as a share of a perfect maze's
-# What makes it a maze, with a route and without:
-CONFIDENCE = (0.96, 0.97)  # the median of `inside`
-WALLED = (0.5, 0.78)  # the share of its outline
-FEWEST_CELLS = (30, 12)  # with no lattice, and with one
-MANY_CELLS, WHOLE, BONUS = 200, 0.93, 0.08  # many cells, or a whole wall with two doors, are seldom chance
+# What makes it a maze: the least median of `inside`, and the least share of its outline that is wall.
+WITH_SHOWN_ROUTE = (0.89, 0.68), (0.96, 0.5)  # either of these
+WITH_MANY_CELLS, OTHERWISE = (0.89, 0.78), (0.98, 0.78)
+MANY_CELLS, FEW_CELLS = 200, 30
+FEWEST_CELLS = 12  # on a lattice, for a maze with no route
 ROADS = 0.31  # the least share of a weave that is wall; thinner walls leave no room to show a crossing
 CRAMPED_PX = 8.5
 MOSTLY = 0.7  # of a tiny maze, that joins up
@@ -78,19 +78,16 @@ class Reading:
     @property
     def is_surely_maze(self) -> bool:
         """Boxes, comics and circuits can join up like one."""
-        confidence, walled = quantile(self.layers.inside[self.floor.body > 0], 0.5), self.floor.walled
+        evidence = np.array([quantile(self.layers.inside[self.floor.body > 0], 0.5), self.floor.walled])
         if self.cell_count > MANY_CELLS:
-            return walled > WALLED[1] and (self.is_settled or confidence > CONFIDENCE[1] - BONUS)
-        if self.outcome.status == "solved":
-            if self.cell_count < FEWEST_CELLS[0] and self._is_boxes():
-                return False
-            is_textbook = walled > WHOLE and all(end.kind in DOORS for end in self.ends)
-            return confidence + is_textbook * BONUS > CONFIDENCE[0] and walled > WALLED[0]
-        return (
-            confidence > CONFIDENCE[1]
-            and walled > WALLED[1]
-            and self.cell_count > FEWEST_CELLS[bool(self.plan.lattice)]
-        )
+            return bool((evidence > np.multiply(WITH_MANY_CELLS, (not self.is_settled, 1))).all())
+        if self.outcome.status != "solved":
+            fewest = FEWEST_CELLS if self.plan.lattice else FEW_CELLS
+            return self.cell_count > fewest and bool((evidence > OTHERWISE).all())
+        if self.cell_count < FEW_CELLS and self._is_boxes():
+            return False
+        is_guess = self.ends[0].kind == Kind.CORNER
+        return bool((evidence > ([OTHERWISE] if is_guess else WITH_SHOWN_ROUTE)).all(axis=1).any())
 
     @cached_property
     def ends(self) -> list[End]:

@@ -25,6 +25,7 @@ class Outcome(NamedTuple):
     is_open: np.ndarray  # for each link
     route: np.ndarray = np.empty(0, np.intp)
     reason: Reason | None = None
+    withheld: np.ndarray = np.empty(0, np.intp)  # a way along open steps, which may not be the shortest
 
 
 def route_through(plan: Plan, start: int, goal: int, search: Search, pitch: float, loops: bool) -> Outcome:
@@ -49,7 +50,7 @@ def route_through(plan: Plan, start: int, goal: int, search: Search, pitch: floa
 
     is_open, hopeful = plan.is_open & usable, plan.may_be_open & usable & (loops | ~plan.hidden)
     if (hopeful != is_open).any() and not _same_way(plan, route, other := shortest(hopeful), pitch):
-        return refused(other)
+        return refused(other)._replace(withheld=route)
     # A loop may be a misread wall. So there must be no way round a risky step that has much less against it.
     is_taken = plan.links_along(route) & is_open
     if (is_risky := is_taken & (plan.risk > HARMLESS)).any():

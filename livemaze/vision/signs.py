@@ -54,7 +54,8 @@ class Sign(NamedTuple):
 
 
 def find_signs(view: View, layers: Layers, floor: Floor, source: np.ndarray | None) -> list[Sign]:
-    outlines = outlines_of(as_mask((layers.sign > np.maximum(MAYBE, layers.line)) & view.seen))
+    rivals = np.maximum(layers.line, floor.wall * (layers.sign < SURELY))
+    outlines = outlines_of(as_mask((layers.sign > np.maximum(MAYBE, rivals)) & view.seen))
     outlines = sorted((each for each in outlines if area(each) > (SPECK * floor.pitch) ** 2), key=area)
     paper = np.array(cv2.mean(view.image, floor.body & as_mask(floor.room > 2))[:3])
     signs = [_described(each, view, layers, floor, paper, source) for each in outlines[-MOST_SIGNS:]]
@@ -88,7 +89,7 @@ def _bars(view: View, floor: Floor, paper: np.ndarray) -> list[Sign]:
     strangeness = np.linalg.norm(tints - np.median(tints, axis=0), axis=1)
     is_bar = (strangeness > BAR_TINT + quantile(strangeness, 0.75)) & (at_pixels(floor.hidden, line) == 0)
     is_bar &= at_pixels(floor.wall, around[np.arange(len(line)), nearest_wall]) > 0.5
-    is_bar &= np.linalg.norm(colours - paper, axis=1) > BAR_TINT * paper.max()
+    is_bar &= (paper - colours).max(axis=1) > BAR_TINT * paper.max()  # unlike a glint, ink takes light away
     is_bar &= np.linalg.norm(tints - (paper - paper.mean()) / (paper.max() + 1), axis=1) > BAR_TINT
     beyond = at_pixels(view.image, line + (line - line.mean(axis=0)) * floor.pitch / np.ptp(line)).astype(
         float
