@@ -12,6 +12,7 @@ from benchmarks.results import Settings, amount, score
 from simulation.attempts import Marked, marked_pages
 from simulation.drawing import REACHES, Look, shaped_sheet
 from simulation.judge import Verdict, resample, wall_box
+from simulation.shapes import LAYOUTS
 from simulation.stills import staged
 
 NEAR = 1.6  # pitches within which the place that is ringed must lie
@@ -28,10 +29,12 @@ def rows(settings: Settings):
         if settings.verbose and outcome != "right":
             print(f"  {outcome}: {file} {[(maze.status, maze.attempt) for maze in mazes]}")
     yield score("children's lines", tally, 0.95)
-    for shape in ("square", "round", "hexagonal"):
-        errors = [_waypoint_error(settings.seed, n, shape) for n in range(settings.sized(12, 1))]
-        worst = max((error for error in errors if error is not None), default=np.inf)
+    for shape in LAYOUTS:
+        found = [_waypoint_errors(settings.seed, n, shape) for n in range(settings.sized(12, 1))]
+        worst, unturned = np.max([errors for errors in found if errors] or [(np.inf, np.inf)], axis=0)
         yield amount(f"waypoints, {shape}: worst error, % of width", worst, WAYPOINT_GOAL)
+        if shape == "round":  # nothing in it says which way is up
+            yield amount("waypoints, round: the same, but for the paper's turn", unturned)
 
 
 def judge(mazes, page: Marked) -> Verdict:
@@ -44,8 +47,8 @@ def judge(mazes, page: Marked) -> Verdict:
     return "right" if attempt.status == page.status and is_near else "wrong"
 
 
-def _waypoint_error(seed: int, number: int, shape: str) -> float | None:
-    """How far the waypoints lie from the places on the flat sheet where the route is drawn."""
+def _waypoint_errors(seed: int, number: int, shape: str) -> tuple[float, float] | None:
+    """How far the waypoints lie from the route on the flat sheet: as they are, and at their best turn."""
     rng = default_rng([seed, number, 25])
     sheet = shaped_sheet(rng, shape, int(rng.integers(9, 17)), Look(wall=0.1))
     still = staged(shape, sheet, rng)
@@ -54,6 +57,11 @@ def _waypoint_error(seed: int, number: int, shape: str) -> float | None:
     mazes = livemaze.solve(still.shoot(), mm=(right - left, bottom - top))
     if still.verdict(mazes) != "right":
         return None
-    line = resample(still.view.to_sheet(mazes[0].route), 2)[0] - (left, top)
-    gaps = np.linalg.norm(mazes[0].waypoints[:, None] - line, axis=2).min(axis=1)
-    return 100 * gaps.max() / (right - left)
+    middle = np.array([right - left, bottom - top]) / 2
+    line = (resample(still.view.to_sheet(mazes[0].route), 2)[0] - (left, top) - middle) @ [1, 1j]
+    waypoints = (mazes[0].waypoints - middle) @ [1, 1j]
+
+    def error(turn: float) -> float:
+        return 100 * np.abs(waypoints[:, None] * np.exp(1j * turn) - line).min(axis=1).max() / (right - left)
+
+    return error(0), min(map(error, np.arange(-0.6, 0.6, 0.003)))

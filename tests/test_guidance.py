@@ -2,6 +2,7 @@
 
 import json
 import pickle
+from dataclasses import replace
 from pathlib import Path
 
 import cv2
@@ -12,9 +13,11 @@ from numpy.random import default_rng
 from livemaze import InputError, LiveSolver, solve, solve_matrix
 from livemaze.api import check
 from simulation.attempts import STATUSES, marked_pages
+from simulation.camera import HD, View
 from simulation.drawing import REACHES, Look, shaped_sheet
 from simulation.judge import resample, wall_box
 from simulation.sheets import GREEN, RED
+from simulation.stills import staged
 from tests.vision.pages import BLUE, Page, grid_maze
 
 STEPS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
@@ -56,6 +59,22 @@ def test_with_no_grid_there_are_few_waypoints_and_their_legs_keep_clear(shape):
     assert maze.moves is None
     assert 2 < len(maze.waypoints) < len(maze.route) / 3
     assert room[y, x].min() > maze.corridor_width / 4
+
+
+@pytest.mark.parametrize("shape", ["round", "hexagonal"])
+def test_waypoints_of_a_tilted_maze_are_those_of_the_flat_sheet(shape):
+    sheet = shaped_sheet(default_rng(1), shape, 12, Look(wall=0.1))
+    left, top, right, bottom = wall_box(sheet, 0.1 * sheet.routes[0][0, 2] / REACHES[shape])
+    still = replace(staged(shape, sheet, default_rng(1)), view=View(HD, sheet.box, 0.75, tilt=(28, 0)))
+    (maze,) = solve(still.shoot(), mm=(right - left, bottom - top))
+    line = resample(still.view.to_sheet(maze.route), 2)[0] - (left, top)
+    assert np.linalg.norm(maze.waypoints[:, None] - line, axis=2).min(axis=1).max() < 0.01 * (right - left)
+
+
+def test_a_line_on_a_clean_block_drawing_is_found():
+    page = Page(grid_maze(1, 8, 8, 0.5), doors=[(-1, 2), (8, 5)])
+    (maze,) = check(page.line([(-0.7, 2), *page.way((0, 2), (7, 5))[:6]], BLUE, 0.1).image)
+    assert maze.attempt.status == "unfinished"
 
 
 def test_hints_run_from_fork_to_fork():

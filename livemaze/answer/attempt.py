@@ -15,6 +15,7 @@ from livemaze.vision.raster import (
     at_pixels,
     disc,
     distances,
+    labelled,
     normals,
     quantile,
 )
@@ -90,8 +91,8 @@ def _drawn(reading: Reading) -> np.ndarray:
     # A wall's own blur looks like a faint stroke, so beside one the network must see a line too.
     is_plausible = (floor.room > pitch / 4) | (cv2.dilate(reading.layers.line, disc(3)) > LINE / 2)
     is_stroke = is_floor & (strokes > np.maximum(FAINTEST, np.where(is_plausible, FAINT, PLAIN) * usual))
-    count, pieces = cv2.connectedComponents(cv2.dilate(as_mask(is_stroke), disc(0.7 * pitch)))  # across lifts
-    is_line = np.bincount(pieces.ravel(), (reading.layers.line > LINE).ravel(), count) > pitch
+    pieces = labelled(cv2.dilate(as_mask(is_stroke), disc(0.7 * pitch)))  # across walls and lifts
+    is_line = np.bincount(pieces.ravel(), (reading.layers.line > LINE).ravel()) > pitch
     return as_mask(is_line[pieces] & is_stroke)
 
 

@@ -17,12 +17,14 @@ from livemaze.errors import InputError
 COMMANDS = ("live", "video", "solve", "check", "phone", "demo", "print", "calibrate", "cameras")
 PROGRAM_OPTIONS = ("--help", "-h", "--version")
 LEAST_LIKENESS = 0.8  # of a word to a command, as of "slove" to "solve"
+GC_THRESHOLD = 100_000  # new objects; at Python's own, collections take a tenth of the time to start
 
 
 def main() -> NoReturn:
     """Run the command line and exit."""
     # Our matrices are small, and OpenBLAS's threads only cost time to start and memory to keep.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(GC_THRESHOLD)
     # Leave by an exception, as Ctrl-C does, so that unfinished files are cleared away.
     for ending in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
         if signal.getsignal(ending) == signal.SIG_DFL:  # and not ignored, as under nohup

@@ -8,9 +8,9 @@ import cv2
 import numpy as np
 
 from livemaze.live.pose import Pose
-from livemaze.vision.confirm import LARGE_SIGN
 from livemaze.vision.covers import COVERED
 from livemaze.vision.ends import SAYS, End, Kind, are_same
+from livemaze.vision.patches import LARGE_SIGN
 from livemaze.vision.picture import Picture
 from livemaze.vision.plan import SURELY_CLOSED
 from livemaze.vision.raster import (

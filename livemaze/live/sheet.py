@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 
 import cv2
 import numpy as np
@@ -60,12 +59,15 @@ class Sheet:
 
     def begin_rereading(self, picture: Picture) -> Callable[[], Result | None]:
         """The work for another thread. It gives None if the maze is gone."""
-        old, mm = self.result, self._mm
-        read = partial(
-            reread, old.reading, picture, self.pose, self.change == Change.NONE, self._are_signs_seen
-        )
+        old, mm, pose = self.result, self._mm, self.pose
+        is_unchanged, are_signs_seen = self.change == Change.NONE, self._are_signs_seen
         self.frames_since_read, self.rereads, self.is_urgent = 0, self.rereads + 1, False
-        return lambda: (new := read()) and (old if new is old.reading else Result(new, mm))
+
+        def work() -> Result | None:
+            new = reread(old.reading, picture, pose, is_unchanged, are_signs_seen)
+            return None if new is None else old if new is old.reading else Result(new, mm)
+
+        return work
 
     def end_rereading(self, result: Result | None, look: np.ndarray) -> None:
         """`look` is how the sheet looked in the frame that was read."""

@@ -8,10 +8,8 @@ import numpy as np
 from livemaze.vision.ink import Ink
 from livemaze.vision.raster import (
     as_mask,
-    clearance,
     disc,
     labelled,
-    quantile,
     shares_of,
     square,
 )
@@ -21,7 +19,6 @@ from livemaze.vision.warp import View
 COVERED, SURELY_COVERED = 0.4, 0.8  # between these probabilities, a cover must also differ from the floor:
 UNLIKE_FLOOR = 0.2  # by this share of the walls' contrast
 MAY_BE_COVERED = 0.27
-FAINTEST_EDGE = 0.04  # of a scrap of paper, as a share of the walls' contrast
 BURNT_OUT = 248  # the level of a glint, where less makes a cover
 # In pitches:
 HALO = 0.45  # by which a cover is widened, for its shadow and blur
@@ -38,28 +35,19 @@ def find_covers(
         cv2.MORPH_OPEN,
         disc(LEAST_COVER * pitch),
     )
-    count, pieces = cv2.connectedComponents(likely)
+    pieces = labelled(likely)
     ys, xs = np.nonzero(likely & inside & (layers.wall < 0.5))
-    labels, (towards, aside) = pieces[ys, xs], ink.at(np.column_stack([xs, ys]))
+    count, labels = pieces.max() + 1, pieces[ys, xs]
+    towards, aside = ink.at(np.column_stack([xs, ys]))
     shows = (np.abs(towards) + aside > UNLIKE_FLOOR) | (layers.covered[ys, xs] > SURELY_COVERED)
     is_cover = np.bincount(labels, shows, count) >= np.bincount(labels, minlength=count) / 3
     hidden = likely & is_cover[pieces]
     if ink.paper_level < BURNT_OUT - 20:  # a glint washes out more than the network marks
-        burnt = cv2.morphologyEx(
+        burnt: np.ndarray = cv2.morphologyEx(
             cv2.inRange(view.image, np.full(3, BURNT_OUT), np.full(3, 255)), cv2.MORPH_OPEN, disc(pitch / 2)
         )
         pieces = labelled(burnt)
         hidden |= shares_of(pieces, layers.covered > COVERED / 4)[pieces] > 0
     hidden = cv2.dilate(hidden, square(HALO * pitch))
     blank = as_mask((layers.covered > MAY_BE_COVERED) & (inside > hidden) & (layers.sign < 0.5))
-    blank = cv2.morphologyEx(blank, cv2.MORPH_OPEN, disc(2 * LEAST_COVER * pitch))
-    return hidden, blank * _shows_edge(blank, layers, ink, pitch)
-
-
-def _shows_edge(blank: np.ndarray, layers: Layers, ink: Ink, pitch: float) -> bool:
-    """Whether the floor varies at all round these patches. In a clean file, they are only rooms."""
-    if not blank.any():
-        return False
-    around = (clearance(blank) < pitch) & (clearance(layers.wall > 0.2) > 2) & (layers.sign < 0.2)
-    shades, _ = ink.at(np.argwhere(around)[:, ::-1])
-    return quantile(shades, 0.98) - quantile(shades, 0.3) > FAINTEST_EDGE
+    return hidden, cv2.morphologyEx(blank, cv2.MORPH_OPEN, disc(2 * LEAST_COVER * pitch))

@@ -54,6 +54,8 @@ def choose_ends(found: Candidates) -> list[End]:
     ends = rival if ends and rival else ends  # the same places, and a faint arrow still shows the way
     if len(found.sure) == 1 and [end.kind for end in found.possible] == [Kind.SIGN] * 2:
         ends = rival  # a lone sign vouches for its fainter fellow
+    if not ends and not found.centre and _are_only_doors(found):
+        ends = rival
     ends = ends or _guessed(found)
     if not ends:
         return found.sure if len(found.sure) == 1 else []
@@ -64,6 +66,12 @@ def choose_ends(found: Candidates) -> list[End]:
     if abs(ends[0].lead - ends[1].lead) > SAYS:
         return sorted(ends, key=lambda end: -end.lead)
     return sorted(ends, key=lambda end: (is_central(end), float(distances(end.xy, found.top_left))))
+
+
+def _are_only_doors(found: Candidates) -> bool:
+    """Whether there are two doors, however faint, and nothing in the corridors."""
+    kinds = [end.kind for end in found.possible if end.kind != Kind.SIGN_OUTSIDE]
+    return len(kinds) == 2 and all(kind in DOORS for kind in kinds) and found.is_all_seen
 
 
 def _guessed(found: Candidates) -> list[End]:
@@ -107,7 +115,7 @@ def _pair(places: list[End], found: Candidates) -> list[End]:
 def _two_signs(signs: list[End], door_count: int, is_outside_mute: bool) -> list[End]:
     """The only two; or those that say start and goal; or the only two of a kind."""
     inner, marked = ([end for end in signs if end.kind == kind] for kind in (Kind.SIGN, Kind.MARKED_DOOR))
-    if len(signs) == 2 and not (door_count == 2 and len(marked) == 1):
+    if len(signs) == 2 and not (door_count == 2 and len(marked) == 1 and not marked[0].mark):
         return signs
     for group in (inner, marked, signs):
         starts, goals = ([end for end in group if way * end.lead > SAYS] for way in (1, -1))

@@ -9,7 +9,7 @@ import numpy as np
 
 from livemaze.vision.covers import UNLIKE_FLOOR, find_covers
 from livemaze.vision.ink import Ink
-from livemaze.vision.locate import INSIDE
+from livemaze.vision.locate import pitch_within
 from livemaze.vision.outline import find_body, likeliest_piece
 from livemaze.vision.raster import (
     as_mask,
@@ -30,6 +30,7 @@ from livemaze.vision.warp import View
 TRACE, FADED = 0.06, 0.15  # probabilities of a wall
 FULL_INK = 0.75  # as a share of the walls'
 # In pitches:
+LINE_WIDTH = 0.25
 SHORTEST_OUTLINE, TWO_DOORS = 6, 3.5
 BY_EDGE = 0.7  # how far short of the picture's edge the outline of a cut maze may stop
 TOUCHING_PX = 2.5  # of the view
@@ -74,11 +75,14 @@ def find_floor(view: View, layers: Layers) -> Floor | None:
     )
     if inside is None:
         return None
-    pitch = quantile(layers.pitch[inside > 0][::7], 0.5)
+    pitch = pitch_within(layers, inside > 0)
     ink = Ink(view.image, layers, inside, pitch)
     hidden, blank = find_covers(view, layers, ink, inside, pitch)
     wall = layers.wall * (view.seen & (hidden == 0))
     wall[_lost_walls(wall, layers, ink, pitch) & (hidden == 0)] = 0.8
+    if ink.line.any():  # a line may half pass for a wall, but hides one only where it crosses it
+        is_off_walls = clearance((wall > 0.5) & (wall > 2 * layers.line)) > LINE_WIDTH * pitch
+        wall[(cv2.dilate(ink.line & (layers.line > wall), square(3)) > 0) & is_off_walls] = 0
     pieces = labelled(as_mask(wall > FADED))
     is_in_sign = shares_of(pieces, cv2.dilate(layers.sign, square(pitch / 3)) > 0.5) > 0.8
     wall[is_in_sign[pieces]] = 0  # a dark dot can pass for a wall, but one that meets no other
@@ -110,7 +114,7 @@ def _cut_length(by_edge: np.ndarray, room: np.ndarray, seen: np.ndarray, pitch: 
 def _lost_walls(wall: np.ndarray, layers: Layers, ink: Ink, pitch: float) -> np.ndarray:
     """Where the ink shows a wall that the network let fade: far out, as if a frame, or by a crayon or dot."""
     is_trace = wall > np.maximum(TRACE, cv2.dilate(wall, square(5)) - 0.15)
-    is_far = is_trace & (ink.drawn_on == 0) & ((layers.inside < INSIDE) | (layers.line < wall))
+    is_far = is_trace & (ink.drawn_on == 0)
     is_by_line = (cv2.dilate(ink.line, square(pitch / 2)) > 0) & (layers.inside > 0.5) & (layers.sign < 0.5)
     ys, xs = np.nonzero((is_far | is_by_line | (layers.sign > 0.3)) & (wall < 0.7))
     towards, aside = ink.at(np.column_stack([xs, ys]))

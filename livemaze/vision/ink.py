@@ -5,7 +5,7 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
-from livemaze.vision.raster import as_mask, sample, square
+from livemaze.vision.raster import as_mask, quantile, sample, square
 from livemaze.vision.segment import Layers
 
 FAINTEST_WALL = 20  # levels of colour, so that noise is no ink where the walls hardly show
@@ -13,20 +13,23 @@ SHADE = 0.45  # how much lighter than its surroundings the floor may be, beside 
 NEIGHBOURHOOD = 5  # pitches
 SHORTEST_LINE, LIFT = 1.2, 0.4  # pitches
 DRAWN_ON = 0.4  # the probability of a sign, a line or a crossing
+SURELY_LINE = 0.75
 
 
-def _long_strokes(strokes: np.ndarray, pitch: float) -> np.ndarray:
-    """The pencil may be lifted between them."""
-    if not strokes.any():
+def _long_strokes(line: np.ndarray, pitch: float) -> np.ndarray:
+    """The pencil may be lifted between them. A short or unsure one may as well be a thin wall."""
+    if not (strokes := as_mask(line > DRAWN_ON)).any():
         return strokes
-    _, labels, boxes, _ = cv2.connectedComponentsWithStats(cv2.dilate(strokes, square(LIFT * pitch)))
-    return strokes & (boxes[:, 2:4].max(axis=1) > (SHORTEST_LINE + LIFT) * pitch)[labels]
+    count, labels, boxes, _ = cv2.connectedComponentsWithStats(cv2.dilate(strokes, square(LIFT * pitch)))
+    is_long = boxes[:, 2:4].max(axis=1) > (SHORTEST_LINE + LIFT) * pitch
+    is_sure = np.bincount(labels[line > SURELY_LINE], minlength=count) > pitch
+    return strokes & (is_long & is_sure)[labels]
 
 
 class Ink:
     def __init__(self, image: np.ndarray, layers: Layers, inside: np.ndarray, pitch: float) -> None:
         self._image, self._block_px = image, max(2, round(pitch))
-        self.line = _long_strokes(as_mask(layers.line > DRAWN_ON), pitch)
+        self.line = _long_strokes(layers.line, pitch)
         is_marked = (layers.sign > DRAWN_ON) | (layers.crossing > 0.5)
         self.drawn_on = cv2.dilate(self.line | is_marked, square(3))
         plain, colours = (
@@ -37,7 +40,7 @@ class Ink:
             self._spread(cv2.copyTo(colours, as_mask(plain & chosen)))
             for chosen in (cv2.dilate(layers.wall, square(3)) < 0.2, layers.wall > 0.7)
         )
-        self.paper_level = float(np.median(self._paper.min(axis=2)))
+        self.paper_level = quantile(self._paper.min(axis=2), 0.5)
 
     def at(self, points: np.ndarray, image: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
         """How far each point's colour lies towards the walls', and how far in any other way.

@@ -18,7 +18,6 @@ from livemaze.vision.raster import (
     distances,
     labelled,
     normals,
-    odd_size,
     outlines_of,
     quantile,
     sample,
@@ -28,6 +27,7 @@ from livemaze.vision.signs import Sign
 
 DOOR_LANES = np.linspace(-0.25, 0.25, 3)  # corridor widths from the middle of a door
 # In pitches:
+BEYOND_WALL = 0.1
 ONE_DOOR = 0.75  # gaps whose corridors meet within this are one opening
 IN_DOORWAY = 0.2  # how far inside a point may be, to stand for the opening rather than its cell
 BESIDE = 1.3  # how far from a door or the wall a sign may stand; a large one, as far as it is wide
@@ -49,7 +49,8 @@ def find_candidates(plan: Plan, floor: Floor, signs: list[Sign]) -> Candidates:
     possible_doors = _doors(plan, floor, plan.may_be_open & ~plan.hidden & ~plan.narrow, POCKET)
     low, extent = floor.outline.min(axis=0), np.ptp(floor.outline, axis=0)
     is_rectangle = plan.lattice or area(floor.outline) > 0.88 * extent.prod()
-    sure_doors = [door for door in sure_doors if _is_plainly_open(floor, door.xy)]
+    sure_doors = [door for door in sure_doors if _doubt_about_door(floor, door.xy) < BAR]
+    possible_doors = [door for door in possible_doors if _doubt_about_door(floor, door.xy) < FULL_INK]
     sure = _with_signs(plan, floor, sure_doors, [sign for sign in signs if sign.is_sure])
     if len(sure_doors) == 1 and not plan.lattice:  # a word beside the wall may be at a door that was missed
         sure = [
@@ -110,23 +111,24 @@ def _doors(plan: Plan, floor: Floor, is_open: np.ndarray, least_share: float) ->
     for mouth in mouths:
         is_near |= distances(plan.nodes, plan.nodes[mouth]) < ONE_DOOR * floor.pitch
     groups, doors = plan.parts(is_open & plan.links_on(is_near))[mouths], []
-    for group in np.unique(groups):
+    for group in sorted(set(groups.tolist())):
         own = mouths[groups == group]
         middle = own[distances(plan.nodes[own], plan.nodes[own].mean(axis=0)).argmin()]
         doors.append(End(plan.nodes[middle], int(middle), Kind.DOOR))
     return doors
 
 
-def _is_plainly_open(floor: Floor, xy: np.ndarray) -> bool:
-    """Whether the picture shows no stroke across a door, nor a highlight that may have washed one out."""
+def _doubt_about_door(floor: Floor, xy: np.ndarray) -> float:
+    """The ink of a stroke that the picture shows right across it. An edge or a highlight may hide one."""
     inwards = floor.inwards(xy)
     across = np.multiply.outer(DOOR_LANES * floor.corridor, normals(inwards))
-    points = points_along(xy + across[:, None] + np.multiply.outer([-0.5, 0.5], inwards * floor.pitch))
+    points = points_along(xy + across[:, None] + np.multiply.outer([0.5, -0.5], inwards * floor.pitch))
     ink, odd = floor.ink.at(points)
-    strength = ((ink.clip(0) + odd) * (sample(floor.ink.drawn_on, points) == 0)).astype(np.float32)
-    strokes = cv2.morphologyEx(strength, cv2.MORPH_TOPHAT, np.ones((odd_size(floor.pitch / 2), 1)))
+    strength = (ink.clip(0) + odd) * (sample(floor.ink.drawn_on, points) == 0)
+    either_side = np.maximum(np.minimum.accumulate(strength), np.minimum.accumulate(strength[::-1])[::-1])
     is_dazzled = np.count_nonzero(ink[at_pixels(floor.body, points) > 0] < -SHADE) > 2
-    return not is_dazzled and strokes.max(axis=0).min() < BAR
+    is_edged = strength[: round((0.5 + BEYOND_WALL) * len(points))].max(axis=0).min() > BAR
+    return max(BAR * (is_dazzled or is_edged), (strength - either_side).max(axis=0).min())
 
 
 def _runs_on(floor: Floor) -> bool:
@@ -144,13 +146,14 @@ def _runs_on(floor: Floor) -> bool:
 def _with_signs(plan: Plan, floor: Floor, doors: list[End], signs: list[Sign]) -> list[End]:
     """The doors, and a place for each sign. Signs that stand together, or by one door, are one place."""
     places = doors.copy()
+    has_rover = plan.lattice and len(doors) == 2 and sum(floor.depth_of(each.xy) > 0 for each in signs) < 2
     for sign in sorted(signs, key=lambda each: -floor.depth_of(each.xy)):
         is_inside = floor.depth_of(sign.xy) > IN_DOORWAY
         reach = max(BESIDE * floor.pitch, 1.5 * sign.width)
         gaps = [float(distances(end.xy, sign.xy)) if is_inside else sign.gap_to(end.xy) for end in places]
         if gaps and min(gaps) < (0.9 * floor.pitch if is_inside else reach):
             end = places[number := int(np.argmin(gaps))]
-            is_passing = len(doors) == 2 and abs(sign.lead) < SAYS and plan.lattice  # as a rover does
+            is_passing = has_rover and abs(sign.lead) < SAYS
             if (
                 end.kind == Kind.DOOR
                 and not is_passing

@@ -121,7 +121,9 @@ def _echoes(uprights: np.ndarray, guess: float) -> dict[float, float]:
     strips = cv2.blur(uprights, (1, 7))[::3]
     edges = np.diff(cv2.GaussianBlur(strips, (odd_size(guess / 2), 1), guess / 9), axis=1)
     length = cv2.getOptimalDFTSize(edges.shape[1] + int(3 * guess))
-    echo = np.fft.irfft((np.abs(np.fft.rfft(edges, length)) ** 2).sum(axis=0), length)
+    spectra = cv2.dft(np.pad(edges, ((0, 0), (0, length - edges.shape[1]))), flags=cv2.DFT_ROWS)
+    powers = cv2.mulSpectrums(spectra, spectra, cv2.DFT_ROWS, conjB=True)
+    echo = cv2.idft(powers.sum(axis=0, keepdims=True))[0]
     lags = np.arange(max(2, int(PITCH_RANGE[0] * guess)), min(int(PITCH_RANGE[1] * guess) + 2, length - 1))
     peaks = lags[
         (echo[lags] > np.maximum(echo[lags - 1], LEAST_ECHO * echo[0])) & (echo[lags] >= echo[lags + 1])

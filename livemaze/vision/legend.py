@@ -7,7 +7,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from livemaze.vision.raster import UNIT_SQUARE, fitted_warp
+from livemaze.vision.raster import UNIT_SQUARE, fitted_warp, middle_row
 from livemaze.vision.segment import run_network
 
 CROP_SIZE = (64, 32)
@@ -40,7 +40,7 @@ def frame_sign(outline: np.ndarray) -> np.ndarray:
 
 def ink_of(crop: np.ndarray) -> np.ndarray:
     """How far each pixel's colour is from the paper's, whichever is the darker."""
-    paper = np.median(np.vstack([crop[0], crop[-1], crop[:, 0], crop[:, -1]]), axis=0)
+    paper = middle_row(np.vstack([crop[0], crop[-1], crop[:, 0], crop[:, -1]]))
     ink = np.linalg.norm(crop - paper, axis=2).astype(np.float32)
     return (ink - ink.mean()) / (ink.std() + FAINTEST_INK)
 

@@ -47,7 +47,7 @@ def find_body(
         return None
     # No wall meets a frame, a card's edge or a title. They go, if the maze is whole without them.
     may_be_cut_loose = as_mask((layers.covered > MAY_BE_COVERED) & (layers.inside > DOUBTFUL_RIM))
-    holds_on = cv2.erode(body, square(1.4 * pitch)) | cv2.dilate(may_be_cut_loose, square(pitch))
+    holds_on = cv2.max(cv2.erode(body, square(1.4 * pitch)), cv2.dilate(may_be_cut_loose, square(pitch)))
     is_rim = shares_of(pieces, holds_on) == 0
     for is_stray, framed in ((is_rim & (insides < DOUBTFUL_RIM), WHOLE_WALL / 2), (is_rim, WHOLE_WALL)):
         is_kept = is_own & ~is_stray

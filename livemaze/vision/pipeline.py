@@ -123,10 +123,7 @@ def placed_outline(reading: Reading) -> np.ndarray:
 
 
 def _region_of(reading: Reading, trust: float = 1) -> Region:
-    floor = reading.floor
-    # The network overrates a fine pitch.
-    measured = floor.corridor / (1 - cv2.mean(floor.wall, floor.body)[0])
-    return Region(placed_outline(reading), min(floor.pitch, measured) * reading.view.scale, 1, trust)
+    return Region(placed_outline(reading), reading.floor.pitch * reading.view.scale, 1, trust)
 
 
 def _read_region(picture: Picture, region: Region, request: Request, others: list[Region]) -> Reading | None:

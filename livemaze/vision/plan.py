@@ -56,6 +56,9 @@ class Plan:
         """For each node, a number that it shares with all that these links join it to."""
         return components(len(self.nodes), self.links[chosen])
 
+    def loop_count(self, chosen: np.ndarray) -> int:
+        return int(chosen.sum() - len(self.nodes) + np.count_nonzero(np.bincount(self.parts(chosen))))
+
     @cached_property
     def bare_posts(self) -> np.ndarray:
         """The places on a lattice where four cells meet with no wall between them."""

@@ -154,6 +154,11 @@ def quantile(values: np.ndarray, share: float, default: float = 0.0) -> float:
     return float(np.partition(values.ravel(), rank)[rank])
 
 
+def middle_row(rows: np.ndarray) -> np.ndarray:
+    """The median of each column. numpy's own first takes 10 ms to load its masked arrays."""
+    return np.sort(rows, axis=0)[len(rows) // 2].astype(float)
+
+
 def fitted_warp(image: np.ndarray, to_image: np.ndarray, size: tuple[int, int]) -> np.ndarray:
     """A BGR view of this size. It shrinks by averaging: OpenCV's warp skips pixels, and so thin walls."""
     corners = project(UNIT_SQUARE * size, to_image)

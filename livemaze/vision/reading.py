@@ -12,17 +12,16 @@ from livemaze.choices import Search
 from livemaze.vision.confirm import (
     doubt_about_route,
     doubt_about_walls,
-    has_loops,
     stray_ink,
-    suspected_covers,
 )
 from livemaze.vision.corridors import centred, read_corridors
 from livemaze.vision.ends import DOORS, Candidates, End, Kind, choose_ends, with_given
 from livemaze.vision.floor import Floor, find_floor
 from livemaze.vision.grid import read_grid
 from livemaze.vision.landmarks import find_candidates, snap
+from livemaze.vision.patches import has_loops, suspected_covers
 from livemaze.vision.plan import CLOSED, OPEN, Plan, most_along, settled_by_ink
-from livemaze.vision.raster import area, as_mask, quantile, share_in_two, square, to_grey
+from livemaze.vision.raster import area, as_mask, lengths_along, quantile, share_in_two, square, to_grey
 from livemaze.vision.reasons import Reason
 from livemaze.vision.routing import CUT_IN_TWO, Outcome, route_through
 from livemaze.vision.segment import Layers
@@ -33,11 +32,13 @@ Points = tuple[np.ndarray | None, np.ndarray | None]  # a start and a goal that 
 JOINED = 0.5  # the least share of a maze's corridors that lies in two pieces; a table's cells are all apart
 LEAST_WALLS = 0.13  # the length of a maze's inner walls, as a share of a perfect maze's
 # What makes it a maze: the least median of `inside`, and the least share of its outline that is wall.
-WITH_SHOWN_ROUTE = (0.89, 0.68), (0.96, 0.5)  # either of these
-WITH_MANY_CELLS, OTHERWISE = (0.89, 0.78), (0.98, 0.78)
+WELL_FOUNDED = (0.89, 0.78)  # with many cells, or a route between ends that it shows
+POINTED_OUT = (0.96, 0.5)  # with a route between two dots, or given ends
+OTHERWISE = (0.98, 0.78)
 MANY_CELLS, FEW_CELLS = 200, 30
 FEWEST_CELLS = 12  # on a lattice, for a maze with no route
 ROADS = 0.31  # the least share of a weave that is wall; thinner walls leave no room to show a crossing
+SHORTEST_WAY = 0.3  # between two plain doors, as a share of the maze's side
 CRAMPED_PX = 8.5
 MOSTLY = 0.7  # of a tiny maze, that joins up
 SMALL_PITCH_PX = 7  # of the picture
@@ -69,7 +70,10 @@ class Reading:
     @property
     def is_cramped(self) -> bool:
         """Whether its corridors came out too narrow in the view, as uneven ones do."""
-        return not self.plan.lattice and self.floor.corridor < CRAMPED_PX
+        if lattice := self.plan.lattice:
+            pitch = np.sqrt(area(self.floor.outline) / (lattice.rows * lattice.columns))
+            return bool(min(pitch, 2 * self.floor.corridor) < CRAMPED_PX)
+        return self.floor.corridor < CRAMPED_PX
 
     @property
     def cell_count(self) -> float:
@@ -80,14 +84,15 @@ class Reading:
         """Boxes, comics and circuits can join up like one."""
         evidence = np.array([quantile(self.layers.inside[self.floor.body > 0], 0.5), self.floor.walled])
         if self.cell_count > MANY_CELLS:
-            return bool((evidence > np.multiply(WITH_MANY_CELLS, (not self.is_settled, 1))).all())
+            return bool((evidence > np.multiply(WELL_FOUNDED, (not self.is_settled, 1))).all())
         if self.outcome.status != "solved":
             fewest = FEWEST_CELLS if self.plan.lattice else FEW_CELLS
             return self.cell_count > fewest and bool((evidence > OTHERWISE).all())
         if self.cell_count < FEW_CELLS and self._is_boxes():
             return False
-        is_guess = self.ends[0].kind == Kind.CORNER
-        return bool((evidence > ([OTHERWISE] if is_guess else WITH_SHOWN_ROUTE)).all(axis=1).any())
+        if all(end.mark or end.kind == Kind.GIVEN for end in self.ends) and (evidence > POINTED_OUT).all():
+            return True
+        return bool((evidence > (OTHERWISE if self.ends[0].kind == Kind.CORNER else WELL_FOUNDED)).all())
 
     @cached_property
     def ends(self) -> list[End]:
@@ -138,7 +143,11 @@ class Reading:
             outcome = route_through(self.plan, start, goal, self.search, floor.pitch, loops)
         doubt = None
         if outcome.status == "solved":
-            doubt = doubt_about_route(floor, self.line_along(outcome.route))
+            line = self.line_along(outcome.route)
+            is_short = lengths_along(line)[-1] < SHORTEST_WAY * np.sqrt(area(floor.outline))
+            if is_short and all(end.kind == Kind.DOOR for end in self.ends):  # they are one wide opening
+                return Outcome("no_ends", plan.is_open, reason=Reason.NO_ENDS)
+            doubt = doubt_about_route(floor, line)
         elif outcome.status == "no_route":
             is_guess = any(end.kind in (Kind.CENTRE, Kind.SIGN_OUTSIDE) for end in self.ends)
             is_covered = plan.hidden.any() or floor.blank.any()

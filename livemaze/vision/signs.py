@@ -16,6 +16,7 @@ from livemaze.vision.raster import (
     at_pixels,
     distances,
     filled,
+    middle_row,
     outlines_of,
     project,
     quantile,
@@ -86,7 +87,7 @@ def _bars(view: View, floor: Floor, paper: np.ndarray) -> list[Sign]:
     nearest_wall = at_pixels(cv2.GaussianBlur(floor.wall, (3, 3), 0), around).argmax(axis=1)
     colours = at_pixels(view.image, around[np.arange(len(line)), nearest_wall]).astype(float)
     tints = (colours - colours.mean(axis=1, keepdims=True)) / (paper.max() + 1)
-    strangeness = np.linalg.norm(tints - np.median(tints, axis=0), axis=1)
+    strangeness = np.linalg.norm(tints - middle_row(tints), axis=1)
     is_bar = (strangeness > BAR_TINT + quantile(strangeness, 0.75)) & (at_pixels(floor.hidden, line) == 0)
     is_bar &= at_pixels(floor.wall, around[np.arange(len(line)), nearest_wall]) > 0.5
     is_bar &= (paper - colours).max(axis=1) > BAR_TINT * paper.max()  # unlike a glint, ink takes light away
@@ -95,7 +96,7 @@ def _bars(view: View, floor: Floor, paper: np.ndarray) -> list[Sign]:
         float
     )
     for other in (
-        np.median(tints, axis=0),
+        middle_row(tints),
         (beyond - beyond.mean(axis=1, keepdims=True)) / (paper.max() + 1),
     ):
         # A shade of the walls' own hue, or of the ground's, is no bar.
@@ -134,7 +135,7 @@ def _is_on_sheet(sign: Sign, view: View, floor: Floor) -> bool:
     spokes = sign.outline - sign.xy
     ring = sign.outline + spokes * (0.3 * floor.pitch / np.hypot(*spokes.T).clip(1))[:, None]
     colours = sample(view.image, ring[at_pixels(floor.body, ring) == 0]).astype(float)
-    paper = np.median(colours, axis=0) if len(colours) else np.zeros(3)
+    paper = middle_row(colours) if len(colours) else np.zeros(3)
     unlike = np.abs(colours - paper).max(axis=1) > OTHER_GROUND * max(paper.max(), colours.max(initial=0))
     return unlike.sum() <= len(unlike) / 5
 

@@ -27,12 +27,15 @@ def paint_paper(canvas: Canvas) -> None:
     rng, outline = canvas.rng, canvas.puzzle.outline[None]
     extent = max(1, (canvas.high - canvas.low).max() / 12)
     margins = pick(rng, [0.15, 0.3, 0.7, 2 * extent, 3 * extent, 40, 40]) * rng.uniform(0.5, 1.5, 4)
+    is_card = rng.random() < (0.22 if len(canvas.puzzle.centres) < 50 else 0.04)
+    if is_card:  # the outer wall may run into what it lies on
+        margins = rng.uniform(-0.05, 0.25) + rng.normal(0, 0.05, 4)
     page = canvas.frame(margins)
-    if rng.random() < 0.15:  # a mat or a tray
+    if is_card or rng.random() < 0.12:  # a mat or a tray
         mat = pick(rng, [greyish(rng, 0, 50, 10), canvas.ink])
         canvas.fill(canvas.frame(margins + log_uniform(rng, 0.5, 6)), mat)
         _write_round(canvas, np.full(3, 230), margins.max() + 1)
-    is_illustrated = rng.random() < 0.22
+    is_illustrated = rng.random() < 0.24 and not is_card
     canvas.fill(page, pick(rng, [vivid(rng), pastel(rng), canvas.ink]) if is_illustrated else canvas.floor)
     if is_illustrated and margins.min() > 1 and rng.random() < 0.6:
         canvas.image[:] = backdrop(rng, len(canvas.image), "scenery")

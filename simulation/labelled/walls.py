@@ -34,7 +34,7 @@ def paint_walls(canvas: Canvas, is_open: np.ndarray, outside: np.ndarray) -> flo
             _thick: 20 * is_dark,
             _many_coloured: 9,
             _outlined: 7,
-            _leafy: 7 * (1 if is_dark else 0.3),
+            _leafy: 11 if is_dark else 1.5,
             _shaded: 5,
             _bricked: 3 * is_dark,
             _raised: 7,
@@ -65,7 +65,7 @@ def _plain(canvas: Canvas, walls: np.ndarray) -> float:
     if rng.random() < 0.06:  # a few walls are paler
         pale = rng.permutation(walls)[: len(walls) // 12]
         _draw(canvas, pale, width, blend(canvas.ink, canvas.floor, rng.uniform(0.3, 0.6)))
-    if rng.random() < 0.3:  # an outer wall of another weight
+    if rng.random() < (0.3 if canvas.puzzle.kind == "square" else 0.45):  # an outer wall of another weight
         _draw(canvas, _outer(canvas, walls), min(0.45, width * rng.uniform(1.3, 4.5)), canvas.ink, "wall")
     return width
 
@@ -128,7 +128,10 @@ def _outlined(canvas: Canvas, walls: np.ndarray) -> float:
 
 
 def _leafy(canvas: Canvas, walls: np.ndarray) -> float:
-    rng, width = canvas.rng, canvas.rng.uniform(0.2, 0.75 if canvas.puzzle.kind == "square" else 0.4)
+    rng, width = (
+        canvas.rng,
+        canvas.rng.uniform(*((0.3, 0.78) if canvas.puzzle.kind == "square" else (0.2, 0.4))),
+    )
     green = pick(rng, [np.array([30, 130, 70]) * rng.uniform(0.6, 1.3, 3), unlike(rng, canvas.floor)])
     canvas.stroke(walls, green * 0.6, 0.8 * width)
     canvas.stroke(walls, "wall", width)

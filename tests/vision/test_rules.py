@@ -1,5 +1,7 @@
 """The rules for ends and for doubt, on lists and graphs, with no picture."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -41,6 +43,14 @@ RULES = {  # what is sure, what else is known, and the ends
         {"centre": CENTRE, "faint": [(3, SIGN)]},
         [9],
     ),
+    "a faint speck outside does not hide the centre": (
+        [(9, DOOR)],
+        {"centre": CENTRE, "faint": [(3, OUTSIDE)]},
+        [9, 5],
+    ),
+    "a faint door and a plain one, with nothing else": ([(9, DOOR)], {"faint": [(3, DOOR)]}, [3, 9]),
+    "a faint door against the centre": ([(9, DOOR)], {"centre": CENTRE, "faint": [(3, DOOR)]}, [9]),
+    "a faint door against a sign": ([(9, DOOR), (5, SIGN, 1)], {"faint": [(3, DOOR)]}, []),
     "no guess of corners beside a stray mark": ([], {"corners": CORNERS, "is_bare": False}, []),
     "corners": ([], {"corners": CORNERS}, [0, 10]),
     "no guess of corners beside a faint door": ([], {"corners": CORNERS, "faint": [(3, DOOR)]}, []),
@@ -102,3 +112,17 @@ def test_doubt(plan, has_loops, status, reason):
     outcome = route_through(plan, 0, 3, "bfs", 1, has_loops)
     assert (outcome.status, outcome.reason) == (status, reason)
     assert outcome.route.tolist() == ([0, 1, 2, 5, 4, 3] if status == "solved" else [])
+
+
+@pytest.mark.parametrize(
+    ("other_risk", "status"), [(0, "unreadable"), (0.15, "unreadable"), (0.29, "solved")]
+)
+def test_a_loop_is_blamed_on_its_riskiest_step(other_risk, status):
+    plan = horseshoe(short_cut=0.15, far_end=other_risk)
+    assert route_through(plan, 0, 3, "bfs", 1, True).status == status
+
+
+def test_of_two_ways_under_signs_the_one_with_less_against_it_is_taken():
+    plan = horseshoe(short_cut=0)
+    plan = replace(plan, narrow=np.isin(range(7), [2, 5]), risk=np.array([0, 0, 0.3, 0, 0, 0.75, 1]))
+    assert route_through(plan, 0, 3, "bfs", 1, True).route.tolist() == [0, 1, 2, 5, 4, 3]
