@@ -5,6 +5,7 @@ python3 run.py test          run the tests; further arguments go to pytest
 python3 run.py setup         only install, with the tools for development
 """
 
+import compileall
 import ctypes
 import hashlib
 import os
@@ -69,7 +70,7 @@ def install(extras: str, project: str) -> None:
     if any(ENVIRONMENT.glob("lib/*/site-packages/opencv_contrib_python_headless-*")):
         pip("uninstall", "--quiet", "--yes", HEADLESS_OPENCV, OPENCV)
     pip("install", "--quiet", *WHEELS_ONLY, "--editable", f"{ROOT}{extras}")
-    call(PYTHON, "-m", "compileall", "-q", ROOT / "livemaze")  # as pip does for any other kind of install
+    compileall.compile_dir(ROOT / "livemaze", quiet=2)  # as pip does for any other kind of install
     if sys.platform == "linux" and not can_import("cv2"):
         say("this machine has no desktop libraries; using the OpenCV that needs none, and opens no window")
         [versions] = re.findall(f'"{OPENCV}([<>=][^"]*)"', project)

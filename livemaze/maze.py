@@ -75,7 +75,7 @@ class Maze:
             return self
         cells = np.array(self.cells)
         steps = np.diff(cells, axis=0) @ [2, 1]
-        turns = np.unique([0, *np.flatnonzero(np.diff(steps)) + 1, len(steps)])
+        turns = np.array(sorted({0, *np.flatnonzero(np.diff(steps)) + 1, len(steps)}))
         runs = zip(steps[turns[:-1]].tolist(), np.diff(turns).tolist(), strict=True)
         waypoints = cells[turns, ::-1] + (0.0 if as_blocks else 0.5)
         if mm is not None:

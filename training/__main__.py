@@ -20,12 +20,13 @@ from training.networks import Layer, Segmenter, SignReader
 from training.optimiser import Orthogonalised
 
 JOBS = {  # the network, the module with its lessons, and its steps
-    "segment": (Segmenter, "segmenting", 46_000),
-    "signs": (SignReader, "sign_reading", 8_000),
+    "segment": (Segmenter, "segmenting", 87_000),
+    "signs": (SignReader, "sign_reading", 14_000),
 }
 MATRIX_RATE, OTHER_RATE = 0.0045, 0.004  # at first; they fall steadily to nothing
 WARM_UP_STEPS = 200
 FROZEN = 0.15  # the last share of the steps, which uses the statistics that the exported network will
+LEAST_BATCH = 4  # fewer scenes have no statistics worth using
 STEPS_PER_SAVE = 500
 
 
@@ -72,7 +73,7 @@ def train(name: str, steps: int, seed: int, folder: Path) -> None:
     )
     for step, (pictures, *labels) in zip(numbers, batches, strict=True):
         pace = min(step / WARM_UP_STEPS, 1.005 - step / steps)
-        network.train(step <= max(1, (1 - FROZEN) * steps))
+        network.train(step <= max(1, (1 - FROZEN) * steps) and len(pictures) >= LEAST_BATCH)
         losses = lessons.losses(network(pictures.contiguous(memory_format=torch.channels_last)), *labels)
         network.zero_grad()
         losses.sum().backward()

@@ -14,14 +14,10 @@ from livemaze.vision.raster import as_mask, clearance, disc
 from livemaze.vision.segment import PITCH_UNIT_PX, normalised
 from simulation.labelled.scene import Scene, scene
 
-BATCHES = (
-    (8, 128),
-    (8, 128),
-    (5, 160),
-    (4, 192),
-)  # scenes and side; on small ones alone, it leans on the edge
+# Scenes and their side. The large ones have a middle that is out of sight of any edge, as a large maze has.
+BATCHES = ((8, 128), (2, 288), (8, 128), (5, 160), (8, 128), (1, 416), (4, 192))
 USES = 6  # of each scene, turned and mirrored, since drawing one costs as much as learning from it
-RECENT = 700  # scenes of each size, from which a batch is drawn
+RECENT = 90  # batches' worth of scenes, from which the next is drawn
 NEAR = (1.2, 3.5)  # pitches from a maze, between which all but `inside` stops being judged
 BY_OUTLINE, BY_THING = 0.7, 0.3  # pitches
 EMPHASIS = 3  # added to the weight of a small sign, cover or crossing
@@ -31,7 +27,7 @@ READABLE_PITCH_PX = (6.5, 34)
 WEIGHTS = {"inside": 0.7, "wall": 2.5, "covered": 2.5, "sign": 3, "line": 2.5, "crossing": 3, "pitch": 0.4}
 
 
-@lru_cache(maxsize=(len(BATCHES) + 1) * RECENT)
+@lru_cache(maxsize=(sum(count for count, _ in BATCHES) + 8) * RECENT)
 def _example(seed: int, kind: int, number: int) -> tuple[Scene, np.ndarray]:
     made = scene(default_rng([seed, kind, number]), BATCHES[kind][1])
     return made, _attention(made).astype(np.float16)
@@ -76,9 +72,9 @@ def batch(seed: int, step: int) -> list[torch.Tensor]:
     """Depends on the seed and the step alone, so that a resumed run goes on as an unbroken one would."""
     rng, kind = default_rng([seed, step]), step % len(BATCHES)
     count = BATCHES[kind][0]
-    newest = count + step // len(BATCHES) * count // USES + min(step, 200)
+    newest = count + step // len(BATCHES) * count // USES + min(step, 25 * count)
     examples = []
-    for number in rng.integers(max(0, newest - RECENT), newest, count):
+    for number in rng.integers(max(0, newest - RECENT * count), newest, count):
         made, weights = _example(seed, kind, int(number))
         colours = rng.permutation(3) if rng.random() < 0.3 else np.arange(3)
         picture = normalised(np.ascontiguousarray(made.image[..., colours]), made.seen).transpose(2, 0, 1)

@@ -29,7 +29,6 @@ LANES = np.linspace(-0.33, 0.33, 13)  # corridor widths; a line nearer the tip o
 ASLANT = np.abs(np.subtract.outer(LANES, LANES)) < 0.12  # the lanes that a line may move to, in a pixel
 # In pitches:
 LIFT = 1.0  # how far from its end a line reaches, so that the pencil may be lifted for twice that
-SKIP = 0.4  # the same, where it only fades for a moment
 STRAY_LINE = 1.6  # the most line that may be left unexplained
 
 
@@ -50,7 +49,7 @@ def follow_line(reading: Reading) -> DrawnLine | None:
     owners = _nearest_nodes(reading, points)
     ink = np.bincount(owners, minlength=len(plan.nodes))
     start, goal = (end.node for end in reading.ends)
-    parts = _joined_up(reading, ink > 0, LIFT)
+    parts = _joined_up(reading, ink > 0)
     if not ink[parts == parts[start]].any():  # some children begin at the goal
         start, goal = goal, start
     is_reached = (parts == parts[start]) & (ink > 0)
@@ -111,10 +110,10 @@ def _nearest_nodes(reading: Reading, points: np.ndarray) -> np.ndarray:
     return numbers[at_pixels(labels, points)]
 
 
-def _joined_up(reading: Reading, is_visited: np.ndarray, reach: float) -> np.ndarray:
+def _joined_up(reading: Reading, is_visited: np.ndarray) -> np.ndarray:
     """The parts that the line falls into, once small gaps along the corridors are closed."""
     plan, is_open, is_near = reading.plan, reading.outcome.is_open, is_visited.copy()
-    for _ in range(round(reach * _nodes_per_pitch(reading))):
+    for _ in range(round(LIFT * _nodes_per_pitch(reading))):
         is_near[plan.links[is_open & is_near[plan.links].any(axis=1)]] = True
     return plan.parts(is_open & plan.links_on(is_near))
 
@@ -122,14 +121,21 @@ def _joined_up(reading: Reading, is_visited: np.ndarray, reach: float) -> np.nda
 def _crossings(reading: Reading, line: np.ndarray, is_inked: np.ndarray) -> np.ndarray:
     """The middles of the closed steps along which the line runs up to the wall from both sides."""
     plan, floor = reading.plan, reading.floor
-    is_closed = ~reading.outcome.is_open & ((plan.risk if plan.lattice else plan.wall) > OPEN)
+
+    def lanes_along(chosen: np.ndarray, lanes: np.ndarray, spared: float) -> np.ndarray:
+        """(along, lanes, steps, 2), less a share at each end."""
+        steps = plan.nodes[plan.links[chosen]]
+        aside = np.multiply.outer(lanes, normals(steps[:, 1] - steps[:, 0]) * floor.corridor)
+        return points_along((steps + spared * (steps[:, ::-1] - steps)) + aside[:, :, None])
+
     # A line that also goes round the wall has at most grazed it.
-    is_apart = np.ptp(_joined_up(reading, is_inked, SKIP)[plan.links], axis=1) > 0
-    steps = plan.nodes[plan.links[is_inked[plan.links].all(axis=1) & is_closed & is_apart]]
-    aside = normals(steps[:, 1] - steps[:, 0]) * floor.corridor
-    points = points_along(steps + np.multiply.outer(LANES, aside)[:, :, None])
-    passable = at_pixels((line > 0) | (reading.layers.line > LINE) | (floor.room <= HALO_PX + 0.5), points)
-    reached = np.ones_like(passable[0])
-    for row in passable[len(points) // 5 : len(points) - len(points) // 5]:
+    is_followed = reading.outcome.is_open & is_inked[plan.links].any(axis=1)
+    is_followed[is_followed] = at_pixels(line, lanes_along(is_followed, 1.5 * LANES, 0.36)).any(axis=(0, 1))
+    is_apart = np.ptp(plan.parts(is_followed)[plan.links], axis=1) > 0
+    is_closed = ~reading.outcome.is_open & ((plan.risk if plan.lattice else plan.wall) > OPEN)
+    chosen = is_inked[plan.links].all(axis=1) & is_closed & is_apart
+    passable = (line > 0) | (reading.layers.line > LINE) | (floor.room <= HALO_PX + 0.5)
+    reached = np.ones((len(LANES), chosen.sum()), bool)
+    for row in at_pixels(passable, lanes_along(chosen, LANES, 0.2)):
         reached = row & (ASLANT @ reached)
-    return steps[reached.any(axis=0)].mean(axis=1)
+    return plan.nodes[plan.links[chosen][reached.any(axis=0)]].mean(axis=1)

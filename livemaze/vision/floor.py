@@ -9,8 +9,8 @@ import numpy as np
 
 from livemaze.vision.covers import UNLIKE_FLOOR, find_covers
 from livemaze.vision.ink import Ink
-from livemaze.vision.locate import pitch_within
-from livemaze.vision.outline import find_body, likeliest_piece
+from livemaze.vision.locate import INSIDE, pitch_within
+from livemaze.vision.outline import WHOLE_WALL, find_body, likeliest_piece, walled_share
 from livemaze.vision.raster import (
     as_mask,
     at_pixels,
@@ -50,6 +50,7 @@ class Floor(NamedTuple):
     cut: float  # the length of corridor that the picture's edge cuts
     ink: Ink
     blank: np.ndarray  # 0/1: looks like floor, and may be a scrap of paper
+    walled: float  # the share of the outline that is wall, or may be
 
     def depth_of(self, xy: np.ndarray) -> float:
         """How far inside the outline a point lies, in pitches; negative outside."""
@@ -60,13 +61,6 @@ class Floor(NamedTuple):
         nearest, reach = distances(self.outline, xy).argmin(), round(1.5 * self.pitch)
         before, after = self.outline.take([nearest - reach, nearest + reach], axis=0, mode="wrap")
         return normals(after - before)
-
-    @property
-    def walled(self) -> float:
-        """The share of the outline that is wall, or may be."""
-        return float(
-            ((at_pixels(self.room, self.outline) < 2) | (at_pixels(self.hidden, self.outline) > 0)).mean()
-        )
 
 
 def find_floor(view: View, layers: Layers) -> Floor | None:
@@ -86,8 +80,14 @@ def find_floor(view: View, layers: Layers) -> Floor | None:
     pieces = labelled(as_mask(wall > FADED))
     is_in_sign = shares_of(pieces, cv2.dilate(layers.sign, square(pitch / 3)) > 0.5) > 0.8
     wall[is_in_sign[pieces]] = 0  # a dark dot can pass for a wall, but one that meets no other
-    if (body := find_body(as_mask(wall > 0.5), hidden, inside, view.seen, layers, pitch)) is None:
+    walls, bounds = as_mask(wall > 0.5), hidden
+    if (body := find_body(walls, bounds, inside, view.seen, layers, pitch)) is None:
         return None
+    if walled_share(body, walls | bounds) < WHOLE_WALL and (mat := _mat_edge(layers, ink, inside)).any():
+        bounds = hidden | mat
+        body = find_body(walls | mat, bounds, cv2.dilate(inside, square(5)), view.seen, layers, pitch)
+        if body is None:
+            return None
     wall *= cv2.dilate(body, square(5))
     outline, room = outlines_of(body)[0], clearance(wall > 0.5, exact=True)
     if len(outline) < SHORTEST_OUTLINE * pitch:
@@ -97,9 +97,19 @@ def find_floor(view: View, layers: Layers) -> Floor | None:
 
     edge = cv2.dilate(as_mask(~view.seen), square(2 * BY_EDGE * pitch))
     cut = _cut_length(outline[at_pixels(edge, outline) > 0], room, view.seen, pitch)
-    return Floor(
-        body, outline, wall, hidden | edge if cut else hidden, room, pitch, corridor, cut, ink, blank
-    )
+    if cut:
+        hidden, bounds = hidden | edge, bounds | edge
+    walled = walled_share(body, walls | bounds)
+    return Floor(body, outline, wall, hidden, room, pitch, corridor, cut, ink, blank, walled)
+
+
+def _mat_edge(layers: Layers, ink: Ink, inside: np.ndarray) -> np.ndarray:
+    """Where the floor meets a ground of the walls' colour, such as a tray that hides the outer wall."""
+    rim = cv2.morphologyEx(inside, cv2.MORPH_GRADIENT, square(5))
+    ys, xs = np.nonzero(rim & (cv2.dilate(layers.inside, square(7)) > INSIDE))
+    edge = np.zeros_like(inside)
+    edge[ys, xs] = ink.at(np.column_stack([xs, ys]))[0] > FULL_INK
+    return edge
 
 
 def _cut_length(by_edge: np.ndarray, room: np.ndarray, seen: np.ndarray, pitch: float) -> float:

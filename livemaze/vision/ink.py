@@ -13,7 +13,7 @@ SHADE = 0.45  # how much lighter than its surroundings the floor may be, beside 
 NEIGHBOURHOOD = 5  # pitches
 SHORTEST_LINE, LIFT = 1.2, 0.4  # pitches
 DRAWN_ON = 0.4  # the probability of a sign, a line or a crossing
-SURELY_LINE = 0.75
+SURELY_LINE = 1.5  # pixels for each of a pitch, weighted by how far their probability is above that
 
 
 def _long_strokes(line: np.ndarray, pitch: float) -> np.ndarray:
@@ -22,7 +22,7 @@ def _long_strokes(line: np.ndarray, pitch: float) -> np.ndarray:
         return strokes
     count, labels, boxes, _ = cv2.connectedComponentsWithStats(cv2.dilate(strokes, square(LIFT * pitch)))
     is_long = boxes[:, 2:4].max(axis=1) > (SHORTEST_LINE + LIFT) * pitch
-    is_sure = np.bincount(labels[line > SURELY_LINE], minlength=count) > pitch
+    is_sure = np.bincount(labels[strokes > 0], line[strokes > 0] - DRAWN_ON, count) > SURELY_LINE * pitch
     return strokes & (is_long & is_sure)[labels]
 
 

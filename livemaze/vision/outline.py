@@ -5,7 +5,7 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
-from livemaze.vision.covers import MAY_BE_COVERED
+from livemaze.vision.covers import COVERED
 from livemaze.vision.locate import INSIDE
 from livemaze.vision.raster import (
     area,
@@ -23,6 +23,9 @@ from livemaze.vision.segment import Layers
 
 DOUBTFUL_RIM = 0.8  # the probability of `inside`
 WHOLE_WALL = 0.82  # the share of an outline that a frame or an outer wall makes up
+AS_WHOLE = 0.015  # by which that share may fall when a stray wall is left out
+LEAST_IN_FRAME = 0.35  # of the area within a frame, that the maze takes up
+FEWEST_IN_FRAME = 15  # cells; round fewer, it is the outer wall
 # In pitches:
 CLOSED_GAPS = (
     (1.4, 0.08),
@@ -40,23 +43,24 @@ def find_body(
     insides = shares_of(pieces, np.maximum(layers.inside * inside, is_deep))
     is_own = insides > 0.5
 
-    def enclosed(kept: np.ndarray) -> np.ndarray | None:
-        return _enclosed(as_mask(kept[pieces]) | (hidden & inside), inside, seen, layers, pitch)
+    def enclosed(kept: np.ndarray, signs: np.ndarray | bool = False) -> np.ndarray | None:
+        return _enclosed(as_mask(kept[pieces]) | (hidden & inside), signs, inside, seen, layers, pitch)
 
-    if (body := enclosed(is_own)) is None:
+    if (body := enclosed(is_own, layers.sign > 0.5)) is None:
         return None
     # No wall meets a frame, a card's edge or a title. They go, if the maze is whole without them.
-    may_be_cut_loose = as_mask((layers.covered > MAY_BE_COVERED) & (layers.inside > DOUBTFUL_RIM))
+    may_be_cut_loose = as_mask((layers.covered > COVERED) & (layers.inside > DOUBTFUL_RIM))
     holds_on = cv2.max(cv2.erode(body, square(1.4 * pitch)), cv2.dilate(may_be_cut_loose, square(pitch)))
     is_rim = shares_of(pieces, holds_on) == 0
     for is_stray, framed in ((is_rim & (insides < DOUBTFUL_RIM), WHOLE_WALL / 2), (is_rim, WHOLE_WALL)):
         is_kept = is_own & ~is_stray
         if (is_own & is_stray).any() and (inner := enclosed(is_kept)) is not None:
             is_walled = _along_outline(body, is_own[pieces])
-            gaps = np.count_nonzero(is_walled > np.roll(is_walled, 1))
-            is_framed = _along_outline(body, (is_own & is_stray)[pieces]).mean() > framed
-            whole = _along_outline(inner, is_kept[pieces] | (hidden > 0)).mean()
-            if inner.sum() > body.sum() / 2 and whole > WHOLE_WALL and (is_framed or gaps > 2 or whole == 1):
+            has_many_gaps = np.count_nonzero(is_walled > np.roll(is_walled, 1)) > 2
+            is_framed = walled_share(body, (is_own & is_stray)[pieces]) > framed
+            least = WHOLE_WALL if is_framed or has_many_gaps else max(WHOLE_WALL, is_walled.mean() - AS_WHOLE)
+            whole = walled_share(inner, is_kept[pieces] | (hidden > 0))
+            if inner.sum() > max(LEAST_IN_FRAME * body.sum(), FEWEST_IN_FRAME * pitch**2) and whole > least:
                 body, is_own = inner, is_kept
     return body
 
@@ -68,12 +72,21 @@ def likeliest_piece(mask: np.ndarray, wanted: np.ndarray) -> np.ndarray | None:
     return best if best is not None and (best & wanted).any() else None
 
 
+def walled_share(body: np.ndarray, walls: np.ndarray) -> float:
+    return float(_along_outline(body, walls).mean())
+
+
 def _along_outline(body: np.ndarray, walls: np.ndarray) -> np.ndarray:
     return at_pixels(cv2.dilate(as_mask(walls), square(3)), outlines_of(body)[0]) > 0
 
 
 def _enclosed(
-    walls: np.ndarray, inside: np.ndarray, seen: np.ndarray, layers: Layers, pitch: float
+    walls: np.ndarray,
+    signs: np.ndarray | bool,
+    inside: np.ndarray,
+    seen: np.ndarray,
+    layers: Layers,
+    pitch: float,
 ) -> np.ndarray | None:
     """The walls, with their doors closed. The network's `inside` only fills what they leave open."""
     if not walls.any():
@@ -82,6 +95,6 @@ def _enclosed(
     for width, least_inside in CLOSED_GAPS:
         closed |= (clearance(room > width / 2 * pitch) > width / 2 * pitch) & (layers.inside > least_inside)
     surely_inside = inside & (layers.inside > INSIDE)
-    hull = cv2.convexHull(np.vstack(outlines_of(walls | (surely_inside & (layers.sign > 0.5)))))
+    hull = cv2.convexHull(np.vstack(outlines_of(walls | (surely_inside & signs))))
     core: np.ndarray = cv2.erode(surely_inside | as_mask(~seen), disc(2 * SPILL * pitch))
     return likeliest_piece((walls | (filled(walls.shape, hull) & (core | closed))) & seen, inside)

@@ -8,7 +8,7 @@ import numpy as np
 from livemaze.vision.ends import End, Kind
 from livemaze.vision.floor import Floor
 from livemaze.vision.plan import Plan, most_along
-from livemaze.vision.raster import as_mask, distances, filled, outlines_of, quantile, square
+from livemaze.vision.raster import as_mask, clearance, distances, filled, outlines_of, quantile, square
 from livemaze.vision.signs import Sign
 
 FAINTEST_EDGE = 0.06  # of a scrap, as a share of the walls' contrast
@@ -16,6 +16,7 @@ ABOVE_GRAIN = 2.2  # and against the floor's own grain
 # In pitches:
 LARGE_SIGN = 1.15  # a wider one hides walls
 BARE_PATCH = 0.72  # the least radius of a patch with no walls that may be a scrap of paper
+HALO = 0.17  # what a camera's sharpening leaves round a wall
 SMALL = 50  # cells; small mazes often have a room or a loop
 MOST_PATCHES = 2
 RARE = 0.2  # of the maze, in all
@@ -64,8 +65,8 @@ def _bare_patches(floor: Floor, plan: Plan) -> list[tuple[np.ndarray, float]]:
 
 def _faint_edges(floor: Floor) -> np.ndarray:
     """The points of thin shadows on the floor, which are no wall, sign or line."""
-    is_plain = (floor.room > 2) & (floor.body > cv2.dilate(floor.ink.drawn_on | floor.hidden, square(5)))
-    points = np.argwhere(is_plain)[:, ::-1]
+    marks = cv2.dilate(floor.ink.drawn_on | floor.hidden | (floor.body == 0), square(3)) | (floor.room == 0)
+    points = np.argwhere(clearance(marks) > HALO * floor.pitch)[:, ::-1]
     steps = np.array([(2, 0), (0, 2), (1.5, 1.5), (1.5, -1.5)])[:, None]
     here, (before, after) = (
         floor.ink.at(points)[0],

@@ -130,16 +130,6 @@ def _lettering(rng: Generator, page: np.ndarray) -> None:
             page[top : bottom - gap, left : right - gap][heavy > 127] = 0
 
 
-def _curve(rng: Generator, page: np.ndarray) -> None:
-    """A space-filling curve: one line that never forks."""
-    points = np.zeros(1, complex)
-    for _ in range(rng.integers(3, 6)):
-        mirrored = 1j * points.conj()
-        points = np.r_[mirrored - 1 - 1j, points - 1 + 1j, points + 1 + 1j, 1 - 1j - mirrored] / 2
-    pixels = (np.c_[points.real, points.imag] + 1) * SIDE / 2
-    cv2.polylines(page, [pixels.astype(np.int32)], False, BLACK, int(rng.integers(1, 6)))
-
-
 def _likeness(rng: Generator) -> np.ndarray:
     page = np.full((SIDE, SIDE, 3), 255, np.uint8)
     if rng.random() < 0.5:
@@ -149,19 +139,7 @@ def _likeness(rng: Generator) -> np.ndarray:
     else:
         pick(
             rng,
-            [
-                _code,
-                _code,
-                _bricks,
-                _squared,
-                _stripes,
-                _ornament,
-                _diagram,
-                _diagram,
-                _text,
-                _lettering,
-                _curve,
-            ],
+            [_code, _code, _bricks, _squared, _stripes, _ornament, _diagram, _diagram, _text, _lettering],
         )(rng, page)
     margin, image = int(pick(rng, [8, 30, 60])), _room(rng)
     page = cv2.copyMakeBorder(page, *[margin] * 4, cv2.BORDER_CONSTANT, value=(255, 255, 255))

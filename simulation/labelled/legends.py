@@ -14,6 +14,7 @@ from simulation.labelled.chance import log_uniform, pick, unlike, weighted
 from simulation.labelled.optics import photographed
 
 PLAIN, START, GOAL, ARROW = range(4)
+CAPTIONS = 3000
 
 
 class SignScene(NamedTuple):
@@ -23,11 +24,22 @@ class SignScene(NamedTuple):
     heading: float  # radians, clockwise from the right
 
 
+def _caption(number: int) -> str:
+    """A made-up word or two, as on a title, a mat or a watermark."""
+    rng = np.random.default_rng(number)
+    syllables = [
+        pick(rng, "bcdghklmmnprrstvwz") + pick(rng, "aeiouy") + pick(rng, ["", "", *"nlrsd"])
+        for _ in range(5)
+    ]
+    first, second = "".join(syllables[: rng.integers(1, 4)]), "".join(syllables[3 : rng.integers(4, 6)])
+    return pick(rng, [first, f"{first} {second}", f"{first} {second[0]}"])
+
+
 def sign_scene(rng: Generator) -> SignScene:
     paper, ink = palette(rng)
     colour, kind = (
         pick(rng, [ink, unlike(rng, paper)]),
-        weighted(rng, {PLAIN: 2.5, START: 3, GOAL: 3, ARROW: 2}),
+        weighted(rng, {PLAIN: 4, START: 3, GOAL: 3, ARROW: 2}),
     )
     angle = rng.integers(4) * np.pi / 2 + rng.normal(0, 0.08) if rng.random() < 0.8 else rng.uniform(0, 6.3)
     if kind == ARROW:
@@ -35,8 +47,10 @@ def sign_scene(rng: Generator) -> SignScene:
     elif kind != PLAIN:
         words = sprites.START_WORDS if kind == START else [*sprites.GOAL_WORDS, "g"]
         sprite = sprites.word(rng, pick(rng, [words[0], *words]), colour)
-    elif rng.random() < 0.35:
+    elif rng.random() < 0.25:
         sprite = sprites.word(rng, pick(rng, [*sprites.PLAIN_WORDS, *"abcdehkmoprwxz123478"]), colour)
+    elif rng.random() < 0.5:
+        sprite = sprites.word(rng, _caption(int(rng.integers(CAPTIONS))), colour)
     else:
         sprite = pick(rng, [sprites.figure, sprites.mark])(rng, colour)
 

@@ -39,7 +39,7 @@ def scene(rng: Generator, side: int) -> Scene:
         masks, pitch = np.zeros((side, side, len(MASKS)), np.uint8), 0.0
     else:
         pitch = log_uniform(rng, *weighted(rng, PITCHES_PX))
-        canvas = _painted(rng, _puzzle_for(rng, pitch), pitch, side)
+        canvas = _painted(rng, _puzzle_for(rng, pitch, side), pitch, side)
         image, *layers = (
             cv2.resize(each, (side, side), interpolation=cv2.INTER_AREA)
             for each in (canvas.image, *canvas.masks.values())
@@ -57,11 +57,11 @@ def _contrast(image: np.ndarray, masks: np.ndarray) -> float:
     return max(cv2.mean(difference, np.uint8(masks[..., MASKS.index("inside")] > 127)))
 
 
-def _puzzle_for(rng: Generator, pitch: float) -> Puzzle:
-    """The fewer its cells, the larger the pitch at which a maze is read."""
-    if rng.random() < np.interp(pitch, [2, 4, 8, 16, 24], [1, 0.7, 0.25, 0.1, 0]):
+def _puzzle_for(rng: Generator, pitch: float, side: int) -> Puzzle:
+    """Mostly of a size that suits the scene."""
+    if rng.random() < np.interp(side / pitch, [5, 9, 18, 28, 60], [0, 0.12, 0.35, 0.8, 1]):
         return puzzle(int(rng.integers(LARGE_PUZZLES)), True)
-    numbers = rng.integers(SMALL_PUZZLES, size=pick(rng, [1, 2, 4]) if pitch > 15 else 1)
+    numbers = rng.integers(SMALL_PUZZLES, size=pick(rng, [1, 2, 4]) if side < 10 * pitch else 1)
     return min((puzzle(int(number), False) for number in numbers), key=lambda each: len(each.centres))
 
 
@@ -88,6 +88,7 @@ def _painted(rng: Generator, maze: Puzzle, pitch: float, side: int) -> Canvas:
         rng,
         [np.zeros(2)] * (6 * int(fits))
         + [middles[0], *middles * 0.8, spots[0], pick(rng, maze.centres)]
+        + [np.zeros(2)] * (side // 100)
         + [middle for middle, _ in maze.rooms[:1]],
     )
     focus = focus + rng.normal(0, 0.12 * side / pitch, 2)
