@@ -37,7 +37,7 @@ def stray_ink(floor: Floor, plan: Plan, layers: Layers) -> np.ndarray:
     return stray * ~plan.under
 
 
-def doubt_about_route(floor: Floor, line: np.ndarray) -> Reason | None:
+def doubt_about_route(floor: Floor, plan: Plan, line: np.ndarray) -> Reason | None:
     """Unless the floor is unbroken all along it. Signs and pencil lines do not count."""
     points = resampled(line, 0.7)
     ahead = np.gradient(cv2.blur(points, (1, 7), borderType=cv2.BORDER_REPLICATE), axis=0)
@@ -46,7 +46,7 @@ def doubt_about_route(floor: Floor, line: np.ndarray) -> Reason | None:
     counts = (sample(floor.ink.drawn_on, lanes) == 0) & (from_ends > 1 / 3)
     ink, odd = ((each * counts).astype(np.float32) for each in floor.ink.at(lanes))
     odd *= sample(cv2.dilate(floor.ink.drawn_on, square(floor.pitch / 2)), lanes) == 0  # colours bleed
-    if cv2.blur(odd, (round(floor.pitch), 1)).min(axis=0).max() > ODD:
+    if cv2.blur(odd, (round(floor.pitch), 1)).min(axis=0).max() > ODD and not plan.is_perfect:
         return Reason.COVERED
     beside = cv2.dilate(ink, np.ones((1, 2 * round(floor.corridor / 2) + 1))).min(
         axis=0

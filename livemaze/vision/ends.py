@@ -48,6 +48,10 @@ class Candidates(NamedTuple):
 def choose_ends(found: Candidates) -> list[End]:
     """The start and the goal; or else the one end that is shown, or none."""
     ends, rival = _pair(found.sure, found), _pair(found.possible, found)
+    if [end.kind in DOORS for end in ends + rival] == [True] * 4 and not any(
+        abs(end.lead) > SAYS for end in rival
+    ):
+        rival = rival if are_same(ends, rival) else []  # specks by a faint door do not outdo two plain ones
     is_far_fetched = any(end.kind not in DOORS and abs(end.lead) < SAYS for end in ends)
     if ends and (rival or is_far_fetched) and not are_same(ends, rival):
         return []
@@ -126,10 +130,10 @@ def _two_signs(signs: list[End], door_count: int, is_outside_mute: bool) -> list
     return marked if len(marked) == 2 else []
 
 
-def are_same(ends: list[End], others: list[End]) -> bool:
+def are_same(ends: list[End], others: list[End], within_px: float = SAME_PLACE_PX) -> bool:
     """Whether two lists hold the same places, in any order."""
     gaps = [min((distances(end.xy, other.xy) for other in others), default=np.inf) for end in ends]
-    return len(ends) == len(others) and all(gap < SAME_PLACE_PX for gap in gaps)
+    return len(ends) == len(others) and all(gap < within_px for gap in gaps)
 
 
 def with_given(found: list[End], start: End | None, goal: End | None) -> list[End]:

@@ -8,7 +8,7 @@ import numpy as np
 from livemaze.vision.ends import SAYS, Candidates, End, Kind
 from livemaze.vision.floor import FULL_INK, Floor
 from livemaze.vision.ink import SHADE
-from livemaze.vision.plan import BAR, Plan, most_along, points_along
+from livemaze.vision.plan import BAR, CLOSED, SURELY_CLOSED, Plan, most_along, points_along
 from livemaze.vision.raster import (
     UNIT_SQUARE,
     area,
@@ -45,8 +45,9 @@ ROUND = 0.05  # of the radius: how far a round outline strays from an ellipse
 
 
 def find_candidates(plan: Plan, floor: Floor, signs: list[Sign]) -> Candidates:
+    may_be_door = plan.wall < (SURELY_CLOSED if plan.lattice else CLOSED)
     sure_doors = _doors(plan, floor, plan.is_open & ~plan.narrow, CHAMBER)
-    possible_doors = _doors(plan, floor, plan.may_be_open & ~plan.hidden & ~plan.narrow, POCKET)
+    possible_doors = _doors(plan, floor, may_be_door & ~plan.hidden & ~plan.narrow, POCKET)
     low, extent = floor.outline.min(axis=0), np.ptp(floor.outline, axis=0)
     is_rectangle = plan.lattice or area(floor.outline) > 0.88 * extent.prod()
     sure_doors = [door for door in sure_doors if _doubt_about_door(floor, door.xy) < BAR]
@@ -136,7 +137,7 @@ def _runs_on(floor: Floor) -> bool:
     away = clearance(floor.body) / floor.pitch
     ys, xs = np.nonzero((away > 0) & (away < RUNS_ON + 0.2) & (floor.ink.drawn_on == 0))
     is_ink = np.zeros_like(floor.body)
-    is_ink[ys, xs] = floor.ink.at(np.column_stack([xs, ys]))[0] > FULL_INK
+    is_ink[ys, xs] = floor.ink.at(np.column_stack([xs, ys]))[0] > BAR
     if is_ink.sum() > 0.3 * len(xs):  # the ground is the colour of the walls
         return False
     pieces = labelled(cv2.morphologyEx(is_ink, cv2.MORPH_TOPHAT, square(floor.pitch - floor.corridor / 2)))

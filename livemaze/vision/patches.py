@@ -8,7 +8,16 @@ import numpy as np
 from livemaze.vision.ends import End, Kind
 from livemaze.vision.floor import Floor
 from livemaze.vision.plan import Plan, most_along
-from livemaze.vision.raster import as_mask, clearance, distances, filled, outlines_of, quantile, square
+from livemaze.vision.raster import (
+    as_mask,
+    at_pixels,
+    clearance,
+    distances,
+    filled,
+    outlines_of,
+    quantile,
+    square,
+)
 from livemaze.vision.signs import Sign
 
 FAINTEST_EDGE = 0.06  # of a scrap, as a share of the walls' contrast
@@ -41,7 +50,8 @@ def suspected_covers(floor: Floor, plan: Plan, signs: list[Sign], ends: list[End
         return covers
     edges = _faint_edges(floor)
     for xy, radius in patches:
-        if np.count_nonzero(distances(edges, xy) < radius + pitch) > pitch / 2:
+        stands_out = len(patches) <= 2 * MOST_PATCHES or at_pixels(floor.blank, xy)
+        if stands_out and np.count_nonzero(distances(edges, xy) < radius + pitch) > pitch / 2:
             cv2.circle(covers, xy.tolist(), round(radius), 1, cv2.FILLED)
         elif len(patches) <= MOST_PATCHES and not is_end(xy, radius - pitch):
             cv2.circle(odd_ones, xy.tolist(), round(radius), 1, cv2.FILLED)

@@ -11,6 +11,7 @@ import cv2
 import numpy as np
 
 from livemaze.choices import Search
+from livemaze.vision.ends import are_same
 from livemaze.vision.locate import GLANCE_PIXELS, LEAST_SIDE_PX, Region, glance_at, regions_in, trusted
 from livemaze.vision.picture import Picture
 from livemaze.vision.raster import area, clearance, farthest_stray, overlap, project
@@ -131,7 +132,7 @@ def _read_region(picture: Picture, region: Region, request: Request, others: lis
     best = None
     for pitch_px in request.pitches_px:
         if not (reading := _read_whole(picture, region, pitch_px, others)):
-            break
+            return None if best and best.is_settled else best  # it needed a closer view, which found no maze
         region, given = _region_of(reading, region.trust), _in_view(request.given, reading.view)
         [reading] = with_ends_given([replace(reading, search=request.search)], [given])
         if reading.is_surely_maze and not (best and _stands_against(best, reading)):
@@ -148,11 +149,12 @@ def _stands_against(first: Reading, closer: Reading) -> bool:
         return False
     if first.outcome.status != "solved":
         return not first.is_cramped
-    if closer.outcome.reason not in (Reason.FAINT, Reason.IN_PIECES):
-        return False
     to_first = np.linalg.inv(first.view.to_picture) @ closer.view.to_picture
-    rival = project(closer.plan.nodes[closer.outcome.withheld], to_first)
-    return farthest_stray(rival, first.line) < SAME_WAY * first.floor.pitch
+    if closer.outcome.reason == Reason.NO_ENDS:
+        places = [end._replace(xy=project(end.xy, to_first)) for end in closer.candidates.possible]
+        return are_same(first.ends, places, 2 * first.floor.pitch)
+    strays = farthest_stray(project(closer.plan.nodes[closer.outcome.withheld], to_first), first.line)
+    return closer.outcome.reason in (Reason.FAINT, Reason.IN_PIECES) and strays < SAME_WAY * first.floor.pitch
 
 
 def _read_whole(picture: Picture, region: Region, pitch_px: float, others: list[Region]) -> Reading | None:

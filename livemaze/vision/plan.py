@@ -60,6 +60,21 @@ class Plan:
         return int(chosen.sum() - len(self.nodes) + np.count_nonzero(np.bincount(self.parts(chosen))))
 
     @cached_property
+    def is_perfect(self) -> bool:
+        """Whether it is a lattice with just one way to each cell, and no step in doubt.
+
+        That is a checksum: a wall that was missed would make a loop, and one that was imagined cut cells off.
+        """
+        if not self.lattice or (self.may_be_open != self.is_open).any():
+            return False
+        return self.loop_count(self.is_open) == 0 and not np.ptp(self.cell_parts)
+
+    @cached_property
+    def cell_parts(self) -> np.ndarray:
+        """As `parts` by the steps that may be open, without the nodes in the outer wall."""
+        return np.delete(self.parts(self.may_be_open), self.mouths)
+
+    @cached_property
     def bare_posts(self) -> np.ndarray:
         """The places on a lattice where four cells meet with no wall between them."""
         rows, columns, _ = self.lattice or (0, 0, False)
@@ -102,7 +117,8 @@ def settled_by_ink(plan: Plan, floor: Floor, sign: np.ndarray) -> Plan:
     wall, narrow = plan.wall.copy(), plan.narrow.copy()
     is_bar = (ink.max(axis=0) > BAR) & is_faint & (wall[unsure] > (OPEN + CLOSED) / 2)
     is_bare = (ink + odd).max(axis=0) < BARE
-    wall[unsure] = np.select([is_drawn_on | is_bare & is_faint, is_bar], [0, CLOSED], wall[unsure])
+    is_open = is_drawn_on | (is_bare & (is_faint | is_out.any(axis=(1, 2))))
+    wall[unsure] = np.select([is_open, is_bar], [0, CLOSED], wall[unsure])
     narrow[unsure] |= is_drawn_on
     return replace(plan, wall=wall, narrow=narrow, risk=np.maximum(plan.risk, _under_signs(plan, sign)))
 

@@ -36,7 +36,9 @@ WELL_FOUNDED = (0.89, 0.78)  # with many cells, or a route between ends that it 
 POINTED_OUT = (0.96, 0.5)  # with a route between two dots, or given ends
 OTHERWISE = (0.98, 0.78)
 MANY_CELLS, FEW_CELLS = 200, 30
+MOST_CUT = 0.3  # of its outline, by the picture's edge; beyond that it may be any pattern
 FEWEST_CELLS = 12  # on a lattice, for a maze with no route
+MISREAD = (Reason.FAINT, Reason.UNCLEAR, Reason.IN_PIECES)
 ROADS = 0.31  # the least share of a weave that is wall; thinner walls leave no room to show a crossing
 SHORTEST_WAY = 0.3  # between two plain doors, as a share of the maze's side
 CRAMPED_PX = 8.5
@@ -83,10 +85,14 @@ class Reading:
     def is_surely_maze(self) -> bool:
         """Boxes, comics and circuits can join up like one."""
         evidence = np.array([quantile(self.layers.inside[self.floor.body > 0], 0.5), self.floor.walled])
+        if self.floor.cut > MOST_CUT * len(self.floor.outline) and self.outcome.status != "solved":
+            return False
         if self.cell_count > MANY_CELLS:
             return bool((evidence > np.multiply(WELL_FOUNDED, (not self.is_settled, 1))).all())
         if self.outcome.status != "solved":
             fewest = FEWEST_CELLS if self.plan.lattice else FEW_CELLS
+            if self.ends and self.ends[0].kind == Kind.CORNER and self.outcome.reason in MISREAD:
+                fewest = 2 * FEW_CELLS  # nothing else says that it is a maze
             return self.cell_count > fewest and bool((evidence > OTHERWISE).all())
         if self.cell_count < FEW_CELLS and self._is_boxes():
             return False
@@ -147,7 +153,7 @@ class Reading:
             is_short = lengths_along(line)[-1] < SHORTEST_WAY * np.sqrt(area(floor.outline))
             if is_short and all(end.kind == Kind.DOOR for end in self.ends):  # they are one wide opening
                 return Outcome("no_ends", plan.is_open, reason=Reason.NO_ENDS)
-            doubt = doubt_about_route(floor, line)
+            doubt = doubt_about_route(floor, plan, line)
         elif outcome.status == "no_route":
             is_guess = any(end.kind in (Kind.CENTRE, Kind.SIGN_OUTSIDE) for end in self.ends)
             is_covered = plan.hidden.any() or floor.blank.any()
@@ -162,7 +168,7 @@ class Reading:
 
     def _is_boxes(self) -> bool:
         """Whether much of it is sealed off or scribbled on, as when frames overlap on a shelf."""
-        sizes = np.bincount(_cell_parts(self.plan))
+        sizes = np.bincount(self.plan.cell_parts)
         is_guess = self.ends[0].kind == Kind.CORNER
         return bool(
             sizes.max() < MOSTLY * sizes.sum() or (is_guess and (self.floor.ink.line & self.floor.body).any())
@@ -180,7 +186,7 @@ def read_layers(view: View, layers: Layers, source: np.ndarray | None = None) ->
         return None
     plan = read_grid(floor)
     is_woven = cv2.mean(floor.wall, floor.body)[0] > ROADS and (layers.crossing * floor.body).max() > CLOSED
-    parts = _cell_parts(plan) if plan else np.empty(0, int)
+    parts = plan.cell_parts if plan else np.empty(0, int)
     if share_in_two(parts) < CUT_IN_TWO or (is_woven and np.ptp(parts)):  # the lattice may be what cuts it up
         other = read_corridors(floor, layers.crossing * is_woven)
         plan = other if plan is None or is_woven or (other and _is_in_one_piece(other)) else plan
@@ -190,17 +196,11 @@ def read_layers(view: View, layers: Layers, source: np.ndarray | None = None) ->
 
 
 def read_perfect_maze(view: View, layers: Layers, source: np.ndarray) -> Reading | None:
-    """A bare maze with two doors, and just one way to each cell. It needs no second view.
-
-    A wall that was missed would make a loop, and one that was imagined would cut some cells off.
-    """
+    """A bare, perfect maze with two doors, which needs no second view; or else None."""
     is_deep = cv2.erode(as_mask(layers.inside > 0.5), square(view.pitch))
     if max(cv2.minMaxLoc(each, is_deep)[1] for each in (layers.sign, layers.covered, layers.line)) > OPEN:
         return None
-    if (floor := find_floor(view, layers)) is None or (plan := read_grid(floor)) is None:
-        return None
-    is_tree = plan.is_open.sum() == len(plan.nodes) - len(plan.mouths) + 1 and not np.ptp(_cell_parts(plan))
-    if not is_tree or (plan.may_be_open != plan.is_open).any():
+    if not ((floor := find_floor(view, layers)) and (plan := read_grid(floor)) and plan.is_perfect):
         return None
     reading = _with_ends(view, layers, floor, plan, source)
     has_doors = [end.kind in DOORS for end in reading.candidates.possible] == [True, True]
@@ -211,10 +211,6 @@ def _with_ends(view: View, layers: Layers, floor: Floor, plan: Plan, source: np.
     signs = find_signs(view, layers, floor, source)
     candidates = find_candidates(plan, floor, signs)
     return Reading(view, layers, floor, plan, signs, candidates, choose_ends(candidates))
-
-
-def _cell_parts(plan: Plan) -> np.ndarray:
-    return np.delete(plan.parts(plan.may_be_open), plan.mouths)
 
 
 def _is_in_one_piece(plan: Plan) -> bool:

@@ -41,7 +41,8 @@ class Canvas:
         self.rng, self.image, self.puzzle, self.pitch = rng, image, puzzle, pitch * OVERSAMPLING
         self.masks = {name: np.zeros(image.shape[:2], np.uint8) for name in MASKS}
         self.floor, self.ink = palette(rng)
-        self.by_hand = rng.random() < 0.24
+        self.by_hand = rng.random() < 0.26
+        self.in_marker = self.by_hand and rng.random() < 0.35
         self.low, self.high = puzzle.outline.min(axis=0), puzzle.outline.max(axis=0)
         self.angle = pick(rng, [0, 0, rng.normal(0, 0.08), rng.uniform(0, 6.3)]) + rng.integers(4) * np.pi / 2
         self._focus, self._matrix = focus, self.pitch * _turning(self.angle)

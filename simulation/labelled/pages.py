@@ -59,7 +59,7 @@ def paint_paper(canvas: Canvas) -> None:
     if rng.random() < 0.06:  # another maze shows through the paper
         ghost = rng.permutation(canvas.puzzle.lines)[::2] * rng.uniform(0.8, 1.2) + rng.normal(0, 1, 2)
         canvas.stroke(ghost, blend(canvas.floor, canvas.ink, rng.uniform(0.03, 0.12)), 0.2)
-    if rng.random() < (0.5 if canvas.by_hand else 0.05):
+    if rng.random() < (0.75 if canvas.in_marker else 0.45 if canvas.by_hand else 0.05):
         _rule(canvas)
 
 
@@ -95,7 +95,8 @@ def _rule(canvas: Canvas) -> None:
     if rng.random() < 0.65:
         rules = np.vstack([rules, np.stack(np.meshgrid(along, at + canvas.low[0] % 1), axis=-1)[..., ::-1]])
     ink = pick(rng, [canvas.ink, blend(canvas.ink, np.array([230, 150, 90]), 0.6)])
-    canvas.stroke(rules, blend(canvas.floor, ink, rng.uniform(0.1, 0.6)), rng.uniform(0.02, 0.08))
+    strength = rng.uniform(0.3, 0.8) if canvas.in_marker else rng.uniform(0.1, 0.55)
+    canvas.stroke(rules, blend(canvas.floor, ink, strength), rng.uniform(0.02, 0.08))
 
 
 def paint_line(canvas: Canvas, is_open: np.ndarray, focus: np.ndarray, wall: float) -> None:

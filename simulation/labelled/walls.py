@@ -191,7 +191,7 @@ def _dashed(canvas: Canvas, walls: np.ndarray) -> float:
 
 def _pen(canvas: Canvas, walls: np.ndarray) -> float:
     """Strokes that stop short or run on, with uneven pressure. A pen gap is labelled as wall."""
-    rng, width = canvas.rng, log_uniform(canvas.rng, 0.04, 0.34)
+    rng, width = canvas.rng, log_uniform(canvas.rng, *((0.17, 0.38) if canvas.in_marker else (0.04, 0.2)))
     before, care = canvas.image.copy(), rng.random()
     canvas.stroke(walls, "wall", width)
     strokes = walls + rng.normal(0, 0.03 * care, (len(walls), 1, 2))
