@@ -10,6 +10,7 @@ import numpy as np
 from livemaze.vision.raster import distances
 
 SAME_PLACE_PX = 12  # of the view, where it is about a pitch
+CLUTTER = 8  # places, among which a sign must be coloured or read to count
 SAYS = 0.6  # the lead from which a sign says that it is the start, or the goal
 
 
@@ -47,20 +48,7 @@ class Candidates(NamedTuple):
 
 def choose_ends(found: Candidates) -> list[End]:
     """The start and the goal; or else the one end that is shown, or none."""
-    ends, rival = _pair(found.sure, found), _pair(found.possible, found)
-    if [end.kind in DOORS for end in ends + rival] == [True] * 4 and not any(
-        abs(end.lead) > SAYS for end in rival
-    ):
-        rival = rival if are_same(ends, rival) else []  # specks by a faint door do not outdo two plain ones
-    is_far_fetched = any(end.kind not in DOORS and abs(end.lead) < SAYS for end in ends)
-    if ends and (rival or is_far_fetched) and not are_same(ends, rival):
-        return []
-    ends = rival if ends and rival else ends  # the same places, and a faint arrow still shows the way
-    if len(found.sure) == 1 and [end.kind for end in found.possible] == [Kind.SIGN] * 2:
-        ends = rival  # a lone sign vouches for its fainter fellow
-    if not ends and not found.centre and _are_only_doors(found):
-        ends = rival
-    ends = ends or _guessed(found)
+    ends = _shown(found) or _guessed(found)
     if not ends:
         return found.sure if len(found.sure) == 1 else []
 
@@ -70,6 +58,31 @@ def choose_ends(found: Candidates) -> list[End]:
     if abs(ends[0].lead - ends[1].lead) > SAYS:
         return sorted(ends, key=lambda end: -end.lead)
     return sorted(ends, key=lambda end: (is_central(end), float(distances(end.xy, found.top_left))))
+
+
+def _shown(found: Candidates) -> list[End]:
+    """The pair of sure places, unless the faint ones would make another; or a faint pair with no rival."""
+    ends, rival = _pair(found.sure, found), _pair(found.possible, found)
+    if not ends:
+        return rival if _is_vouched_for(rival, found) else []
+    if len(found.possible) > CLUTTER and not all(
+        end.kind in DOORS or end.is_coloured or abs(end.lead) > 1 for end in ends
+    ):
+        return []
+    if are_same(ends, rival):
+        return rival  # a faint arrow still shows the way
+    if all(end.kind in DOORS for end in ends + rival):  # specks by a faint door do not outdo two plain ones
+        return [] if any(abs(end.lead) > SAYS for end in rival) else ends
+    return [] if rival or any(end.kind not in DOORS and abs(end.lead) < SAYS for end in ends) else ends
+
+
+def _is_vouched_for(pair: list[End], found: Candidates) -> bool:
+    """A sure sign vouches for its fainter fellow, and doors with no other goal for each other."""
+    if len(found.sure) == 1 and len(pair) == len(found.possible) == 2:
+        are_opposed = pair[0].lead * pair[1].lead < -SAYS
+        if are_opposed or all(end.kind == Kind.SIGN for end in pair):
+            return True
+    return not found.centre and _are_only_doors(found)
 
 
 def _are_only_doors(found: Candidates) -> bool:

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from livemaze.vision.covers import UNLIKE_FLOOR, find_covers
+from livemaze.vision.covers import find_covers
 from livemaze.vision.ink import Ink
-from livemaze.vision.locate import INSIDE, pitch_within
+from livemaze.vision.locate import pitch_within
 from livemaze.vision.outline import WHOLE_WALL, find_body, likeliest_piece, walled_share
 from livemaze.vision.raster import (
     as_mask,
@@ -17,20 +17,16 @@ from livemaze.vision.raster import (
     clearance,
     distances,
     filled,
-    labelled,
     normals,
     outlines_of,
     quantile,
-    shares_of,
     square,
 )
+from livemaze.vision.retouch import mat_edge, retouched_walls, with_heavy_rim
 from livemaze.vision.segment import Layers
 from livemaze.vision.warp import View
 
-TRACE, FADED = 0.06, 0.15  # probabilities of a wall
-FULL_INK = 0.75  # as a share of the walls'
 # In pitches:
-LINE_WIDTH = 0.25
 SHORTEST_OUTLINE, TWO_DOORS = 6, 3.5
 BY_EDGE = 0.7  # how far short of the picture's edge the outline of a cut maze may stop
 TOUCHING_PX = 2.5  # of the view
@@ -71,19 +67,13 @@ def find_floor(view: View, layers: Layers) -> Floor | None:
         return None
     pitch = pitch_within(layers, inside > 0)
     ink = Ink(view.image, layers, inside, pitch)
+    layers = with_heavy_rim(layers, ink, inside, pitch)
     hidden, blank = find_covers(view, layers, ink, inside, pitch)
-    wall = layers.wall * (view.seen & (hidden == 0))
-    wall[_lost_walls(wall, layers, ink, pitch) & (hidden == 0)] = 0.8
-    if ink.line.any():  # a line may half pass for a wall, but hides one only where it crosses it
-        is_off_walls = clearance((wall > 0.5) & (wall > 2 * layers.line)) > LINE_WIDTH * pitch
-        wall[(cv2.dilate(ink.line & (layers.line > wall), square(3)) > 0) & is_off_walls] = 0
-    pieces = labelled(as_mask(wall > FADED))
-    is_in_sign = shares_of(pieces, cv2.dilate(layers.sign, square(pitch / 3)) > 0.5) > 0.8
-    wall[is_in_sign[pieces]] = 0  # a dark dot can pass for a wall, but one that meets no other
+    wall = retouched_walls(layers, ink, view.seen & (hidden == 0), pitch)
     walls, bounds = as_mask(wall > 0.5), hidden
     if (body := find_body(walls, bounds, inside, view.seen, layers, pitch)) is None:
         return None
-    if walled_share(body, walls | bounds) < WHOLE_WALL and (mat := _mat_edge(layers, ink, inside)).any():
+    if walled_share(body, walls | bounds) < WHOLE_WALL and (mat := mat_edge(layers, ink, inside)).any():
         bounds = hidden | mat
         body = find_body(walls | mat, bounds, cv2.dilate(inside, square(5)), view.seen, layers, pitch)
         if body is None:
@@ -103,15 +93,6 @@ def find_floor(view: View, layers: Layers) -> Floor | None:
     return Floor(body, outline, wall, hidden, room, pitch, corridor, cut, ink, blank, walled)
 
 
-def _mat_edge(layers: Layers, ink: Ink, inside: np.ndarray) -> np.ndarray:
-    """Where the floor meets a ground of the walls' colour, such as a tray that hides the outer wall."""
-    rim = cv2.morphologyEx(inside, cv2.MORPH_GRADIENT, square(5))
-    ys, xs = np.nonzero(rim & (cv2.dilate(layers.inside, square(7)) > INSIDE))
-    edge = np.zeros_like(inside)
-    edge[ys, xs] = ink.at(np.column_stack([xs, ys]))[0] > FULL_INK
-    return edge
-
-
 def _cut_length(by_edge: np.ndarray, room: np.ndarray, seen: np.ndarray, pitch: float) -> float:
     """How much of this part of the outline is corridor, unless it is only the doors of a cropped file."""
     length = np.count_nonzero(at_pixels(room, by_edge) > 1.5)
@@ -119,25 +100,3 @@ def _cut_length(by_edge: np.ndarray, room: np.ndarray, seen: np.ndarray, pitch: 
         return float(length)
     runs_off = room[~seen].min(initial=np.inf) < TOUCHING_PX
     return float(length * (runs_off and length > (1 - ALONG_WALL) * len(by_edge)))
-
-
-def _lost_walls(wall: np.ndarray, layers: Layers, ink: Ink, pitch: float) -> np.ndarray:
-    """Where the ink shows a wall that the network let fade: far out, as if a frame, or by a crayon or dot."""
-    is_trace = wall > np.maximum(TRACE, cv2.dilate(wall, square(5)) - 0.15)
-    is_far = is_trace & (ink.drawn_on == 0)
-    is_by_line = (cv2.dilate(ink.line, square(pitch / 2)) > 0) & (layers.inside > 0.5) & (layers.sign < 0.5)
-    ys, xs = np.nonzero((is_far | is_by_line | (layers.sign > 0.3)) & (wall < 0.7))
-    towards, aside = ink.at(np.column_stack([xs, ys]))
-    is_line = layers.line[ys, xs] > 0.7
-    darkest_line, tint = quantile(towards[is_line], 0.9), quantile(aside[is_line], 0.8)
-    is_unlike_line = (towards > darkest_line + 0.2) | (aside < tint - UNLIKE_FLOOR) & (aside < UNLIKE_FLOOR)
-    lost = np.zeros(wall.shape, bool)
-    tints = np.zeros(wall.shape, np.float32)
-    tints[ys, xs] = aside * (layers.sign[ys, xs] > 0.5)
-    is_by_dot = (
-        (cv2.dilate(tints, square(pitch))[ys, xs] > UNLIKE_FLOOR)
-        & (aside < UNLIKE_FLOOR / 2)
-        & (wall[ys, xs] > FADED / 2)
-    )
-    lost[ys, xs] = (towards > FULL_INK) & (is_far[ys, xs] | is_by_line[ys, xs] & is_unlike_line | is_by_dot)
-    return lost

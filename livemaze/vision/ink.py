@@ -41,6 +41,7 @@ class Ink:
             for chosen in (cv2.dilate(layers.wall, square(3)) < 0.2, layers.wall > 0.7)
         )
         self.paper_level = quantile(self._paper.min(axis=2), 0.5)
+        self.is_lighter = bool(self._walls.mean() > self._paper.mean())
 
     def at(self, points: np.ndarray, image: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
         """How far each point's colour lies towards the walls', and how far in any other way.

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from livemaze.vision.ends import SAYS, Candidates, End, Kind
-from livemaze.vision.floor import FULL_INK, Floor
+from livemaze.vision.floor import Floor
 from livemaze.vision.ink import SHADE
 from livemaze.vision.plan import BAR, CLOSED, SURELY_CLOSED, Plan, most_along, points_along
 from livemaze.vision.raster import (
@@ -23,6 +23,7 @@ from livemaze.vision.raster import (
     sample,
     square,
 )
+from livemaze.vision.retouch import FULL_INK
 from livemaze.vision.signs import Sign
 
 DOOR_LANES = np.linspace(-0.25, 0.25, 3)  # corridor widths from the middle of a door
@@ -59,7 +60,7 @@ def find_candidates(plan: Plan, floor: Floor, signs: list[Sign]) -> Candidates:
             for end in sure
             if end.kind != Kind.SIGN_OUTSIDE or any(each.gap_to(end.xy) < floor.pitch / 2 for each in signs)
         ]
-    if possible_doors and not plan.lattice and _runs_on(floor):
+    if runs_on := bool(possible_doors and not plan.lattice and _runs_on(floor)):
         sure = [
             end
             for end in sure
@@ -75,7 +76,7 @@ def find_candidates(plan: Plan, floor: Floor, signs: list[Sign]) -> Candidates:
         possible=_with_signs(plan, floor, possible_doors, signs),
         centre=_centre(plan, floor),
         corners=[_corner(plan, floor, xy) for xy in low + UNIT_SQUARE[::2] * extent if is_rectangle],
-        is_all_seen=not plan.hidden.any(),
+        is_all_seen=not (plan.hidden.any() or runs_on),
         is_bare=len(sure) < 2 and is_joined and not _has_stray_marks(plan, floor, sure),
         top_left=low,
     )

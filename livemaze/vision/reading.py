@@ -19,9 +19,10 @@ from livemaze.vision.ends import DOORS, Candidates, End, Kind, choose_ends, with
 from livemaze.vision.floor import Floor, find_floor
 from livemaze.vision.grid import read_grid
 from livemaze.vision.landmarks import find_candidates, snap
+from livemaze.vision.likeness import has_corridors, is_surely_maze
 from livemaze.vision.patches import has_loops, suspected_covers
 from livemaze.vision.plan import CLOSED, OPEN, Plan, most_along, settled_by_ink
-from livemaze.vision.raster import area, as_mask, lengths_along, quantile, share_in_two, square, to_grey
+from livemaze.vision.raster import area, as_mask, lengths_along, share_in_two, square, to_grey
 from livemaze.vision.reasons import Reason
 from livemaze.vision.routing import CUT_IN_TWO, Outcome, route_through
 from livemaze.vision.segment import Layers
@@ -29,20 +30,9 @@ from livemaze.vision.signs import Sign, find_signs
 from livemaze.vision.warp import View
 
 Points = tuple[np.ndarray | None, np.ndarray | None]  # a start and a goal that the user gave
-JOINED = 0.5  # the least share of a maze's corridors that lies in two pieces; a table's cells are all apart
-LEAST_WALLS = 0.13  # the length of a maze's inner walls, as a share of a perfect maze's
-# What makes it a maze: the least median of `inside`, and the least share of its outline that is wall.
-WELL_FOUNDED = (0.89, 0.78)  # with many cells, or a route between ends that it shows
-POINTED_OUT = (0.96, 0.5)  # with a route between two dots, or given ends
-OTHERWISE = (0.98, 0.78)
-MANY_CELLS, FEW_CELLS = 200, 30
-MOST_CUT = 0.3  # of its outline, by the picture's edge; beyond that it may be any pattern
-FEWEST_CELLS = 12  # on a lattice, for a maze with no route
-MISREAD = (Reason.FAINT, Reason.UNCLEAR, Reason.IN_PIECES)
 ROADS = 0.31  # the least share of a weave that is wall; thinner walls leave no room to show a crossing
-SHORTEST_WAY = 0.3  # between two plain doors, as a share of the maze's side
+SHORTEST_WAY = (0.3, 0.6)  # between two plain doors, in sides of the maze; and with a sign as well
 CRAMPED_PX = 8.5
-MOSTLY = 0.7  # of a tiny maze, that joins up
 SMALL_PITCH_PX = 7  # of the picture
 MOST_DOUBT = 0.1  # the share of doubtful steps from which the picture, not the ends, is at fault
 GLARE_LEVELS = 20  # brighter than the paper
@@ -83,22 +73,7 @@ class Reading:
 
     @property
     def is_surely_maze(self) -> bool:
-        """Boxes, comics and circuits can join up like one."""
-        evidence = np.array([quantile(self.layers.inside[self.floor.body > 0], 0.5), self.floor.walled])
-        if self.floor.cut > MOST_CUT * len(self.floor.outline) and self.outcome.status != "solved":
-            return False
-        if self.cell_count > MANY_CELLS:
-            return bool((evidence > np.multiply(WELL_FOUNDED, (not self.is_settled, 1))).all())
-        if self.outcome.status != "solved":
-            fewest = FEWEST_CELLS if self.plan.lattice else FEW_CELLS
-            if self.ends and self.ends[0].kind == Kind.CORNER and self.outcome.reason in MISREAD:
-                fewest = 2 * FEW_CELLS  # nothing else says that it is a maze
-            return self.cell_count > fewest and bool((evidence > OTHERWISE).all())
-        if self.cell_count < FEW_CELLS and self._is_boxes():
-            return False
-        if all(end.mark or end.kind == Kind.GIVEN for end in self.ends) and (evidence > POINTED_OUT).all():
-            return True
-        return bool((evidence > (OTHERWISE if self.ends[0].kind == Kind.CORNER else WELL_FOUNDED)).all())
+        return is_surely_maze(self.floor, self.plan, self.layers, self.ends, self.outcome)
 
     @cached_property
     def ends(self) -> list[End]:
@@ -131,7 +106,7 @@ class Reading:
     def _searched(self) -> Outcome:
         plan, floor = self.plan, self.floor
         if len(self.ends) < 2:
-            if not self.candidates.is_all_seen and len(self.candidates.sure) < 2:
+            if plan.hidden.any() and len(self.candidates.sure) < 2:
                 return Outcome("unreadable", plan.is_open, reason=Reason.COVERED)
             is_clear = (plan.may_be_open & ~plan.is_open & ~plan.narrow).mean() < MOST_DOUBT
             if is_clear and floor.pitch * self.view.scale >= SMALL_PITCH_PX / 2:
@@ -150,7 +125,8 @@ class Reading:
         doubt = None
         if outcome.status == "solved":
             line = self.line_along(outcome.route)
-            is_short = lengths_along(line)[-1] < SHORTEST_WAY * np.sqrt(area(floor.outline))
+            shortest = SHORTEST_WAY[len(self.candidates.sure) > 2] * np.sqrt(area(floor.outline))
+            is_short = lengths_along(line)[-1] < shortest
             if is_short and all(end.kind == Kind.DOOR for end in self.ends):  # they are one wide opening
                 return Outcome("no_ends", plan.is_open, reason=Reason.NO_ENDS)
             doubt = doubt_about_route(floor, plan, line)
@@ -165,14 +141,6 @@ class Reading:
                 else doubt_about_walls(floor, plan, start)
             )
         return Outcome("unreadable", plan.is_open, reason=doubt) if doubt else outcome
-
-    def _is_boxes(self) -> bool:
-        """Whether much of it is sealed off or scribbled on, as when frames overlap on a shelf."""
-        sizes = np.bincount(self.plan.cell_parts)
-        is_guess = self.ends[0].kind == Kind.CORNER
-        return bool(
-            sizes.max() < MOSTLY * sizes.sum() or (is_guess and (self.floor.ink.line & self.floor.body).any())
-        )
 
     def _has_glare(self) -> bool:
         grey, floor = to_grey(self.view.image), self.floor
@@ -190,7 +158,7 @@ def read_layers(view: View, layers: Layers, source: np.ndarray | None = None) ->
     if share_in_two(parts) < CUT_IN_TWO or (is_woven and np.ptp(parts)):  # the lattice may be what cuts it up
         other = read_corridors(floor, layers.crossing * is_woven)
         plan = other if plan is None or is_woven or (other and _is_in_one_piece(other)) else plan
-    if plan is None or not _is_maze(plan, floor):
+    if plan is None or not has_corridors(plan, floor):
         return None
     return _with_ends(view, layers, floor, settled_by_ink(plan, floor, layers.sign), source)
 
@@ -216,12 +184,3 @@ def _with_ends(view: View, layers: Layers, floor: Floor, plan: Plan, source: np.
 def _is_in_one_piece(plan: Plan) -> bool:
     parts = plan.parts(plan.is_open & ~plan.narrow)
     return np.bincount(parts).max() > CUT_IN_TWO * len(parts)
-
-
-def _is_maze(plan: Plan, floor: Floor) -> bool:
-    """Whether it has inner walls, and corridors between them that join up."""
-    parts = plan.parts(plan.may_be_open)
-    parts[np.isin(parts, parts[plan.links[plan.hidden]])] = 0
-    beside_walls = (floor.room == 1) & (cv2.erode(floor.body, square(floor.pitch)) > 0)
-    is_walled = beside_walls.sum() / 2 > LEAST_WALLS * area(floor.outline) / floor.pitch
-    return bool(is_walled) and share_in_two(np.delete(parts, plan.mouths)) > JOINED

@@ -27,12 +27,12 @@ from livemaze.vision.raster import (
 from livemaze.vision.segment import Layers
 from livemaze.vision.warp import View
 
-MAYBE, SURELY = 0.35, 0.72  # the probability of a sign
+MAYBE, LIKELY, SURELY = 0.35, 0.55, 0.72  # the probability of a sign; vivid red or green needs less
 LEGIBLE = 0.95  # the probability of a word, from which a faint sign is sure too
 SPECK = 0.18  # pitches; the side of the largest square that is none
 DARK_SPECK = 0.4  # the same for one with no colour, which the network marks too large
 MOST_SIGNS = 40  # the largest are kept
-COLOURED, REDDEST_SKIN = 0.2, 0.36  # saturations
+COLOURED, REDDEST_SKIN, VIVID = 0.2, 0.36, 0.45  # saturations
 GREEN_DEGREES, RED_DEGREES = (72, 170), (-35, 15)
 COLOUR_CAST = 1.3  # the greatest gain on a channel that makes the paper white
 BAR_TINT = 0.2  # as a share of the paper's brightness
@@ -167,7 +167,8 @@ def _described(
     )
     legend = read_legend(crop, corners)
     pointing_in = legend.heading @ floor.inwards(xy) if floor.depth_of(xy) < 1 else 0
-    is_sure = quantile(probabilities - layers.line[window][within], 0.8) > SURELY
+    is_telling = saturation > VIVID and _colour_lead(degrees, saturation) != 0
+    is_sure = quantile(probabilities - layers.line[window][within], 0.8) > (LIKELY if is_telling else SURELY)
     is_sure |= max(legend.start, legend.goal) > LEGIBLE
     is_sure &= not at_pixels(floor.hidden, outline).mean() > 0.1  # it may be the tip of a pencil
     says = (legend.start - legend.goal) * is_sure  # what is faint may be any word of a title

@@ -5,10 +5,10 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
+from livemaze.vision.likeness import MANY_CELLS
 from livemaze.vision.locate import Region, regions_in, trusted
 from livemaze.vision.picture import Picture
 from livemaze.vision.raster import area, as_mask, at_pixels, clearance, overlap, project, resampled
-from livemaze.vision.reading import MANY_CELLS
 from livemaze.vision.segment import STRIDE_PX, Layers, segment
 from livemaze.vision.warp import View, flatten
 

@@ -51,6 +51,12 @@ RULES = {  # what is sure, what else is known, and the ends
     "a faint door and a plain one, with nothing else": ([(9, DOOR)], {"faint": [(3, DOOR)]}, [3, 9]),
     "a faint door against the centre": ([(9, DOOR)], {"centre": CENTRE, "faint": [(3, DOOR)]}, [9]),
     "a faint door against a sign": ([(9, DOOR), (5, SIGN, 1)], {"faint": [(3, DOOR)]}, []),
+    "red vouches for faint green": ([(9, MARKED, -1)], {"faint": [(3, OUTSIDE, 1)]}, [3, 9]),
+    "no two plain signs among many specks": (
+        [(1, SIGN, 0.7), (9, SIGN, -0.7)],
+        {"faint": [(5, SIGN)] * 8},
+        [],
+    ),
     "no guess of corners beside a stray mark": ([], {"corners": CORNERS, "is_bare": False}, []),
     "corners": ([], {"corners": CORNERS}, [0, 10]),
     "no guess of corners beside a faint door": ([], {"corners": CORNERS, "faint": [(3, DOOR)]}, []),

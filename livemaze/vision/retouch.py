@@ -1,0 +1,81 @@
+"""Where the network is unsure of a wall, the picture's own ink has a say."""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+
+from livemaze.vision.covers import UNLIKE_FLOOR
+from livemaze.vision.ink import Ink
+from livemaze.vision.locate import INSIDE
+from livemaze.vision.raster import (
+    as_mask,
+    clearance,
+    labelled,
+    quantile,
+    shares_of,
+    square,
+)
+from livemaze.vision.segment import Layers
+
+TRACE, FADED = 0.06, 0.15  # probabilities of a wall
+FULL_INK = 0.75  # as a share of the walls'
+LINE_WIDTH = 0.25  # pitches
+
+
+def retouched_walls(layers: Layers, ink: Ink, is_seen: np.ndarray, pitch: float) -> np.ndarray:
+    wall = layers.wall * is_seen
+    wall[_lost_walls(wall, layers, ink, pitch) & is_seen] = 0.8
+    if ink.line.any():  # a line may half pass for a wall, but hides one only where it crosses it
+        is_off_walls = clearance((wall > 0.5) & (wall > 2 * layers.line)) > LINE_WIDTH * pitch
+        wall[(cv2.dilate(ink.line & (layers.line > wall), square(3)) > 0) & is_off_walls] = 0
+    pieces = labelled(as_mask(wall > FADED))
+    is_in_sign = shares_of(pieces, cv2.dilate(layers.sign, square(pitch / 3)) > 0.5) > 0.8
+    wall[is_in_sign[pieces]] = 0  # a dark dot can pass for a wall, but one that meets no other
+    return wall
+
+
+def with_heavy_rim(layers: Layers, ink: Ink, inside: np.ndarray, pitch: float) -> Layers:
+    """A heavy outer wall can pass for a pen that lies there, but has the walls' ink and does not reach in."""
+    is_odd = (layers.covered > FADED) & (cv2.dilate(inside, square(pitch)) > 0)
+    if not is_odd.any():
+        return layers
+    pieces = labelled(as_mask(layers.covered > FADED))
+    is_rim = shares_of(pieces, cv2.erode(inside, square(1.6 * pitch))) == 0
+    ys, xs = np.nonzero(is_odd & is_rim[pieces])
+    towards, aside = ink.at(np.column_stack([xs, ys]))
+    is_ink = np.zeros_like(is_odd)
+    is_ink[ys, xs] = (towards > FULL_INK) & (aside < UNLIKE_FLOOR) & (layers.wall[ys, xs] > TRACE)
+    is_wall = shares_of(pieces, is_ink)[pieces] > 1 / 3
+    return layers._replace(wall=np.maximum(layers.wall, is_ink & is_wall), covered=layers.covered * ~is_wall)
+
+
+def mat_edge(layers: Layers, ink: Ink, inside: np.ndarray) -> np.ndarray:
+    """Where the floor meets a ground of the walls' colour, such as a tray that hides the outer wall."""
+    rim = cv2.morphologyEx(inside, cv2.MORPH_GRADIENT, square(5))
+    ys, xs = np.nonzero(rim & (cv2.dilate(layers.inside, square(7)) > INSIDE))
+    edge = np.zeros_like(inside)
+    edge[ys, xs] = ink.at(np.column_stack([xs, ys]))[0] > FULL_INK
+    return edge
+
+
+def _lost_walls(wall: np.ndarray, layers: Layers, ink: Ink, pitch: float) -> np.ndarray:
+    """Where the ink shows a wall that the network let fade: far out, as if a frame, or by a crayon or dot."""
+    is_trace = wall > np.maximum(TRACE, cv2.dilate(wall, square(5)) - 0.15)
+    is_far = is_trace & (ink.drawn_on == 0)
+    is_by_line = (cv2.dilate(ink.line, square(pitch / 2)) > 0) & (layers.inside > 0.5) & (layers.sign < 0.5)
+    ys, xs = np.nonzero((is_far | is_by_line | (layers.sign > 0.3)) & (wall < 0.7))
+    towards, aside = ink.at(np.column_stack([xs, ys]))
+    is_line = layers.line[ys, xs] > 0.7
+    darkest_line, tint = quantile(towards[is_line], 0.9), quantile(aside[is_line], 0.8)
+    is_unlike_line = (towards > darkest_line + 0.2) | (aside < tint - UNLIKE_FLOOR) & (aside < UNLIKE_FLOOR)
+    lost = np.zeros(wall.shape, bool)
+    tints = np.zeros(wall.shape, np.float32)
+    tints[ys, xs] = aside * (layers.sign[ys, xs] > 0.5)
+    is_by_dot = (
+        (cv2.dilate(tints, square(pitch))[ys, xs] > UNLIKE_FLOOR)
+        & (aside < UNLIKE_FLOOR / 2)
+        & (wall[ys, xs] > FADED / 2)
+    )
+    lost[ys, xs] = (towards > FULL_INK) & (is_far[ys, xs] | is_by_line[ys, xs] & is_unlike_line | is_by_dot)
+    return lost
