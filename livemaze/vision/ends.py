@@ -10,7 +10,7 @@ import numpy as np
 from livemaze.vision.raster import distances
 
 SAME_PLACE_PX = 12  # of the view, where it is about a pitch
-CLUTTER = 8  # places, among which a sign must be coloured or read to count
+CLUTTER = 4  # places, among which a sign must be coloured or read to count
 SAYS = 0.6  # the lead from which a sign says that it is the start, or the goal
 
 
@@ -65,9 +65,11 @@ def _shown(found: Candidates) -> list[End]:
     ends, rival = _pair(found.sure, found), _pair(found.possible, found)
     if not ends:
         return rival if _is_vouched_for(rival, found) else []
-    if len(found.possible) > CLUTTER and not all(
-        end.kind in DOORS or end.is_coloured or abs(end.lead) > 1 for end in ends
-    ):
+    are_the_doors = [end.kind in DOORS for end in ends] == [True] * sum(
+        end.kind in DOORS for end in found.sure
+    )
+    are_telling = all(end.is_coloured or abs(end.lead) > 1 for end in ends)
+    if len(found.possible) > CLUTTER and not (are_the_doors or are_telling):
         return []
     if are_same(ends, rival):
         return rival  # a faint arrow still shows the way

@@ -46,9 +46,8 @@ ROUND = 0.05  # of the radius: how far a round outline strays from an ellipse
 
 
 def find_candidates(plan: Plan, floor: Floor, signs: list[Sign]) -> Candidates:
-    may_be_door = plan.wall < (SURELY_CLOSED if plan.lattice else CLOSED)
     sure_doors = _doors(plan, floor, plan.is_open & ~plan.narrow, CHAMBER)
-    possible_doors = _doors(plan, floor, may_be_door & ~plan.hidden & ~plan.narrow, POCKET)
+    possible_doors = _doors(plan, floor, plan.may_be_open & ~plan.hidden & ~plan.narrow, POCKET)
     low, extent = floor.outline.min(axis=0), np.ptp(floor.outline, axis=0)
     is_rectangle = plan.lattice or area(floor.outline) > 0.88 * extent.prod()
     sure_doors = [door for door in sure_doors if _doubt_about_door(floor, door.xy) < BAR]
@@ -71,13 +70,15 @@ def find_candidates(plan: Plan, floor: Floor, signs: list[Sign]) -> Candidates:
         _in_main_parts(plan, 0.5).sum() > 0.9 * (len(plan.nodes) - len(plan.mouths))
         or area(floor.outline) > TINY * floor.pitch**2
     )
+    outer = plan.wall[np.isin(plan.links[:, 1], plan.mouths)]
+    is_shut = not (plan.lattice and ((outer >= CLOSED) & (outer < SURELY_CLOSED)).any())
     return Candidates(
         sure=sure,
         possible=_with_signs(plan, floor, possible_doors, signs),
         centre=_centre(plan, floor),
         corners=[_corner(plan, floor, xy) for xy in low + UNIT_SQUARE[::2] * extent if is_rectangle],
         is_all_seen=not (plan.hidden.any() or runs_on),
-        is_bare=len(sure) < 2 and is_joined and not _has_stray_marks(plan, floor, sure),
+        is_bare=len(sure) < 2 and is_joined and is_shut and not _has_stray_marks(plan, floor, sure),
         top_left=low,
     )
 
@@ -121,16 +122,19 @@ def _doors(plan: Plan, floor: Floor, is_open: np.ndarray, least_share: float) ->
 
 
 def _doubt_about_door(floor: Floor, xy: np.ndarray) -> float:
-    """The ink of a stroke that the picture shows right across it. An edge or a highlight may hide one."""
+    """The ink of a stroke that the picture shows right across it. An edge, glint or scrap may hide one."""
     inwards = floor.inwards(xy)
     across = np.multiply.outer(DOOR_LANES * floor.corridor, normals(inwards))
     points = points_along(xy + across[:, None] + np.multiply.outer([0.5, -0.5], inwards * floor.pitch))
     ink, odd = floor.ink.at(points)
     strength = (ink.clip(0) + odd) * (sample(floor.ink.drawn_on, points) == 0)
     either_side = np.maximum(np.minimum.accumulate(strength), np.minimum.accumulate(strength[::-1])[::-1])
-    is_dazzled = np.count_nonzero(ink[at_pixels(floor.body, points) > 0] < -SHADE) > 2
+    around = xy + floor.pitch / 8 * (np.indices((13, 13)).T.reshape(-1, 2) - 6)
+    shades, _ = floor.ink.at(around)
+    is_dazzled = np.count_nonzero(shades < min(0, quantile(shades, 0.25)) - SHADE) > 2
+    is_blank = at_pixels(floor.blank, points).mean() > 1 / 3
     is_edged = strength[: round((0.5 + BEYOND_WALL) * len(points))].max(axis=0).min() > BAR
-    return max(BAR * (is_dazzled or is_edged), (strength - either_side).max(axis=0).min())
+    return max(BAR * (is_dazzled or is_edged or is_blank), (strength - either_side).max(axis=0).min())
 
 
 def _runs_on(floor: Floor) -> bool:

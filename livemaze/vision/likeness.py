@@ -19,7 +19,7 @@ MOSTLY = 0.7  # of a tiny maze, that joins up
 WELL_FOUNDED = (0.89, 0.78)  # with many cells, or a route between ends that it shows
 POINTED_OUT = (0.96, 0.5)  # with a route between two dots, or given ends
 OTHERWISE = (0.98, 0.78)
-MANY_CELLS, FEW_CELLS = 200, 30
+MANY_CELLS, FEW_CELLS, FEWEST_FOR_GUESS = 200, 30, 18
 MOST_CUT = 0.3  # of its outline, by the picture's edge; beyond that it may be any pattern
 FEWEST_CELLS = 12  # on a lattice, for a maze with no route
 
@@ -46,6 +46,9 @@ def is_surely_maze(floor: Floor, plan: Plan, layers: Layers, ends: list[End], ou
         return False
     if not is_solved:
         return cells > (FEWEST_CELLS if plan.lattice else FEW_CELLS) and bool((evidence > OTHERWISE).all())
+    is_guess = ends[1].kind in (Kind.CORNER, Kind.CENTRE) or not shows_ends
+    if is_guess and not plan.lattice and cells < FEWEST_FOR_GUESS:
+        return False
     if cells < FEW_CELLS and _may_be_boxes(floor, plan, shows_ends):
         return False
     if all(end.mark or end.kind == Kind.GIVEN for end in ends) and (evidence > POINTED_OUT).all():

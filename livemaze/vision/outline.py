@@ -31,6 +31,7 @@ CLOSED_GAPS = (
     (1.4, 0.08),
     (3.0, 0.22),
 )  # widths, each closed where `inside` is at least so much
+OPEN_CORNER = 0.7  # how far beyond the walls a sign may reach, and be part of the maze
 SPILL = 0.35  # how far `inside` may run past the outer wall
 
 
@@ -43,10 +44,10 @@ def find_body(
     insides = shares_of(pieces, np.maximum(layers.inside * inside, is_deep))
     is_own = insides > 0.5
 
-    def enclosed(kept: np.ndarray, signs: np.ndarray | bool = False) -> np.ndarray | None:
-        return _enclosed(as_mask(kept[pieces]) | (hidden & inside), signs, inside, seen, layers, pitch)
+    def enclosed(kept: np.ndarray) -> np.ndarray | None:
+        return _enclosed(as_mask(kept[pieces]) | (hidden & inside), inside, seen, layers, pitch)
 
-    if (body := enclosed(is_own, layers.sign > 0.5)) is None:
+    if (body := enclosed(is_own)) is None:
         return None
     # No wall meets a frame, a card's edge or a title. They go, if the maze is whole without them.
     may_be_cut_loose = as_mask((layers.covered > COVERED) & (layers.inside > DOUBTFUL_RIM))
@@ -58,7 +59,9 @@ def find_body(
             is_walled = _along_outline(body, is_own[pieces])
             has_many_gaps = np.count_nonzero(is_walled > np.roll(is_walled, 1)) > 2
             is_framed = walled_share(body, (is_own & is_stray)[pieces]) > framed
-            least = WHOLE_WALL if is_framed or has_many_gaps else max(WHOLE_WALL, is_walled.mean() - AS_WHOLE)
+            has_own_sign = (inner & (layers.sign > INSIDE)).any()  # so its one door may be all that it has
+            least = max(WHOLE_WALL, is_walled.mean() - AS_WHOLE) if has_own_sign else 1 - AS_WHOLE / 10
+            least = WHOLE_WALL if is_framed or has_many_gaps else least
             whole = walled_share(inner, is_kept[pieces] | (hidden > 0))
             if inner.sum() > max(LEAST_IN_FRAME * body.sum(), FEWEST_IN_FRAME * pitch**2) and whole > least:
                 body, is_own = inner, is_kept
@@ -82,7 +85,6 @@ def _along_outline(body: np.ndarray, walls: np.ndarray) -> np.ndarray:
 
 def _enclosed(
     walls: np.ndarray,
-    signs: np.ndarray | bool,
     inside: np.ndarray,
     seen: np.ndarray,
     layers: Layers,
@@ -95,6 +97,9 @@ def _enclosed(
     for width, least_inside in CLOSED_GAPS:
         closed |= (clearance(room > width / 2 * pitch) > width / 2 * pitch) & (layers.inside > least_inside)
     surely_inside = inside & (layers.inside > INSIDE)
-    hull = cv2.convexHull(np.vstack(outlines_of(walls | (surely_inside & signs))))
+    hull = filled(walls.shape, cv2.convexHull(np.vstack(outlines_of(walls))))
+    if (signs := surely_inside & (layers.sign > 0.5) & ~hull).any():  # such as a dot in an open corner
+        signs &= clearance(hull) < OPEN_CORNER * pitch
+        hull = filled(walls.shape, cv2.convexHull(np.vstack(outlines_of(hull | signs))))
     core: np.ndarray = cv2.erode(surely_inside | as_mask(~seen), disc(2 * SPILL * pitch))
-    return likeliest_piece((walls | (filled(walls.shape, hull) & (core | closed))) & seen, inside)
+    return likeliest_piece((walls | (hull & (core | closed))) & seen, inside)

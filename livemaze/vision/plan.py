@@ -120,13 +120,13 @@ def settled_by_ink(plan: Plan, floor: Floor, sign: np.ndarray) -> Plan:
     is_open = is_drawn_on | (is_bare & (is_faint | is_out.any(axis=(1, 2))))
     wall[unsure] = np.select([is_open, is_bar], [0, CLOSED], wall[unsure])
     narrow[unsure] |= is_drawn_on
-    return replace(plan, wall=wall, narrow=narrow, risk=np.maximum(plan.risk, _under_signs(plan, sign)))
+    return replace(plan, wall=wall, narrow=narrow, risk=_risk_with_signs(plan, sign))
 
 
-def _under_signs(plan: Plan, sign: np.ndarray) -> np.ndarray:
-    """The risk of a wall that does not show: beneath a dot, or a hairline along the edge of a filled cell."""
+def _risk_with_signs(plan: Plan, sign: np.ndarray) -> np.ndarray:
+    """A wall beneath a dot does not show, nor does a hairline along the edge of a filled cell."""
     if not plan.lattice or sign.max() < OPEN:
-        return np.zeros(len(plan.links))
+        return plan.risk
     steps = plan.nodes[plan.links]
     middles, ahead = steps.mean(axis=1), steps[:, 1] - steps[:, 0]
     aside = ahead[:, ::-1] * (1, -1)
@@ -135,8 +135,8 @@ def _under_signs(plan: Plan, sign: np.ndarray) -> np.ndarray:
     risk = OPEN * np.maximum(is_filled_up_to, (2 * sample(sign, middles)).clip(0, 1))
     posts = np.stack([middles - aside / 2, middles + aside / 2])[:, chosen := np.flatnonzero(risk > OPEN / 4)]
     gaps = distances(posts[..., None, :], plan.bare_posts).min(axis=(0, 2), initial=np.inf)
-    risk[chosen[gaps < np.hypot(*ahead[chosen].T) / 2]] = 0  # in a room, there is no wall to hide
-    return risk
+    is_in_room = np.isin(np.arange(len(risk)), chosen[gaps < np.hypot(*ahead[chosen].T) / 2])
+    return np.maximum(risk, plan.risk) * ~(is_in_room & plan.is_open)  # in a room, there is no wall to hide
 
 
 def points_along(steps: np.ndarray) -> np.ndarray:

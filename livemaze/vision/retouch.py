@@ -52,7 +52,7 @@ def with_heavy_rim(layers: Layers, ink: Ink, inside: np.ndarray, pitch: float) -
 
 def mat_edge(layers: Layers, ink: Ink, inside: np.ndarray) -> np.ndarray:
     """Where the floor meets a ground of the walls' colour, such as a tray that hides the outer wall."""
-    rim = cv2.morphologyEx(inside, cv2.MORPH_GRADIENT, square(5))
+    rim: np.ndarray = cv2.morphologyEx(inside, cv2.MORPH_GRADIENT, square(5))
     ys, xs = np.nonzero(rim & (cv2.dilate(layers.inside, square(7)) > INSIDE))
     edge = np.zeros_like(inside)
     edge[ys, xs] = ink.at(np.column_stack([xs, ys]))[0] > FULL_INK
