@@ -77,7 +77,7 @@ def batch(seed: int, step: int) -> list[torch.Tensor]:
     for number in rng.integers(max(0, newest - RECENT * count), newest, count):
         made, weights = _example(seed, kind, int(number))
         colours = rng.permutation(3) if rng.random() < 0.3 else np.arange(3)
-        picture = normalised(np.ascontiguousarray(made.image[..., colours]), made.seen).transpose(2, 0, 1)
+        picture = normalised(np.ascontiguousarray(made.image[..., colours]), made.seen)
         turns, mirror = int(rng.integers(4)), rng.choice([1, -1])
         examples.append(
             [np.rot90(each, turns, (1, 2))[..., ::mirror] for each in (picture, _truths(made), weights)]

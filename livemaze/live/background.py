@@ -11,7 +11,7 @@ from livemaze.vision.segment import on_segment
 
 PIXELS_PER_FRAME = 72_000  # that one core gets through between two frames of a camera, with time to spare
 GEOMETRY_PIXELS = 15_000  # what the work round one run of the network costs, in those
-LONGEST_WAIT = 10  # frames
+LONGEST_WAIT = 8  # frames
 
 
 class BackgroundRead:

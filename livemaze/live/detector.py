@@ -12,8 +12,8 @@ from livemaze.vision.picture import Picture
 from livemaze.vision.raster import to_grey
 
 USUAL, COARSE = GLANCE_PIXELS[:2]
-FINE = 4 * USUAL  # less than for a photo, as no other look can begin meanwhile
-GLANCES = (USUAL, COARSE, USUAL, USUAL, FINE, USUAL, COARSE, USUAL, USUAL, USUAL)
+CLOSE, FINE = 110_000, 200_000  # less than for a photo, as no other look can begin meanwhile
+GLANCES = (USUAL, CLOSE, COARSE, USUAL, USUAL, FINE, USUAL, COARSE, USUAL, USUAL, USUAL)
 IDLE_FRAMES = 60  # between looks, while every maze in view has its answer
 PIXELS_PER_FRAME = 12_500  # that the network is given, on average, while there is no route
 HURRY_FRAMES = 3  # between looks, while the scene keeps changing

@@ -55,7 +55,7 @@ def choose_ends(found: Candidates) -> list[End]:
     def is_central(end: End) -> bool:
         return found.centre is not None and end.node == found.centre.node
 
-    if abs(ends[0].lead - ends[1].lead) > SAYS:
+    if abs(ends[0].lead - ends[1].lead) > SAYS / 2 and max(abs(end.lead) for end in ends) > SAYS / 2:
         return sorted(ends, key=lambda end: -end.lead)
     return sorted(ends, key=lambda end: (is_central(end), float(distances(end.xy, found.top_left))))
 
@@ -100,7 +100,7 @@ def _guessed(found: Candidates) -> list[End]:
     rivals = [end for end in found.possible if not (has_door and _is_ornament(end) and not end.is_coloured)]
     if len(rivals) != len(found.sure) or not (found.is_all_seen and found.is_bare):
         return []
-    if len(found.sure) == 1 and found.centre and found.centre.node != found.sure[0].node:
+    if len(found.sure) == 1 and found.centre and not are_same(found.sure, [found.centre], 2 * SAME_PLACE_PX):
         return [found.sure[0], found.centre]
     return [] if found.sure else found.corners
 

@@ -44,10 +44,10 @@ def find_body(
     insides = shares_of(pieces, np.maximum(layers.inside * inside, is_deep))
     is_own = insides > 0.5
 
-    def enclosed(kept: np.ndarray) -> np.ndarray | None:
-        return _enclosed(as_mask(kept[pieces]) | (hidden & inside), inside, seen, layers, pitch)
+    def enclosed(kept: np.ndarray, reach: float = 0) -> np.ndarray | None:
+        return _enclosed(as_mask(kept[pieces]) | (hidden & inside), inside, seen, layers, pitch, reach)
 
-    if (body := enclosed(is_own)) is None:
+    if (body := enclosed(is_own, OPEN_CORNER)) is None:
         return None
     # No wall meets a frame, a card's edge or a title. They go, if the maze is whole without them.
     may_be_cut_loose = as_mask((layers.covered > COVERED) & (layers.inside > DOUBTFUL_RIM))
@@ -84,11 +84,7 @@ def _along_outline(body: np.ndarray, walls: np.ndarray) -> np.ndarray:
 
 
 def _enclosed(
-    walls: np.ndarray,
-    inside: np.ndarray,
-    seen: np.ndarray,
-    layers: Layers,
-    pitch: float,
+    walls: np.ndarray, inside: np.ndarray, seen: np.ndarray, layers: Layers, pitch: float, reach: float
 ) -> np.ndarray | None:
     """The walls, with their doors closed. The network's `inside` only fills what they leave open."""
     if not walls.any():
@@ -99,7 +95,7 @@ def _enclosed(
     surely_inside = inside & (layers.inside > INSIDE)
     hull = filled(walls.shape, cv2.convexHull(np.vstack(outlines_of(walls))))
     if (signs := surely_inside & (layers.sign > 0.5) & ~hull).any():  # such as a dot in an open corner
-        signs &= clearance(hull) < OPEN_CORNER * pitch
+        signs &= clearance(hull) < reach * pitch
         hull = filled(walls.shape, cv2.convexHull(np.vstack(outlines_of(hull | signs))))
     core: np.ndarray = cv2.erode(surely_inside | as_mask(~seen), disc(2 * SPILL * pitch))
     return likeliest_piece((walls | (hull & (core | closed))) & seen, inside)

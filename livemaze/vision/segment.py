@@ -44,18 +44,20 @@ def run_network(name: str, batch: np.ndarray) -> np.ndarray:
 
 
 def normalised(image: np.ndarray, seen: np.ndarray) -> np.ndarray:
-    """(height, width, 4): colour without its cast and exposure, then 1. All are 0 where it is not seen."""
-    levels, mask = cv2.LUT(image, _LOG_LEVELS), seen.view(np.uint8)
-    mean, spread = cv2.meanStdDev(levels, mask=mask)
-    gain = 1 / (spread.mean() + LEAST_CONTRAST)
-    channels = cv2.transform(levels, np.c_[np.eye(4, 3) * gain, np.append(-gain * mean, 1)])
-    return cv2.copyTo(channels, mask)
+    """(4, height, width): colour without its cast and exposure, then 1. All are 0 where it is not seen."""
+    some = np.s_[::3, ::3]
+    mean, spread = cv2.meanStdDev(cv2.LUT(image[some], _LOG_LEVELS), mask=seen[some].view(np.uint8))
+    tables = ((_LOG_LEVELS - mean) / (spread.mean() + LEAST_CONTRAST)).astype(np.float32)
+    planes = np.ones((4, *seen.shape), np.float32)
+    for plane, channel, table in zip(planes, cv2.split(image), tables, strict=False):
+        cv2.LUT(channel, table, plane)
+    return planes if seen.all() else planes * seen
 
 
 def segment(image: np.ndarray, seen: np.ndarray) -> Layers:
     """`seen` is false where the BGR image runs beyond the picture's edge."""
-    height, width = seen.shape
-    padded = cv2.copyMakeBorder(normalised(image, seen), 0, -height % STRIDE_PX, 0, -width % STRIDE_PX, 0)
-    on_segment.get()(padded.shape[0] * padded.shape[1])
-    maps = run_network("segment", cv2.dnn.blobFromImage(padded))[0, :, :height, :width]
-    return Layers(*np.ascontiguousarray(maps))
+    (height, width), planes = seen.shape, normalised(image, seen)
+    if height % STRIDE_PX or width % STRIDE_PX:
+        planes = np.pad(planes, ((0, 0), (0, -height % STRIDE_PX), (0, -width % STRIDE_PX)))
+    on_segment.get()(planes[0].size)
+    return Layers(*np.ascontiguousarray(run_network("segment", planes[None])[0, :, :height, :width]))

@@ -88,6 +88,8 @@ def _bars(view: View, floor: Floor, paper: np.ndarray) -> list[Sign]:
     colours = at_pixels(view.image, around[np.arange(len(line)), nearest_wall]).astype(float)
     tints = (colours - colours.mean(axis=1, keepdims=True)) / (paper.max() + 1)
     strangeness = np.linalg.norm(tints - middle_row(tints), axis=1)
+    if quantile(strangeness, 0.75) > BAR_TINT / 2:  # the walls are of many colours
+        return []
     is_bar = (strangeness > BAR_TINT + quantile(strangeness, 0.75)) & (at_pixels(floor.hidden, line) == 0)
     is_bar &= at_pixels(floor.wall, around[np.arange(len(line)), nearest_wall]) > 0.5
     is_bar &= (paper - colours).max(axis=1) > BAR_TINT * paper.max()  # unlike a glint, ink takes light away

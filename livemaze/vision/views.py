@@ -16,7 +16,8 @@ SECOND_VIEW_ZOOM = 0.9
 MOST_WARPS = 4
 CROPPED = 0.3  # the share of a maze's outline that lies along the picture's edge
 GROWTH = 1.5  # of its radius, by which a view is widened where the maze runs off it
-PITCH_SLACK, AREA_SLACK = 1.22, 1.12  # ratios by which a maze may differ from what its view was made for
+# Ratios by which a maze may differ from what its view was made for. A fine pitch is finer than it seems.
+PITCH_SLACK, AREA_SLACK = (0.88, 1.25), (0.89, 1.12)
 SURELY_INSIDE = 0.85  # the mean probability over a maze
 
 
@@ -37,10 +38,16 @@ def framed_view(
         others += [each for each in rest if each.confidence > SURELY_INSIDE]
         if region.confidence < SURELY_INSIDE and area(region.outline) < MANY_CELLS * region.pitch**2:
             return None
-        ratios = [region.pitch / expected.pitch, area(region.outline) / area(expected.outline)]
+        is_as_expected = all(
+            low < ratio < high
+            for ratio, (low, high) in (
+                (region.pitch / expected.pitch, PITCH_SLACK),
+                (area(region.outline) / area(expected.outline), AREA_SLACK),
+            )
+        )
         if wider := widened(region, view, picture):
             region = wider
-        elif is_exact or not tries_left or (np.abs(np.log(ratios)) < np.log([PITCH_SLACK, AREA_SLACK])).all():
+        elif is_exact or not tries_left or is_as_expected:
             return view._replace(outline=project(region.outline, np.linalg.inv(view.to_picture))), layers
     return None
 

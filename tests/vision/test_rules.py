@@ -57,6 +57,8 @@ RULES = {  # what is sure, what else is known, and the ends
         {"faint": [(5, SIGN)] * 8},
         [],
     ),
+    "a sign in the centre is one end, not two": ([(5.2, SIGN, 1)], {"centre": CENTRE}, [5.2]),
+    "the plainer of two arrows in starts": ([(1, MARKED, 0.6), (9, MARKED, 1.1)], {}, [9, 1]),
     "no guess of corners beside a stray mark": ([], {"corners": CORNERS, "is_bare": False}, []),
     "corners": ([], {"corners": CORNERS}, [0, 10]),
     "no guess of corners beside a faint door": ([], {"corners": CORNERS, "faint": [(3, DOOR)]}, []),
