@@ -20,7 +20,7 @@ MARGIN = 0.08  # of the maze's side
 ANCHORS_ACROSS = 6
 MESH = 12  # points across the template at which the bend is worked out
 DARK_LEVELS = 40  # added before the lighting is divided out, or noise on a dark ground would swell
-WINDOW_PX = 17
+WINDOW_PX = 15
 ALIKE = 0.55  # the least correlation of a patch with its reference
 STRAY = 0.007  # of the maze's side: how far an anchor may lie from the bend that the others agree on
 LEAST_ANCHORS = 0.12  # share of all anchors
@@ -170,7 +170,7 @@ def _anchor_spots(template: np.ndarray, outline: np.ndarray) -> np.ndarray:
     within = cv2.erode(filled(template.shape, outline), square(5))
     spacing = 0.75 * np.sqrt(cv2.countNonZero(within)) / ANCHORS_ACROSS
     spots = cv2.goodFeaturesToTrack(
-        template, round(1.4 * ANCHORS_ACROSS**2), 0.01, spacing, mask=within, blockSize=7
+        template, round(1.2 * ANCHORS_ACROSS**2), 0.01, spacing, mask=within, blockSize=7
     )
     return (outline if spots is None else spots).reshape(-1, 2).astype(np.float32)
 

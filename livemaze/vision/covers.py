@@ -47,7 +47,7 @@ def find_covers(
             cv2.inRange(view.image, np.full(3, BURNT_OUT), np.full(3, 255)), cv2.MORPH_OPEN, disc(pitch / 2)
         )
         pieces = labelled(burnt)
-        hidden |= shares_of(pieces, layers.covered > COVERED / 4)[pieces] > 0
+        hidden |= shares_of(pieces, inside * (np.maximum(layers.sign, layers.wall) < 0.5))[pieces] > 0.5
     hidden = cv2.dilate(hidden, square(HALO * pitch))
     blank = as_mask((layers.covered > MAY_BE_COVERED) & (inside > hidden) & (layers.sign < 0.5))
     return hidden, cv2.morphologyEx(blank, cv2.MORPH_OPEN, disc(2 * LEAST_COVER * pitch))

@@ -28,7 +28,7 @@ from livemaze.vision.signs import Sign
 
 DOOR_LANES = np.linspace(-0.25, 0.25, 3)  # corridor widths from the middle of a door
 # In pitches:
-BEYOND_WALL = 0.1
+BY_WALL = 0.12
 ONE_DOOR = 0.75  # gaps whose corridors meet within this are one opening
 IN_DOORWAY = 0.2  # how far inside a point may be, to stand for the opening rather than its cell
 BESIDE = 1.3  # how far from a door or the wall a sign may stand; a large one, as far as it is wide
@@ -42,10 +42,11 @@ POCKET, CHAMBER = (
     0.2,
 )  # shares of the maze: a gap into less than the first is no door, nor surely one below the second
 CENTRAL = 0.07  # of the maze's side
-ROUND = 0.05  # of the radius: how far a round outline strays from an ellipse
+ROUND = 0.058  # of the radius: how far a round outline strays from an ellipse
 
 
 def find_candidates(plan: Plan, floor: Floor, signs: list[Sign]) -> Candidates:
+    has_note, signs = any(each.is_note for each in signs), [each for each in signs if not each.is_note]
     sure_doors = _doors(plan, floor, plan.is_open & ~plan.narrow, CHAMBER)
     possible_doors = _doors(plan, floor, plan.may_be_open & ~plan.hidden & ~plan.narrow, POCKET)
     low, extent = floor.outline.min(axis=0), np.ptp(floor.outline, axis=0)
@@ -77,7 +78,7 @@ def find_candidates(plan: Plan, floor: Floor, signs: list[Sign]) -> Candidates:
         possible=_with_signs(plan, floor, possible_doors, signs),
         centre=_centre(plan, floor),
         corners=[_corner(plan, floor, xy) for xy in low + UNIT_SQUARE[::2] * extent if is_rectangle],
-        is_all_seen=not (plan.hidden.any() or runs_on),
+        is_all_seen=not (plan.hidden.any() or has_note or runs_on),
         is_bare=len(sure) < 2 and is_joined and is_shut and not _has_stray_marks(plan, floor, sure),
         top_left=low,
     )
@@ -133,7 +134,7 @@ def _doubt_about_door(floor: Floor, xy: np.ndarray) -> float:
     shades, _ = floor.ink.at(around)
     is_dazzled = np.count_nonzero(shades < min(0, quantile(shades, 0.25)) - SHADE) > 2
     is_blank = at_pixels(floor.blank, points).mean() > 1 / 3
-    is_edged = strength[: round((0.5 + BEYOND_WALL) * len(points))].max(axis=0).min() > BAR
+    is_edged = strength[np.abs(np.linspace(-0.5, 0.5, len(points))) < BY_WALL].max(axis=0).min() > BAR
     return max(BAR * (is_dazzled or is_edged or is_blank), (strength - either_side).max(axis=0).min())
 
 

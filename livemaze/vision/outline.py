@@ -22,6 +22,7 @@ from livemaze.vision.raster import (
 from livemaze.vision.segment import Layers
 
 DOUBTFUL_RIM = 0.8  # the probability of `inside`
+PLAIN_WALL = 0.75  # its mean probability
 WHOLE_WALL = 0.82  # the share of an outline that a frame or an outer wall makes up
 AS_WHOLE = 0.015  # by which that share may fall when a stray wall is left out
 LEAST_IN_FRAME = 0.35  # of the area within a frame, that the maze takes up
@@ -53,14 +54,16 @@ def find_body(
     may_be_cut_loose = as_mask((layers.covered > COVERED) & (layers.inside > DOUBTFUL_RIM))
     holds_on = cv2.max(cv2.erode(body, square(1.4 * pitch)), cv2.dilate(may_be_cut_loose, square(pitch)))
     is_rim = shares_of(pieces, holds_on) == 0
+    is_plain = shares_of(pieces, layers.wall) > PLAIN_WALL
     for is_stray, framed in ((is_rim & (insides < DOUBTFUL_RIM), WHOLE_WALL / 2), (is_rim, WHOLE_WALL)):
         is_kept = is_own & ~is_stray
         if (is_own & is_stray).any() and (inner := enclosed(is_kept)) is not None:
             is_walled = _along_outline(body, is_own[pieces])
             has_many_gaps = np.count_nonzero(is_walled > np.roll(is_walled, 1)) > 2
             is_framed = walled_share(body, (is_own & is_stray)[pieces]) > framed
-            has_own_sign = (inner & (layers.sign > INSIDE)).any()  # so its one door may be all that it has
-            least = max(WHOLE_WALL, is_walled.mean() - AS_WHOLE) if has_own_sign else 1 - AS_WHOLE / 10
+            # A plain wall may be the far side of a corridor, unless the maze has an end without it.
+            is_needless = (inner & (layers.sign > INSIDE)).any() or not (is_plain & is_own & is_stray).any()
+            least = max(WHOLE_WALL, is_walled.mean() - AS_WHOLE) if is_needless else 1 - AS_WHOLE / 10
             least = WHOLE_WALL if is_framed or has_many_gaps else least
             whole = walled_share(inner, is_kept[pieces] | (hidden > 0))
             if inner.sum() > max(LEAST_IN_FRAME * body.sum(), FEWEST_IN_FRAME * pitch**2) and whole > least:

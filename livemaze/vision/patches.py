@@ -10,7 +10,6 @@ from livemaze.vision.floor import Floor
 from livemaze.vision.plan import BAR, Plan, most_along
 from livemaze.vision.raster import (
     as_mask,
-    at_pixels,
     clearance,
     distances,
     filled,
@@ -41,18 +40,20 @@ def suspected_covers(floor: Floor, plan: Plan, signs: list[Sign], ends: list[End
 
     covers, odd_ones = np.zeros_like(floor.body), np.zeros_like(floor.body)
     for sign in signs:
-        if floor.depth_of(sign.xy) > 0 and not is_end(sign.xy, sign.width) and _may_hide_walls(floor, sign):
+        is_aside = floor.depth_of(sign.xy) > 0 and not is_end(sign.xy, sign.width)
+        if sign.is_note or (is_aside and _may_hide_walls(floor, sign)):
             covers |= cv2.dilate(filled(covers.shape, sign.outline), square(pitch / 2))
     if not (patches := _bare_patches(floor, plan)):
         return covers
-    edges = _faint_edges(floor)
+    edges, blanks = _faint_edges(floor), np.argwhere(floor.blank)[:, ::-1]
     for xy, radius in patches:
         if any(end.mark and distances(end.xy, xy) < radius for end in ends):
             continue  # the room that a sign stands in
-        stands_out = len(patches) <= 2 * MOST_PATCHES or at_pixels(floor.blank, xy)
+        is_blank = (distances(blanks, xy) < radius).any()
+        stands_out = len(patches) <= 2 * MOST_PATCHES or is_blank
         if stands_out and np.count_nonzero(distances(edges, xy) < radius + pitch) > pitch / 2:
             cv2.circle(covers, xy.tolist(), round(radius), 1, cv2.FILLED)
-        elif len(patches) <= MOST_PATCHES and not is_end(xy, radius - pitch):
+        elif (is_blank or len(patches) <= MOST_PATCHES) and not is_end(xy, radius - pitch):
             cv2.circle(odd_ones, xy.tolist(), round(radius), 1, cv2.FILLED)
     cells, hidden = floor.body.sum() / pitch**2, floor.hidden | covers
     if cells < SMALL or not 0 < odd_ones.sum() < RARE * floor.body.sum():

@@ -31,7 +31,7 @@ from livemaze.vision.warp import View
 
 Points = tuple[np.ndarray | None, np.ndarray | None]  # a start and a goal that the user gave
 ROADS = 0.31  # the least share of a weave that is wall; thinner walls leave no room to show a crossing
-SHORTEST_WAY = (0.3, 0.6)  # between two plain doors, in sides of the maze; and with a sign as well
+SHORTEST_WAY = (0.3, 0.6)  # between two plain doors, in sides of the maze; and with another goal
 CRAMPED_PX = 8.5
 SMALL_PITCH_PX = 7  # of the picture
 MOST_DOUBT = 0.1  # the share of doubtful steps from which the picture, not the ends, is at fault
@@ -125,7 +125,8 @@ class Reading:
         doubt = None
         if outcome.status == "solved":
             line = self.line_along(outcome.route)
-            shortest = SHORTEST_WAY[len(self.candidates.sure) > 2] * np.sqrt(area(floor.outline))
+            has_other_goal = len(self.candidates.sure) > 2 or self.candidates.centre is not None
+            shortest = SHORTEST_WAY[has_other_goal] * np.sqrt(area(floor.outline))
             is_short = lengths_along(line)[-1] < shortest
             if is_short and all(end.kind == Kind.DOOR for end in self.ends):  # they are one wide opening
                 return Outcome("no_ends", plan.is_open, reason=Reason.NO_ENDS)

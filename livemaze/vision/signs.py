@@ -31,6 +31,7 @@ MAYBE, LIKELY, SURELY = 0.35, 0.55, 0.72  # the probability of a sign; vivid red
 LEGIBLE = 0.95  # the probability of a word, from which a faint sign is sure too
 SPECK = 0.18  # pitches; the side of the largest square that is none
 DARK_SPECK = 0.4  # the same for one with no colour, which the network marks too large
+NOTE, SQUARE = 1.2, 0.82  # the least side of a note in pitches, and its share of the box round it
 MOST_SIGNS = 40  # the largest are kept
 COLOURED, REDDEST_SKIN, VIVID = 0.2, 0.36, 0.45  # saturations
 GREEN_DEGREES, RED_DEGREES = (72, 170), (-35, 15)
@@ -48,6 +49,7 @@ class Sign(NamedTuple):
     is_coloured: bool
     is_read: bool  # as a word or an arrow
     lead: float  # about 1 for a start, -1 for a goal, 0 if it does not say
+    is_note: bool = False  # a pale square too large for a cell: it lies on the maze, and marks nothing
 
     def gap_to(self, points: np.ndarray) -> float:
         """The distance from its edge to the nearest of the points."""
@@ -175,10 +177,13 @@ def _described(
     is_sure &= not at_pixels(floor.hidden, outline).mean() > 0.1  # it may be the tip of a pencil
     says = (legend.start - legend.goal) * is_sure  # what is faint may be any word of a title
     lead = WORD_WEIGHT * (says + legend.arrow * pointing_in)
+    sides = cv2.minAreaRect(outline)[1]
+    is_sheet = min(sides) > NOTE * floor.pitch and area(outline) > SQUARE * np.prod(sides)
     return Sign(
+        is_note=bool(is_sheet and saturation < VIVID and floor.depth_of(xy) > 0 and abs(says) < LEGIBLE),
         xy=xy,
         outline=outline,
-        width=min(cv2.minAreaRect(outline)[1]),
+        width=min(sides),
         is_sure=is_sure,
         is_coloured=saturation > COLOURED,
         is_read=max(legend.start, legend.goal) > SURELY or legend.arrow > 0.97,
