@@ -55,7 +55,7 @@ def choose_ends(found: Candidates) -> list[End]:
     def is_central(end: End) -> bool:
         return found.centre is not None and end.node == found.centre.node
 
-    if abs(ends[0].lead - ends[1].lead) > SAYS / 2 and max(abs(end.lead) for end in ends) > SAYS / 2:
+    if abs(ends[0].lead - ends[1].lead) > SAYS / 2 and max(abs(end.lead) for end in ends) > SAYS:
         return sorted(ends, key=lambda end: -end.lead)
     return sorted(ends, key=lambda end: (is_central(end), float(distances(end.xy, found.top_left))))
 

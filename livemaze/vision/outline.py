@@ -21,11 +21,12 @@ from livemaze.vision.raster import (
 )
 from livemaze.vision.segment import Layers
 
-DOUBTFUL_RIM = 0.8  # the probability of `inside`
-PLAIN_WALL = 0.75  # its mean probability
+DOUBTFUL_RIM, DOUBTFUL_TITLE = 0.8, 0.89  # the probability of `inside`
+PLAIN_WALL = 0.93  # its mean probability, as a share of the largest wall's
 WHOLE_WALL = 0.82  # the share of an outline that a frame or an outer wall makes up
 AS_WHOLE = 0.015  # by which that share may fall when a stray wall is left out
 LEAST_IN_FRAME = 0.35  # of the area within a frame, that the maze takes up
+TITLED = 0.7  # the same, of a maze and the strip up to its title
 FEWEST_IN_FRAME = 15  # cells; round fewer, it is the outer wall
 # In pitches:
 CLOSED_GAPS = (
@@ -52,19 +53,28 @@ def find_body(
         return None
     # No wall meets a frame, a card's edge or a title. They go, if the maze is whole without them.
     may_be_cut_loose = as_mask((layers.covered > COVERED) & (layers.inside > DOUBTFUL_RIM))
-    holds_on = cv2.max(cv2.erode(body, square(1.4 * pitch)), cv2.dilate(may_be_cut_loose, square(pitch)))
-    is_rim = shares_of(pieces, holds_on) == 0
-    is_plain = shares_of(pieces, layers.wall) > PLAIN_WALL
+    sureness = shares_of(pieces, layers.wall)
+    is_plain = sureness > PLAIN_WALL * sureness[np.bincount(pieces.ravel(), walls.ravel()).argmax()]
+    is_rim = shares_of(pieces, cv2.erode(body, square(1.4 * pitch))) == 0
+    is_rim &= ~is_plain | (shares_of(pieces, cv2.dilate(may_be_cut_loose, square(pitch))) == 0)
+    # A title may lie deep in what passes for the maze, which is then better walled without it.
+    is_title = (insides < DOUBTFUL_TITLE) & ~is_plain
+    if (is_own & is_title).any() and (inner := enclosed(is_own & ~is_title)) is not None:
+        gain = walled_share(inner, (is_own & ~is_title)[pieces]) - walled_share(body, is_own[pieces])
+        if gain > AS_WHOLE and TITLED * body.sum() < inner.sum() < (1 - AS_WHOLE) * body.sum():
+            body, is_own = inner, is_own & ~is_title
     for is_stray, framed in ((is_rim & (insides < DOUBTFUL_RIM), WHOLE_WALL / 2), (is_rim, WHOLE_WALL)):
         is_kept = is_own & ~is_stray
         if (is_own & is_stray).any() and (inner := enclosed(is_kept)) is not None:
             is_walled = _along_outline(body, is_own[pieces])
             has_many_gaps = np.count_nonzero(is_walled > np.roll(is_walled, 1)) > 2
             is_framed = walled_share(body, (is_own & is_stray)[pieces]) > framed
-            # A plain wall may be the far side of a corridor, unless the maze has an end without it.
-            is_needless = (inner & (layers.sign > INSIDE)).any() or not (is_plain & is_own & is_stray).any()
-            least = max(WHOLE_WALL, is_walled.mean() - AS_WHOLE) if is_needless else 1 - AS_WHOLE / 10
-            least = WHOLE_WALL if is_framed or has_many_gaps else least
+            if is_framed or has_many_gaps or not (is_plain & is_own & is_stray).any():
+                least = WHOLE_WALL
+            elif (inner & (layers.sign > INSIDE)).any():  # the maze has an end without it
+                least = max(WHOLE_WALL, is_walled.mean() - AS_WHOLE)
+            else:  # it may be the far side of a corridor
+                least = 1 - AS_WHOLE / 10
             whole = walled_share(inner, is_kept[pieces] | (hidden > 0))
             if inner.sum() > max(LEAST_IN_FRAME * body.sum(), FEWEST_IN_FRAME * pitch**2) and whole > least:
                 body, is_own = inner, is_kept

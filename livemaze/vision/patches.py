@@ -7,7 +7,7 @@ import numpy as np
 
 from livemaze.vision.ends import End, Kind
 from livemaze.vision.floor import Floor
-from livemaze.vision.plan import BAR, Plan, most_along
+from livemaze.vision.plan import Plan, most_along
 from livemaze.vision.raster import (
     as_mask,
     clearance,
@@ -26,7 +26,6 @@ LARGE_SIGN = 1.15  # a wider one hides walls
 BARE_PATCH = 0.72  # the least radius of a patch with no walls that may be a scrap of paper
 HALO = 0.17  # what a camera's sharpening leaves round a wall
 SMALL = 50  # cells; small mazes often have a room or a loop
-BLOCK = 1.7  # walls' widths
 MOST_PATCHES = 2
 RARE = 0.2  # of the maze, in all
 
@@ -41,7 +40,7 @@ def suspected_covers(floor: Floor, plan: Plan, signs: list[Sign], ends: list[End
     covers, odd_ones = np.zeros_like(floor.body), np.zeros_like(floor.body)
     for sign in signs:
         is_aside = floor.depth_of(sign.xy) > 0 and not is_end(sign.xy, sign.width)
-        if sign.is_note or (is_aside and _may_hide_walls(floor, sign)):
+        if sign.is_note or (is_aside and sign.width > LARGE_SIGN * pitch):
             covers |= cv2.dilate(filled(covers.shape, sign.outline), square(pitch / 2))
     if not (patches := _bare_patches(floor, plan)):
         return covers
@@ -61,15 +60,6 @@ def suspected_covers(floor: Floor, plan: Plan, signs: list[Sign], ends: list[End
     is_odd = len(plan.bare_posts) > 1 if plan.lattice else has_loops(floor, plan, hidden)
     is_suspect = (is_odd or (floor.blank & odd_ones).any()) and not has_loops(floor, plan, hidden | odd_ones)
     return covers | odd_ones if is_suspect else covers
-
-
-def _may_hide_walls(floor: Floor, sign: Sign) -> bool:
-    """It is large; or it has the walls' ink and thickness, and so may be a loose block of wall."""
-    if sign.width > LARGE_SIGN * floor.pitch:
-        return True
-    if sign.is_coloured or floor.ink.at(sign.xy[None])[0][0] < BAR:
-        return False
-    return sign.width < BLOCK * 2 * quantile(clearance(floor.room)[floor.room == 0], 0.9)
 
 
 def _bare_patches(floor: Floor, plan: Plan) -> list[tuple[np.ndarray, float]]:

@@ -120,7 +120,19 @@ def settled_by_ink(plan: Plan, floor: Floor, sign: np.ndarray) -> Plan:
     is_open = is_drawn_on | (is_bare & (is_faint | is_out.any(axis=(1, 2))))
     wall[unsure] = np.select([is_open, is_bar], [0, CLOSED], wall[unsure])
     narrow[unsure] |= is_drawn_on
+    if plan.lattice and floor.ink.line.any():
+        is_ruled = _is_ruled_across(plan, floor) & (wall < CLOSED) & ~plan.hidden
+        wall[is_ruled], narrow[is_ruled] = CLOSED, False
     return replace(plan, wall=wall, narrow=narrow, risk=_risk_with_signs(plan, sign))
+
+
+def _is_ruled_across(plan: Plan, floor: Floor) -> np.ndarray:
+    """Steps with the walls' ink from post to post. That is no child's line, whatever the network says."""
+    steps = plan.nodes[plan.links]
+    ahead = steps[:, 1] - steps[:, 0]
+    lanes = np.multiply.outer(np.linspace(-0.4, 0.4, 5), ahead[:, ::-1] * (1, -1))
+    ink, odd = floor.ink.at(points_along(steps + 0.38 * (steps[:, ::-1] - steps) + lanes[:, :, None]))
+    return ((ink - odd).max(axis=0).min(axis=0) > BAR) & ~np.isin(plan.links[:, 1], plan.mouths)
 
 
 def _risk_with_signs(plan: Plan, sign: np.ndarray) -> np.ndarray:

@@ -20,19 +20,33 @@ from livemaze.vision.segment import Layers
 
 TRACE, FADED = 0.06, 0.15  # probabilities of a wall
 FULL_INK = 0.75  # as a share of the walls'
-LINE_WIDTH = 0.25  # pitches
+LINE_WIDTH, BLOCK = 0.25, 0.33  # pitches; the second is the least thickness of walls made of blocks
 
 
 def retouched_walls(layers: Layers, ink: Ink, is_seen: np.ndarray, pitch: float) -> np.ndarray:
     wall = layers.wall * is_seen
-    wall[_lost_walls(wall, layers, ink, pitch) & is_seen] = 0.8
     if ink.line.any():  # a line may half pass for a wall, but hides one only where it crosses it
         is_off_walls = clearance((wall > 0.5) & (wall > 2 * layers.line)) > LINE_WIDTH * pitch
-        wall[(cv2.dilate(ink.line & (layers.line > wall), square(3)) > 0) & is_off_walls] = 0
+        ys, xs = np.nonzero(ink.line & (layers.line > wall) & is_off_walls)
+        is_coloured = ink.at(np.column_stack([xs, ys]))[1] > UNLIKE_FLOOR
+        wall[ys[is_coloured], xs[is_coloured]] = 0
+    wall[_lost_walls(wall, layers, ink, pitch) & is_seen] = 0.8
     pieces = labelled(as_mask(wall > FADED))
     is_in_sign = shares_of(pieces, cv2.dilate(layers.sign, square(pitch / 3)) > 0.5) > 0.8
     wall[is_in_sign[pieces]] = 0  # a dark dot can pass for a wall, but one that meets no other
+    wall[_loose_blocks(wall, layers, ink, pitch) & is_seen] = 1
     return wall
+
+
+def _loose_blocks(wall: np.ndarray, layers: Layers, ink: Ink, pitch: float) -> np.ndarray:
+    """Squares of the walls' own ink and thickness, which the network takes for signs."""
+    blocks = np.zeros(wall.shape, np.uint8)
+    ys, xs = np.nonzero((layers.sign + layers.wall > 0.5) & (layers.sign > FADED) & (layers.inside > INSIDE))
+    if not len(xs) or (thickness := 2 * quantile(clearance(wall < 0.5)[wall > 0.5], 0.9)) < BLOCK * pitch:
+        return blocks > 0
+    towards, aside = ink.at(np.column_stack([xs, ys]))
+    blocks[ys, xs] = (towards > FULL_INK) & (aside < UNLIKE_FLOOR)
+    return cv2.morphologyEx(blocks, cv2.MORPH_OPEN, square(0.6 * thickness)) > 0
 
 
 def with_heavy_rim(layers: Layers, ink: Ink, inside: np.ndarray, pitch: float) -> Layers:

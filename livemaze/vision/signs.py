@@ -29,6 +29,7 @@ from livemaze.vision.warp import View
 
 MAYBE, LIKELY, SURELY = 0.35, 0.55, 0.72  # the probability of a sign; vivid red or green needs less
 LEGIBLE = 0.95  # the probability of a word, from which a faint sign is sure too
+SOLID = 0.99  # the probability of a wall that is no sign, whatever the network says
 SPECK = 0.18  # pitches; the side of the largest square that is none
 DARK_SPECK = 0.4  # the same for one with no colour, which the network marks too large
 NOTE, SQUARE = 1.2, 0.82  # the least side of a note in pitches, and its share of the box round it
@@ -57,7 +58,7 @@ class Sign(NamedTuple):
 
 
 def find_signs(view: View, layers: Layers, floor: Floor, source: np.ndarray | None) -> list[Sign]:
-    rivals = np.maximum(layers.line, floor.wall * (layers.sign < SURELY))
+    rivals = np.maximum(layers.line, floor.wall * ((layers.sign < SURELY) | (floor.wall > SOLID)))
     outlines = outlines_of(as_mask((layers.sign > np.maximum(MAYBE, rivals)) & view.seen))
     outlines = sorted((each for each in outlines if area(each) > (SPECK * floor.pitch) ** 2), key=area)
     paper = np.array(cv2.mean(view.image, floor.body & as_mask(floor.room > 2))[:3])
