@@ -69,7 +69,10 @@ def _shown(found: Candidates) -> list[End]:
         end.kind in DOORS for end in found.sure
     )
     are_telling = all(end.is_coloured or abs(end.lead) > 1 for end in ends)
-    if len(found.possible) > CLUTTER and not (are_the_doors or are_telling):
+    has_spare_doors = sum(end.kind in DOORS for end in found.sure) > 2 and any(
+        end.kind == Kind.SIGN for end in ends
+    )
+    if (len(found.possible) > CLUTTER or has_spare_doors) and not (are_the_doors or are_telling):
         return []
     if are_same(ends, rival):
         return rival  # a faint arrow still shows the way

@@ -8,7 +8,7 @@ import numpy as np
 from livemaze.vision.ends import SAYS, Candidates, End, Kind
 from livemaze.vision.floor import Floor
 from livemaze.vision.ink import SHADE
-from livemaze.vision.plan import BAR, CLOSED, SURELY_CLOSED, Plan, most_along, points_along
+from livemaze.vision.plan import BAR, CLOSED, Plan, most_along, points_along
 from livemaze.vision.raster import (
     UNIT_SQUARE,
     area,
@@ -41,6 +41,7 @@ POCKET, CHAMBER = (
     0.05,
     0.2,
 )  # shares of the maze: a gap into less than the first is no door, nor surely one below the second
+WEAK_WALL = 0.78  # of the rest of the outer wall's probability; it may be a door
 CENTRAL = 0.07  # of the maze's side
 ROUND = 0.058  # of the radius: how far a round outline strays from an ellipse
 
@@ -72,7 +73,7 @@ def find_candidates(plan: Plan, floor: Floor, signs: list[Sign]) -> Candidates:
         or area(floor.outline) > TINY * floor.pitch**2
     )
     outer = plan.wall[np.isin(plan.links[:, 1], plan.mouths)]
-    is_shut = not (plan.lattice and ((outer >= CLOSED) & (outer < SURELY_CLOSED)).any())
+    is_shut = not (plan.lattice and ((outer >= CLOSED) & (outer < WEAK_WALL * quantile(outer, 0.5))).any())
     return Candidates(
         sure=sure,
         possible=_with_signs(plan, floor, possible_doors, signs),
@@ -128,8 +129,9 @@ def _doubt_about_door(floor: Floor, xy: np.ndarray) -> float:
     across = np.multiply.outer(DOOR_LANES * floor.corridor, normals(inwards))
     points = points_along(xy + across[:, None] + np.multiply.outer([0.5, -0.5], inwards * floor.pitch))
     ink, odd = floor.ink.at(points)
-    strength = (ink.clip(0) + odd) * (sample(floor.ink.drawn_on, points) == 0)
-    either_side = np.maximum(np.minimum.accumulate(strength), np.minimum.accumulate(strength[::-1])[::-1])
+    is_plain = sample(floor.ink.drawn_on, points) == 0
+    strength, floors = (np.where(is_plain, ink.clip(0) + odd, other) for other in (0, np.inf))
+    either_side = np.maximum(np.minimum.accumulate(floors), np.minimum.accumulate(floors[::-1])[::-1])
     around = xy + floor.pitch / 8 * (np.indices((13, 13)).T.reshape(-1, 2) - 6)
     shades, _ = floor.ink.at(around)
     is_dazzled = np.count_nonzero(shades < min(0, quantile(shades, 0.25)) - SHADE) > 2

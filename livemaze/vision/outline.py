@@ -16,6 +16,7 @@ from livemaze.vision.raster import (
     filled,
     labelled,
     outlines_of,
+    runs_round,
     shares_of,
     square,
 )
@@ -25,6 +26,7 @@ DOUBTFUL_RIM, DOUBTFUL_TITLE = 0.8, 0.89  # the probability of `inside`
 PLAIN_WALL = 0.93  # its mean probability, as a share of the largest wall's
 WHOLE_WALL = 0.82  # the share of an outline that a frame or an outer wall makes up
 AS_WHOLE = 0.015  # by which that share may fall when a stray wall is left out
+FAR_MORE_WHOLE = 0.08  # by which it must rise, to leave out what may be the far side of a corridor
 LEAST_IN_FRAME = 0.35  # of the area within a frame, that the maze takes up
 TITLED = 0.7  # the same, of a maze and the strip up to its title
 FEWEST_IN_FRAME = 15  # cells; round fewer, it is the outer wall
@@ -47,7 +49,11 @@ def find_body(
     is_own = insides > 0.5
 
     def enclosed(kept: np.ndarray, reach: float = 0) -> np.ndarray | None:
-        return _enclosed(as_mask(kept[pieces]) | (hidden & inside), inside, seen, layers, pitch, reach)
+        bounds = as_mask(kept[pieces])
+        if hidden.any():  # a cover stands in for the walls that run under it
+            covers = labelled(hidden & inside)
+            bounds |= (shares_of(covers, cv2.dilate(bounds, square(3))) > 0)[covers]
+        return _enclosed(bounds, inside, seen, layers, pitch, reach)
 
     if (body := enclosed(is_own, OPEN_CORNER)) is None:
         return None
@@ -61,18 +67,17 @@ def find_body(
     is_title = (insides < DOUBTFUL_TITLE) & ~is_plain
     if (is_own & is_title).any() and (inner := enclosed(is_own & ~is_title)) is not None:
         gain = walled_share(inner, (is_own & ~is_title)[pieces]) - walled_share(body, is_own[pieces])
-        if gain > AS_WHOLE and TITLED * body.sum() < inner.sum() < (1 - AS_WHOLE) * body.sum():
+        least_gain = AS_WHOLE if _gap_count(body, is_own[pieces]) > 2 else FAR_MORE_WHOLE
+        if gain > least_gain and TITLED * body.sum() < inner.sum() < (1 - AS_WHOLE) * body.sum():
             body, is_own = inner, is_own & ~is_title
     for is_stray, framed in ((is_rim & (insides < DOUBTFUL_RIM), WHOLE_WALL / 2), (is_rim, WHOLE_WALL)):
         is_kept = is_own & ~is_stray
         if (is_own & is_stray).any() and (inner := enclosed(is_kept)) is not None:
-            is_walled = _along_outline(body, is_own[pieces])
-            has_many_gaps = np.count_nonzero(is_walled > np.roll(is_walled, 1)) > 2
             is_framed = walled_share(body, (is_own & is_stray)[pieces]) > framed
-            if is_framed or has_many_gaps or not (is_plain & is_own & is_stray).any():
+            if is_framed or _gap_count(body, is_own[pieces]) > 2:
                 least = WHOLE_WALL
             elif (inner & (layers.sign > INSIDE)).any():  # the maze has an end without it
-                least = max(WHOLE_WALL, is_walled.mean() - AS_WHOLE)
+                least = max(WHOLE_WALL, walled_share(body, is_own[pieces]) - AS_WHOLE)
             else:  # it may be the far side of a corridor
                 least = 1 - AS_WHOLE / 10
             whole = walled_share(inner, is_kept[pieces] | (hidden > 0))
@@ -90,6 +95,10 @@ def likeliest_piece(mask: np.ndarray, wanted: np.ndarray) -> np.ndarray | None:
 
 def walled_share(body: np.ndarray, walls: np.ndarray) -> float:
     return float(_along_outline(body, walls).mean())
+
+
+def _gap_count(body: np.ndarray, walls: np.ndarray) -> int:
+    return len(runs_round(~_along_outline(body, walls)))
 
 
 def _along_outline(body: np.ndarray, walls: np.ndarray) -> np.ndarray:

@@ -23,6 +23,7 @@ FAINTEST_EDGE = 0.06  # of a scrap, as a share of the walls' contrast
 ABOVE_GRAIN = 2.2  # and against the floor's own grain
 # In pitches:
 LARGE_SIGN = 1.15  # a wider one hides walls
+FILLED = 0.85  # the least side of a square that fills a cell
 BARE_PATCH = 0.72  # the least radius of a patch with no walls that may be a scrap of paper
 HALO = 0.17  # what a camera's sharpening leaves round a wall
 SMALL = 50  # cells; small mazes often have a room or a loop
@@ -38,6 +39,8 @@ def suspected_covers(floor: Floor, plan: Plan, signs: list[Sign], ends: list[End
         return any(distances(end.xy, xy) < radius + pitch and end.kind != Kind.DOOR for end in ends)
 
     covers, odd_ones = np.zeros_like(floor.body), np.zeros_like(floor.body)
+    if plan.is_perfect:
+        return covers
     for sign in signs:
         is_aside = floor.depth_of(sign.xy) > 0 and not is_end(sign.xy, sign.width)
         if sign.is_note or (is_aside and sign.width > LARGE_SIGN * pitch):
@@ -60,6 +63,14 @@ def suspected_covers(floor: Floor, plan: Plan, signs: list[Sign], ends: list[End
     is_odd = len(plan.bare_posts) > 1 if plan.lattice else has_loops(floor, plan, hidden)
     is_suspect = (is_odd or (floor.blank & odd_ones).any()) and not has_loops(floor, plan, hidden | odd_ones)
     return covers | odd_ones if is_suspect else covers
+
+
+def has_filled_cell(floor: Floor, signs: list[Sign]) -> bool:
+    """A hairline along its edge would not show."""
+    return any(
+        sign.width > FILLED * floor.pitch and sign.is_square and floor.depth_of(sign.xy) > -FILLED / 2
+        for sign in signs
+    )
 
 
 def _bare_patches(floor: Floor, plan: Plan) -> list[tuple[np.ndarray, float]]:

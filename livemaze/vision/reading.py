@@ -20,8 +20,8 @@ from livemaze.vision.floor import Floor, find_floor
 from livemaze.vision.grid import read_grid
 from livemaze.vision.landmarks import find_candidates, snap
 from livemaze.vision.likeness import has_corridors, is_surely_maze
-from livemaze.vision.patches import has_loops, suspected_covers
-from livemaze.vision.plan import CLOSED, OPEN, Plan, most_along, settled_by_ink
+from livemaze.vision.patches import has_filled_cell, has_loops, suspected_covers
+from livemaze.vision.plan import OPEN, Plan, most_along, settled_by_ink
 from livemaze.vision.raster import area, as_mask, lengths_along, share_in_two, square, to_grey
 from livemaze.vision.reasons import Reason
 from livemaze.vision.routing import CUT_IN_TWO, Outcome, route_through
@@ -30,7 +30,8 @@ from livemaze.vision.signs import Sign, find_signs
 from livemaze.vision.warp import View
 
 Points = tuple[np.ndarray | None, np.ndarray | None]  # a start and a goal that the user gave
-ROADS = 0.31  # the least share of a weave that is wall; thinner walls leave no room to show a crossing
+# The least share of a weave that is wall, and probability of a crossing: thin walls hardly show one.
+WOVEN = ((0.31, 0.6), (0.23, 0.9))
 SHORTEST_WAY = (0.3, 0.6)  # between two plain doors, in sides of the maze; and with another goal
 CRAMPED_PX = 8.5
 SMALL_PITCH_PX = 7  # of the picture
@@ -118,6 +119,8 @@ class Reading:
             plan = replace(plan, risk=np.maximum(plan.risk, stray_ink(floor, plan, self.layers)))
         if loops and floor.cut > 2 * floor.pitch:
             return Outcome("unreadable", plan.is_open, reason=Reason.OUT_OF_VIEW)
+        if loops and not plan.lattice and has_filled_cell(floor, self.signs):
+            return Outcome("unreadable", plan.is_open, reason=Reason.UNCLEAR)
         start, goal = (end.node for end in self.ends)
         outcome = route_through(plan, start, goal, self.search, floor.pitch, loops or bool(suspect.any()))
         if outcome.status == "solved" and self.search != "bfs" and suspect.any() and not floor.blank.any():
@@ -154,7 +157,8 @@ def read_layers(view: View, layers: Layers, source: np.ndarray | None = None) ->
     if (floor := find_floor(view, layers)) is None:
         return None
     plan = read_grid(floor)
-    is_woven = cv2.mean(floor.wall, floor.body)[0] > ROADS and (layers.crossing * floor.body).max() > CLOSED
+    evidence = cv2.mean(floor.wall, floor.body)[0], (layers.crossing * floor.body).max()
+    is_woven = bool((np.array(evidence) > WOVEN).all(axis=1).any())
     parts = plan.cell_parts if plan else np.empty(0, int)
     if share_in_two(parts) < CUT_IN_TWO or (is_woven and np.ptp(parts)):  # the lattice may be what cuts it up
         other = read_corridors(floor, layers.crossing * is_woven)

@@ -52,6 +52,10 @@ class Sign(NamedTuple):
     lead: float  # about 1 for a start, -1 for a goal, 0 if it does not say
     is_note: bool = False  # a pale square too large for a cell: it lies on the maze, and marks nothing
 
+    @property
+    def is_square(self) -> bool:
+        return _is_square(self.outline)
+
     def gap_to(self, points: np.ndarray) -> float:
         """The distance from its edge to the nearest of the points."""
         return float(distances(self.outline[::2, None], points.reshape(-1, 2)).min())
@@ -130,6 +134,10 @@ def _bars(view: View, floor: Floor, paper: np.ndarray) -> list[Sign]:
     return bars if len(bars) <= 2 else []
 
 
+def _is_square(outline: np.ndarray) -> bool:
+    return bool(area(outline) > SQUARE * np.prod(cv2.minAreaRect(outline)[1]))
+
+
 def _colour_lead(degrees: float, saturation: float) -> int:
     is_green, is_red = (low < degrees < high for low, high in (GREEN_DEGREES, RED_DEGREES))
     return (is_green and saturation > COLOURED) - (is_red and saturation > REDDEST_SKIN)
@@ -179,7 +187,7 @@ def _described(
     says = (legend.start - legend.goal) * is_sure  # what is faint may be any word of a title
     lead = WORD_WEIGHT * (says + legend.arrow * pointing_in)
     sides = cv2.minAreaRect(outline)[1]
-    is_sheet = min(sides) > NOTE * floor.pitch and area(outline) > SQUARE * np.prod(sides)
+    is_sheet = min(sides) > NOTE * floor.pitch and _is_square(outline)
     return Sign(
         is_note=bool(is_sheet and saturation < VIVID and floor.depth_of(xy) > 0 and abs(says) < LEGIBLE),
         xy=xy,
