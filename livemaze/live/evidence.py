@@ -62,7 +62,9 @@ def reread(
     if old.is_settled and are_signs_seen and max(walls, signs, lines) < UNCHANGED and not is_uncovered:
         return old
     layers = with_second_view(view, layers)
-    is_another = walls > ANOTHER_MAZE * old.cell_count and unclear[old.floor.body > 0].mean() < LITTLE_COVERED
+    is_another = (
+        walls > ANOTHER_MAZE * old.floor.cell_count and unclear[old.floor.body > 0].mean() < LITTLE_COVERED
+    )
     if not is_another:
         layers = Layers._make(
             cv2.copyTo(before, unclear, now) for before, now in zip(old.layers, layers, strict=True)

@@ -8,6 +8,7 @@ import numpy as np
 from livemaze.vision.ink import Ink
 from livemaze.vision.raster import (
     as_mask,
+    clearance,
     disc,
     labelled,
     shares_of,
@@ -22,6 +23,7 @@ MAY_BE_COVERED = 0.27
 BURNT_OUT = 248  # the level of a glint, where less makes a cover
 # In pitches:
 HALO = 0.45  # by which a cover is widened, for its shadow and blur
+WIDEST_BAND = 0.7
 LEAST_COVER = 0.3  # the width of the thinnest thing that can hide a wall
 
 
@@ -41,6 +43,9 @@ def find_covers(
     towards, aside = ink.at(np.column_stack([xs, ys]))
     shows = (np.abs(towards) + aside > UNLIKE_FLOOR) | (layers.covered[ys, xs] > SURELY_COVERED)
     is_cover = np.bincount(labels, shows, count) >= np.bincount(labels, minlength=count) / 3
+    if likely.any():  # what fits between the walls and meets none, such as a highlighter's band, hides none
+        may_hide = (clearance(layers.wall > 0.5) < 1.5) | (clearance(likely == 0) > WIDEST_BAND * pitch / 2)
+        is_cover &= shares_of(pieces, may_hide) > 0
     hidden = likely & is_cover[pieces]
     if ink.paper_level < BURNT_OUT - 20:  # a glint washes out more than the network marks
         burnt: np.ndarray = cv2.morphologyEx(

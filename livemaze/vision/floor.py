@@ -12,6 +12,7 @@ from livemaze.vision.ink import Ink
 from livemaze.vision.locate import pitch_within
 from livemaze.vision.outline import WHOLE_WALL, find_body, likeliest_piece, walled_share
 from livemaze.vision.raster import (
+    area,
     as_mask,
     at_pixels,
     clearance,
@@ -47,6 +48,10 @@ class Floor(NamedTuple):
     ink: Ink
     blank: np.ndarray  # 0/1: looks like floor, and may be a scrap of paper
     walled: float  # the share of the outline that is wall, or may be
+
+    @property
+    def cell_count(self) -> float:
+        return area(self.outline) / self.pitch**2
 
     def depth_of(self, xy: np.ndarray) -> float:
         """How far inside the outline a point lies, in pitches; negative outside."""

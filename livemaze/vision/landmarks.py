@@ -70,7 +70,7 @@ def find_candidates(plan: Plan, floor: Floor, signs: list[Sign]) -> Candidates:
     # A few boxes on a shelf can pass for a tiny maze, but some are sealed off.
     is_joined = (
         _in_main_parts(plan, 0.5).sum() > 0.9 * (len(plan.nodes) - len(plan.mouths))
-        or area(floor.outline) > TINY * floor.pitch**2
+        or floor.cell_count > TINY
     )
     outer = plan.wall[np.isin(plan.links[:, 1], plan.mouths)]
     is_shut = not (plan.lattice and ((outer >= CLOSED) & (outer < WEAK_WALL * quantile(outer, 0.5))).any())

@@ -35,7 +35,7 @@ def has_corridors(plan: Plan, floor: Floor) -> bool:
 
 def is_surely_maze(floor: Floor, plan: Plan, layers: Layers, ends: list[End], outcome: Outcome) -> bool:
     """The less that its size, its ends and its route say for it, the surer the network must be."""
-    cells, is_solved = area(floor.outline) / floor.pitch**2, outcome.status == "solved"
+    cells, is_solved = floor.cell_count, outcome.status == "solved"
     shows_ends = any(end.kind != Kind.CORNER for end in ends)
     evidence = np.array([quantile(layers.inside[floor.body > 0], 0.5), floor.walled])
     if not is_solved and floor.cut > MOST_CUT * len(floor.outline):

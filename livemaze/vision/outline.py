@@ -31,10 +31,7 @@ LEAST_IN_FRAME = 0.35  # of the area within a frame, that the maze takes up
 TITLED = 0.7  # the same, of a maze and the strip up to its title
 FEWEST_IN_FRAME = 15  # cells; round fewer, it is the outer wall
 # In pitches:
-CLOSED_GAPS = (
-    (1.4, 0.08),
-    (3.0, 0.22),
-)  # widths, each closed where `inside` is at least so much
+CLOSED_GAPS = ((1.4, 0.08), (3.0, 0.22))  # widths, each closed where `inside` is at least so much
 OPEN_CORNER = 0.7  # how far beyond the walls a sign may reach, and be part of the maze
 SPILL = 0.35  # how far `inside` may run past the outer wall
 
@@ -43,47 +40,81 @@ def find_body(
     walls: np.ndarray, hidden: np.ndarray, inside: np.ndarray, seen: np.ndarray, layers: Layers, pitch: float
 ) -> np.ndarray | None:
     """A 0/1 mask of the maze. `inside` is the piece of that layer where it is expected."""
-    pieces = labelled(walls)
-    is_deep = cv2.erode(inside, square(3 * pitch))  # where a large, plain maze may score low
-    insides = shares_of(pieces, np.maximum(layers.inside * inside, is_deep))
-    is_own = insides > 0.5
-
-    def enclosed(kept: np.ndarray, reach: float = 0) -> np.ndarray | None:
-        bounds = as_mask(kept[pieces])
-        if hidden.any():  # a cover stands in for the walls that run under it
-            covers = labelled(hidden & inside)
-            bounds |= (shares_of(covers, cv2.dilate(bounds, square(3))) > 0)[covers]
-        return _enclosed(bounds, inside, seen, layers, pitch, reach)
-
-    if (body := enclosed(is_own, OPEN_CORNER)) is None:
+    pieces = _Pieces(walls, hidden, inside, seen, layers, pitch)
+    is_own = pieces.insides > 0.5
+    if (body := pieces.enclosed(is_own, OPEN_CORNER)) is None:
         return None
     # No wall meets a frame, a card's edge or a title. They go, if the maze is whole without them.
-    may_be_cut_loose = as_mask((layers.covered > COVERED) & (layers.inside > DOUBTFUL_RIM))
-    sureness = shares_of(pieces, layers.wall)
-    is_plain = sureness > PLAIN_WALL * sureness[np.bincount(pieces.ravel(), walls.ravel()).argmax()]
-    is_rim = shares_of(pieces, cv2.erode(body, square(1.4 * pitch))) == 0
-    is_rim &= ~is_plain | (shares_of(pieces, cv2.dilate(may_be_cut_loose, square(pitch))) == 0)
-    # A title may lie deep in what passes for the maze, which is then better walled without it.
-    is_title = (insides < DOUBTFUL_TITLE) & ~is_plain
-    if (is_own & is_title).any() and (inner := enclosed(is_own & ~is_title)) is not None:
-        gain = walled_share(inner, (is_own & ~is_title)[pieces]) - walled_share(body, is_own[pieces])
-        least_gain = AS_WHOLE if _gap_count(body, is_own[pieces]) > 2 else FAR_MORE_WHOLE
-        if gain > least_gain and TITLED * body.sum() < inner.sum() < (1 - AS_WHOLE) * body.sum():
-            body, is_own = inner, is_own & ~is_title
-    for is_stray, framed in ((is_rim & (insides < DOUBTFUL_RIM), WHOLE_WALL / 2), (is_rim, WHOLE_WALL)):
-        is_kept = is_own & ~is_stray
-        if (is_own & is_stray).any() and (inner := enclosed(is_kept)) is not None:
-            is_framed = walled_share(body, (is_own & is_stray)[pieces]) > framed
-            if is_framed or _gap_count(body, is_own[pieces]) > 2:
-                least = WHOLE_WALL
-            elif (inner & (layers.sign > INSIDE)).any():  # the maze has an end without it
-                least = max(WHOLE_WALL, walled_share(body, is_own[pieces]) - AS_WHOLE)
-            else:  # it may be the far side of a corridor
-                least = 1 - AS_WHOLE / 10
-            whole = walled_share(inner, is_kept[pieces] | (hidden > 0))
-            if inner.sum() > max(LEAST_IN_FRAME * body.sum(), FEWEST_IN_FRAME * pitch**2) and whole > least:
-                body, is_own = inner, is_kept
-    return body
+    is_rim = pieces.along_rim(body)
+    body, is_own = pieces.without_title(body, is_own)
+    body, is_own = pieces.without(is_rim & (pieces.insides < DOUBTFUL_RIM), WHOLE_WALL / 2, body, is_own)
+    return pieces.without(is_rim, WHOLE_WALL, body, is_own)[0]
+
+
+class _Pieces:
+    """The walls, as pieces that do not meet. Masks named `is_` have a value for each piece."""
+
+    def __init__(
+        self,
+        walls: np.ndarray,
+        hidden: np.ndarray,
+        inside: np.ndarray,
+        seen: np.ndarray,
+        layers: Layers,
+        pitch: float,
+    ) -> None:
+        self._hidden, self._inside, self._seen, self._layers, self._pitch = (
+            hidden,
+            inside,
+            seen,
+            layers,
+            pitch,
+        )
+        self._labels = labels = labelled(walls)
+        deep = cv2.erode(inside, square(3 * pitch))  # where a large, plain maze may score low
+        self.insides = shares_of(labels, np.maximum(layers.inside * inside, deep))
+        sureness = shares_of(labels, layers.wall)
+        self._is_plain = sureness > PLAIN_WALL * sureness[np.bincount(labels.ravel(), walls.ravel()).argmax()]
+
+    def enclosed(self, is_kept: np.ndarray, reach: float = 0) -> np.ndarray | None:
+        bounds = as_mask(is_kept[self._labels])
+        if self._hidden.any():  # a cover stands in for the walls that run under it
+            covers = labelled(self._hidden & self._inside)
+            bounds |= (shares_of(covers, cv2.dilate(bounds, square(3))) > 0)[covers]
+        return _enclosed(bounds, self._inside, self._seen, self._layers, self._pitch, reach)
+
+    def along_rim(self, body: np.ndarray) -> np.ndarray:
+        """Those that do not reach in, but for plain walls that a cover may have cut loose."""
+        covers = as_mask((self._layers.covered > COVERED) & (self._layers.inside > DOUBTFUL_RIM))
+        is_cut_loose = self._is_plain & (shares_of(self._labels, cv2.dilate(covers, square(self._pitch))) > 0)
+        return (shares_of(self._labels, cv2.erode(body, square(1.4 * self._pitch))) == 0) & ~is_cut_loose
+
+    def without_title(self, body: np.ndarray, is_own: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """A title may lie deep in what passes for the maze, which is then better walled without it."""
+        is_kept = is_own & ((self.insides >= DOUBTFUL_TITLE) | self._is_plain)
+        if (is_kept == is_own).all() or (inner := self.enclosed(is_kept)) is None:
+            return body, is_own
+        gain = walled_share(inner, is_kept[self._labels]) - walled_share(body, is_own[self._labels])
+        least_gain = AS_WHOLE if _gap_count(body, is_own[self._labels]) > 2 else FAR_MORE_WHOLE
+        is_better = gain > least_gain and TITLED < inner.sum() / body.sum() < 1 - AS_WHOLE
+        return (inner, is_kept) if is_better else (body, is_own)
+
+    def without(
+        self, is_stray: np.ndarray, framed: float, body: np.ndarray, is_own: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The stray pieces are a frame if they make up this share of the outline."""
+        is_kept, labels = is_own & ~is_stray, self._labels
+        if (is_kept == is_own).all() or (inner := self.enclosed(is_kept)) is None:
+            return body, is_own
+        if walled_share(body, (is_own & is_stray)[labels]) > framed or _gap_count(body, is_own[labels]) > 2:
+            least = WHOLE_WALL
+        elif (inner & (self._layers.sign > INSIDE)).any():  # the maze has an end without them
+            least = max(WHOLE_WALL, walled_share(body, is_own[labels]) - AS_WHOLE)
+        else:  # they may be the far side of a corridor
+            least = 1 - AS_WHOLE / 10
+        is_large = inner.sum() > max(LEAST_IN_FRAME * body.sum(), FEWEST_IN_FRAME * self._pitch**2)
+        is_whole = walled_share(inner, is_kept[labels] | (self._hidden > 0)) > least
+        return (inner, is_kept) if is_large and is_whole else (body, is_own)
 
 
 def likeliest_piece(mask: np.ndarray, wanted: np.ndarray) -> np.ndarray | None:

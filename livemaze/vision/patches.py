@@ -57,7 +57,7 @@ def suspected_covers(floor: Floor, plan: Plan, signs: list[Sign], ends: list[End
             cv2.circle(covers, xy.tolist(), round(radius), 1, cv2.FILLED)
         elif (is_blank or len(patches) <= MOST_PATCHES) and not is_end(xy, radius - pitch):
             cv2.circle(odd_ones, xy.tolist(), round(radius), 1, cv2.FILLED)
-    cells, hidden = floor.body.sum() / pitch**2, floor.hidden | covers
+    cells, hidden = floor.cell_count, floor.hidden | covers
     if cells < SMALL or not 0 < odd_ones.sum() < RARE * floor.body.sum():
         return covers
     is_odd = len(plan.bare_posts) > 1 if plan.lattice else has_loops(floor, plan, hidden)

@@ -69,10 +69,6 @@ class Reading:
         return self.floor.corridor < CRAMPED_PX
 
     @property
-    def cell_count(self) -> float:
-        return area(self.floor.outline) / self.floor.pitch**2
-
-    @property
     def is_surely_maze(self) -> bool:
         return is_surely_maze(self.floor, self.plan, self.layers, self.ends, self.outcome)
 
@@ -125,26 +121,27 @@ class Reading:
         outcome = route_through(plan, start, goal, self.search, floor.pitch, loops or bool(suspect.any()))
         if outcome.status == "solved" and self.search != "bfs" and suspect.any() and not floor.blank.any():
             outcome = route_through(self.plan, start, goal, self.search, floor.pitch, loops)
-        doubt = None
         if outcome.status == "solved":
             line = self.line_along(outcome.route)
-            has_other_goal = len(self.candidates.sure) > 2 or self.candidates.centre is not None
-            shortest = SHORTEST_WAY[has_other_goal] * np.sqrt(area(floor.outline))
-            is_short = lengths_along(line)[-1] < shortest
-            if is_short and all(end.kind == Kind.DOOR for end in self.ends):  # they are one wide opening
+            if self._is_one_opening(line):
                 return Outcome("no_ends", plan.is_open, reason=Reason.NO_ENDS)
             doubt = doubt_about_route(floor, plan, line)
-        elif outcome.status == "no_route":
-            is_guess = any(end.kind in (Kind.CENTRE, Kind.SIGN_OUTSIDE) for end in self.ends)
-            is_covered = plan.hidden.any() or floor.blank.any()
-            doubt = (
-                Reason.COVERED
-                if is_covered
-                else Reason.FAINT
-                if is_guess
-                else doubt_about_walls(floor, plan, start)
-            )
+        else:
+            doubt = self._doubt_about_no_route(plan) if outcome.status == "no_route" else None
         return Outcome("unreadable", plan.is_open, reason=doubt) if doubt else outcome
+
+    def _is_one_opening(self, line: np.ndarray) -> bool:
+        """Whether the ends are plain doors with so short a way between them that they are one."""
+        has_other_goal = len(self.candidates.sure) > 2 or self.candidates.centre is not None
+        shortest = SHORTEST_WAY[has_other_goal] * np.sqrt(area(self.floor.outline))
+        return all(end.kind == Kind.DOOR for end in self.ends) and lengths_along(line)[-1] < shortest
+
+    def _doubt_about_no_route(self, plan: Plan) -> Reason | None:
+        if plan.hidden.any() or self.floor.blank.any():
+            return Reason.COVERED
+        if any(end.kind in (Kind.CENTRE, Kind.SIGN_OUTSIDE) for end in self.ends):
+            return Reason.FAINT
+        return doubt_about_walls(self.floor, plan, self.ends[0].node)
 
     def _has_glare(self) -> bool:
         grey, floor = to_grey(self.view.image), self.floor
