@@ -20,6 +20,7 @@ from livemaze.vision.segment import Layers
 
 # Colours, as a share of the nearby walls' contrast:
 FAINT_BAR = 0.3
+RULED = 1.3  # times the ink on many steps, as on squared paper
 ODD = 0.5  # a floor that differs by this from the floor round about is something else
 LANES = (-0.25, 0, 0.25)  # corridor widths from the route
 FEW_LOOPS = 0.035  # for each cell
@@ -29,7 +30,8 @@ def stray_ink(floor: Floor, plan: Plan, layers: Layers) -> np.ndarray:
     """The ink on each open step that is not plainly a sign or a line. It may be a thin wall."""
     points, stray = points_along(plan.nodes[plan.links[plan.is_open]]), np.zeros(len(plan.links))
     is_explained = sample(cv2.dilate(np.maximum(layers.sign, layers.line - 0.3), square(3)), points) > 0.5
-    stray[plan.is_open] = (floor.ink.at(points)[0] * ~is_explained).max(axis=0) - FAINT_BAR
+    ink = (floor.ink.at(points)[0] * ~is_explained).max(axis=0)
+    stray[plan.is_open] = ink - np.clip(RULED * quantile(ink, 0.92), FAINT_BAR, BAR)
     if plan.lattice and 0 < plan.loop_count(plan.is_open) < FEW_LOOPS * len(
         plan.nodes
     ):  # a line can hide a wall

@@ -21,6 +21,7 @@ POINTED_OUT = (0.96, 0.5)  # with a route between two dots, or given ends
 OTHERWISE = (0.98, 0.78)
 MANY_CELLS, FEW_CELLS, FEWEST_FOR_GUESS = 200, 30, 18
 MOST_CUT = 0.3  # of its outline, by the picture's edge; beyond that it may be any pattern
+CUT_WALLED = 0.92  # and the rest of its outline must be wall
 FEWEST_CELLS = 12  # on a lattice, for a maze with no route
 
 
@@ -38,7 +39,11 @@ def is_surely_maze(floor: Floor, plan: Plan, layers: Layers, ends: list[End], ou
     cells, is_solved = floor.cell_count, outcome.status == "solved"
     shows_ends = any(end.kind != Kind.CORNER for end in ends)
     evidence = np.array([quantile(layers.inside[floor.body > 0], 0.5), floor.walled])
-    if not is_solved and floor.cut > MOST_CUT * len(floor.outline):
+    if (
+        not is_solved
+        and floor.cut
+        and (floor.cut > MOST_CUT * len(floor.outline) or floor.walled < CUT_WALLED)
+    ):
         return False
     if cells > MANY_CELLS:
         return bool((evidence > np.multiply(WELL_FOUNDED, (not is_solved, 1))).all())
