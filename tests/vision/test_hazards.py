@@ -8,6 +8,7 @@ from numpy.random import default_rng
 from livemaze import solve
 from simulation.hazards import COVERS, PAGES, book_stills, covered_stills
 from tests.vision.desk import BLACK, GREEN, RED, Maze, carve, centre, in_frame, photo, with_glint, with_note
+from tests.vision.pages import Page, grid_maze
 
 
 def cells(picture, **given):
@@ -86,3 +87,26 @@ def test_in_a_maze_with_no_lattice_bfs_is_shortest_on_the_paper():
     ]
     assert shortest.grid is None
     assert 0.6 * len(maze.route()) < lengths[0] < min(1.1 * len(maze.route()), lengths[1])
+
+
+def test_a_pale_note_is_no_goal_for_a_maze_with_one_door():
+    page = Page(grid_maze(1, 12, 12), [(-1, 2)]).patch((5.7, 3.7), (7.3, 5.3), (150, 235, 215))
+    assert [maze.status != "solved" for maze in solve(page.photo().shoot())] == [True]
+
+
+def test_light_gaps_between_dark_letters_are_no_maze():
+    letters = 255 - Page(grid_maze(1, 5, 5, 0.2), []).image
+    walls = cv2.boundingRect(letters[..., 0])
+    framed = np.full_like(letters, (170, 180, 30))
+    cv2.copyTo(letters, cv2.rectangle(np.zeros(letters.shape[:2], np.uint8), walls, 1, -1), framed)
+    assert [maze for maze in solve(framed) if maze.status == "solved"] == []
+
+
+def test_a_wall_beside_a_line_in_the_same_ink_is_kept():
+    still = next(still for still in book_stills(3, 20) if still.name == "019-felt-tip")
+    assert still.verdict(solve(still.shoot())) != "wrong"
+
+
+def test_the_middle_of_a_large_maze_is_read():
+    page = Page(grid_maze(1, 50, 50, 0.12), [(-1, 2), (50, 47)])
+    assert cells(page.image) == [page.way((0, 2), (49, 47))]
