@@ -29,6 +29,7 @@ LANES = np.linspace(-0.33, 0.33, 13)  # corridor widths; a line nearer the tip o
 ASLANT = np.abs(np.subtract.outer(LANES, LANES)) < 0.12  # the lanes that a line may move to, in a pixel
 # In pitches:
 LIFT = 1.0  # how far from its end a line reaches, so that the pencil may be lifted for twice that
+NEARLY = 0.2  # a line that stops so near a wall, and goes on beyond it, may have crossed
 STRAY_LINE = 1.6  # the most line that may be left unexplained
 
 
@@ -64,13 +65,15 @@ def follow_line(reading: Reading) -> DrawnLine | None:
     reached = np.flatnonzero(is_reached)
     crossings = [
         (xy, reached[distances(plan.nodes[reached], xy).argmin()])
-        for xy in _crossings(reading, line, ink > 0)
+        for xy in _crossings(reading, line, ink > 0, HALO_PX + 0.5)
     ]
     crossings = [(xy, node) for xy, node in crossings if distances(plan.nodes[node], xy) < floor.pitch]
     if crossings:
         xy, node = min(crossings, key=lambda each: depth[each[1]])
         return DrawnLine("crosses_wall", xy, int(node))
     if parts[goal] == parts[start]:
+        if len(near := _crossings(reading, line, ink > 0, NEARLY * floor.pitch)):
+            return DrawnLine("unclear", near[0], int(distances(plan.nodes, near[0]).argmin()))
         return DrawnLine("finished", plan.nodes[goal], goal)
     last = int(reached[depth[reached].argmax()])
     left_over = ink[~is_reached].sum() / np.median(ink[is_reached]) / _nodes_per_pitch(reading)
@@ -118,7 +121,7 @@ def _joined_up(reading: Reading, is_visited: np.ndarray) -> np.ndarray:
     return plan.parts(is_open & plan.links_on(is_near))
 
 
-def _crossings(reading: Reading, line: np.ndarray, is_inked: np.ndarray) -> np.ndarray:
+def _crossings(reading: Reading, line: np.ndarray, is_inked: np.ndarray, reach_px: float) -> np.ndarray:
     """The middles of the closed steps along which the line runs up to the wall from both sides."""
     plan, floor = reading.plan, reading.floor
 
@@ -134,7 +137,7 @@ def _crossings(reading: Reading, line: np.ndarray, is_inked: np.ndarray) -> np.n
     is_apart = np.ptp(plan.parts(is_followed)[plan.links], axis=1) > 0
     is_closed = ~reading.outcome.is_open & ((plan.risk if plan.lattice else plan.wall) > OPEN)
     chosen = is_inked[plan.links].all(axis=1) & is_closed & is_apart
-    passable = (line > 0) | (reading.layers.line > LINE) | (floor.room <= HALO_PX + 0.5)
+    passable = (line > 0) | (reading.layers.line > LINE) | (floor.room <= reach_px)
     reached = np.ones((len(LANES), chosen.sum()), bool)
     for row in at_pixels(passable, lanes_along(chosen, LANES, 0.2)):
         reached = row & (ASLANT @ reached)

@@ -27,6 +27,7 @@ PLAIN_WALL = 0.93  # its mean probability, as a share of the largest wall's
 WHOLE_WALL = 0.82  # the share of an outline that a frame or an outer wall makes up
 AS_WHOLE = 0.015  # by which that share may fall when a stray wall is left out
 FAR_MORE_WHOLE = 0.08  # by which it must rise, to leave out what may be the far side of a corridor
+FILLS_HULL, WALLED_HULL = 0.985, 0.9  # a maze whose hull is nearly all wall fills it
 LEAST_IN_FRAME = 0.35  # of the area within a frame, that the maze takes up
 TITLED = 0.7  # the same, of a maze and the strip up to its title
 FEWEST_IN_FRAME = 15  # cells; round fewer, it is the outer wall
@@ -151,4 +152,7 @@ def _enclosed(
         signs &= clearance(hull) < reach * pitch
         hull = filled(walls.shape, cv2.convexHull(np.vstack(outlines_of(hull | signs))))
     core: np.ndarray = cv2.erode(surely_inside | as_mask(~seen), disc(2 * SPILL * pitch))
-    return likeliest_piece((walls | (hull & (core | closed))) & seen, inside)
+    body = likeliest_piece((walls | (hull & (core | closed))) & seen, inside)
+    if body is not None and body.sum() < FILLS_HULL * hull.sum() and walled_share(hull, walls) > WALLED_HULL:
+        return hull & seen  # an outer corridor that the network took for the outside
+    return body

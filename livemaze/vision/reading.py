@@ -32,7 +32,7 @@ from livemaze.vision.warp import View
 Points = tuple[np.ndarray | None, np.ndarray | None]  # a start and a goal that the user gave
 # The least share of a weave that is wall, and probability of a crossing: thin walls hardly show one.
 WOVEN = ((0.31, 0.6), (0.23, 0.9))
-SHORTEST_WAY = (0.3, 0.6)  # between two plain doors, in sides of the maze; and with another goal
+SHORTEST_WAY = (0.3, 0.6)  # between two doors, in sides of the maze; and with another goal
 CRAMPED_PX = 8.5
 SMALL_PITCH_PX = 7  # of the picture
 MOST_DOUBT = 0.1  # the share of doubtful steps from which the picture, not the ends, is at fault
@@ -131,10 +131,10 @@ class Reading:
         return Outcome("unreadable", plan.is_open, reason=doubt) if doubt else outcome
 
     def _is_one_opening(self, line: np.ndarray) -> bool:
-        """Whether the ends are plain doors with so short a way between them that they are one."""
+        """Whether the ends are doors with so short a way between them that they are one."""
         has_other_goal = len(self.candidates.sure) > 2 or self.candidates.centre is not None
         shortest = SHORTEST_WAY[has_other_goal] * np.sqrt(area(self.floor.outline))
-        return all(end.kind == Kind.DOOR for end in self.ends) and lengths_along(line)[-1] < shortest
+        return all(end.kind in DOORS for end in self.ends) and lengths_along(line)[-1] < shortest
 
     def _doubt_about_no_route(self, plan: Plan) -> Reason | None:
         if plan.hidden.any() or self.floor.blank.any():

@@ -110,3 +110,13 @@ def test_a_wall_beside_a_line_in_the_same_ink_is_kept():
 def test_the_middle_of_a_large_maze_is_read():
     page = Page(grid_maze(1, 50, 50, 0.12), [(-1, 2), (50, 47)])
     assert cells(page.image) == [page.way((0, 2), (49, 47))]
+
+
+def test_a_scrap_whose_shadow_passes_for_walls_gives_no_wrong_route():
+    page = Page(grid_maze(1, 14, 14), [(-1, 2), (14, 11)])
+    way = page.way((0, 2), (13, 11))
+    middle = np.array(min(way, key=lambda cell: np.hypot(*np.subtract(cell, 6.5))))
+    page.patch(middle - 0.75, middle + 0.95, (170, 170, 170)).patch(
+        middle - 0.85, middle + 0.85, (250, 250, 250)
+    )
+    assert cells(page.photo().shoot()) in ([[]], [way])
