@@ -29,14 +29,16 @@ class Marked(NamedTuple):
 def marked_pages(seed: int, count: int) -> Iterator[Marked]:
     for i in range(count):
         rng, status = default_rng([seed, i, 24]), STATUSES[i % len(STATUSES)]
-        page = Page(small_maze(rng, 7, 16), i)
-        walk, at = _walk(page, status, rng)
+        while not (walked := _walk(page := Page(small_maze(rng, 7, 16), i), status, rng)):
+            pass
+        walk, at = walked
         if status:
             _draw(page, walk, status != "unfinished", rng)
         yield Marked(staged(f"{i:03}-{status}", page.sheet, rng, HD, 0.1), status, page.at(at), page.pitch)
 
 
-def _walk(page: Page, status: str | None, rng: Generator) -> tuple[list[Cell], np.ndarray]:
+def _walk(page: Page, status: str | None, rng: Generator) -> tuple[list[Cell], np.ndarray] | None:
+    """None if the line is to cross a wall, and none along the way leads on to the goal."""
     maze, way = page.maze, page.maze.solution()
     at = np.array(way[-1])
     if status == "unfinished":
@@ -45,12 +47,15 @@ def _walk(page: Page, status: str | None, rng: Generator) -> tuple[list[Cell], n
     elif status == "crosses_wall":
         order = rng.permutation(len(way) - 3)
         pairs = ((way[n], cell) for n in order for cell in neighbours(way[n], maze.rows, maze.cols))
-        here, there = next(
+        crossings = (
             pair
             for pair in pairs
             if frozenset(pair) not in maze.passages
             and not set(way[: way.index(pair[0]) + 1]) & set(shortest_way(maze.passages, pair[1], way[-1]))
         )
+        if not (crossing := next(crossings, None)):
+            return None
+        here, there = crossing
         way, at = (
             way[: way.index(here) + 1] + shortest_way(maze.passages, there, way[-1]),
             np.add(here, there) / 2,
