@@ -4,7 +4,6 @@ import pytest
 
 KNOWN_LIMITS = {
     "test_a_sharp_curl_gains_and_loses_no_row[grows]": "no lattice follows a threefold stretch",
-    "with_all_of_its_walls[a short spur by the door]": "a roughly round outline has no hub",
     "does_not_halve_the_pitch[grey-0.2]": "a line thicker than the walls is half taken for one",
 }
 
