@@ -246,3 +246,9 @@ def test_a_page_reads_back_from_start_to_finish(design, per_page, is_key, throug
             sheet.routes, key=lambda true: np.linalg.norm(true[0, :2] + true[-1, :2] - route[0] - route[-1])
         )
         assert runs_forward(route, truth)
+
+
+def test_every_maze_on_a_crowded_page_reads_back(tmp_path):
+    file = tmp_path / "crowded.png"
+    assert run(["print", "--size", "9", "--per-page", "12", "--seed", "9", "-o", str(file)]) == 0
+    assert [maze.status for maze in solve(file)] == ["solved"] * 12

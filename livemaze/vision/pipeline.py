@@ -25,7 +25,7 @@ PITCHES_PX = (12, 17.5)  # the second is for what cannot be read at the first
 CLOSE_PITCHES_PX = (21, 15)  # for following a pencil line
 MOST_MISSES = 4  # regions of one glance that turn out to be no maze
 VOUCHED = 5  # the factor on `inside`
-FELLOW, SURE_FELLOW = 0.25, 0.92  # another maze's least area, against those found, and confidence
+FELLOW, SURE_FELLOW = 0.25, 0.92  # another maze's least area, against those found; a second's confidence
 LARGER, FINER = 1.15, 0.6  # ratios of area and of pitch, from which a region may be another maze
 JUST_OUTSIDE = 3.0  # pitches from a maze at which a given end still belongs to it
 
@@ -46,9 +46,8 @@ def read_mazes(picture: Picture, request: Request) -> list[Reading]:
         if any(each.is_settled for each in readings) and not unplaced(request.given, readings):
             # The page may hold more mazes, so fine that this glance only hints at them.
             if len(readings) > 1 or _fellows(glance(pixels).regions(VOUCHED), readings):
-                regions = [
-                    each for each in glance(GLANCE_PIXELS[-1]).regions() if each.confidence > SURE_FELLOW
-                ]
+                least = SURE_FELLOW if len(readings) == 1 else 0
+                regions = [each for each in glance(GLANCE_PIXELS[-1]).regions() if each.confidence > least]
                 return read_regions(picture, _fellows(regions, readings), request, readings)
             return readings
     if all(xy is not None for xy in request.given) and unplaced(request.given, readings):
