@@ -46,9 +46,9 @@ def read_mazes(picture: Picture, request: Request) -> list[Reading]:
         if any(each.is_settled for each in readings) and not unplaced(request.given, readings):
             # The page may hold more mazes, so fine that this glance only hints at them.
             if len(readings) > 1 or _fellows(glance(pixels).regions(VOUCHED), readings):
-                least = SURE_FELLOW if len(readings) == 1 else 0
-                regions = [each for each in glance(GLANCE_PIXELS[-1]).regions() if each.confidence > least]
-                return read_regions(picture, _fellows(regions, readings), request, readings)
+                fellows = _fellows(glance(GLANCE_PIXELS[-1]).regions(), readings)
+                if len(readings) > 1 or any(each.confidence > SURE_FELLOW for each in fellows):
+                    return read_regions(picture, fellows, request, readings)
             return readings
     if all(xy is not None for xy in request.given) and unplaced(request.given, readings):
         regions = [each for pixels in GLANCE_PIXELS for each in glance(pixels).regions(VOUCHED)]
