@@ -61,11 +61,15 @@ def test_with_no_grid_there_are_few_waypoints_and_their_legs_keep_clear(shape):
     assert room[y, x].min() > maze.corridor_width / 4
 
 
-@pytest.mark.parametrize("shape", ["round", "hexagonal"])
-def test_waypoints_of_a_tilted_maze_are_those_of_the_flat_sheet(shape):
+@pytest.mark.parametrize(
+    ("shape", "roll"), [("round", 0), ("hexagonal", 0), ("hexagonal", 20), ("triangular", -20)]
+)
+def test_waypoints_of_a_tilted_maze_are_those_of_the_flat_sheet(shape, roll):
     sheet = shaped_sheet(default_rng(1), shape, 12, Look(wall=0.1))
     left, top, right, bottom = wall_box(sheet, 0.1 * sheet.routes[0][0, 2] / REACHES[shape])
-    still = replace(staged(shape, sheet, default_rng(1)), view=View(HD, sheet.box, 0.75, tilt=(28, 0)))
+    still = replace(
+        staged(shape, sheet, default_rng(1)), view=View(HD, sheet.box, 0.75, tilt=(28, 0), roll=roll)
+    )
     (maze,) = solve(still.shoot(), mm=(right - left, bottom - top))
     line = resample(still.view.to_sheet(maze.route), 2)[0] - (left, top)
     assert np.linalg.norm(maze.waypoints[:, None] - line, axis=2).min(axis=1).max() < 0.01 * (right - left)

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from livemaze.answer.tilt import face_on
-from livemaze.vision.raster import at_pixels, clearance, distances, lengths_along, project, resampled, sample
+from livemaze.vision.raster import at_pixels, clearance, distances, lengths_along, resampled, sample
 from livemaze.vision.reading import Reading
 
 CLEAR_OF_WALLS = 0.38  # corridor widths; a quarter, and some to spare for the reading's own error
@@ -28,10 +28,10 @@ def waypoints_of(reading: Reading, mm: tuple[float, float] | None) -> np.ndarray
             end += 1
         kept.append(end)
     inset = (floor.pitch - floor.corridor) / 2
-    to_sheet = face_on(floor)
-    outline = project(floor.outline, to_sheet)
+    to_sheet = face_on(floor, mm)
+    outline = to_sheet(floor.outline)
     low, high = outline.min(axis=0) + inset, outline.max(axis=0) - inset
-    return (project(line[kept], to_sheet) - low) * (1 / floor.pitch if mm is None else mm / (high - low))
+    return (to_sheet(line[kept]) - low) * (1 / floor.pitch if mm is None else mm / (high - low))
 
 
 def stretches_along(reading: Reading, route: np.ndarray) -> list[np.ndarray]:

@@ -1,83 +1,90 @@
-"""Take the tilt out of a round or regular maze. One with four corners was already warped flat."""
+"""Take the tilt and curl out of a maze with no grid, by bending the view until its walls run true."""
 
 from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from livemaze.vision.floor import Floor
-from livemaze.vision.raster import area, project, quantile
+from livemaze.vision.warp import find_corners
 
-ROUND = 0.035  # of the radius: how far the outline of a round maze strays from an ellipse
-REGULAR = {
-    3: 0.88,
-    6: 0.93,
-    8: 0.97,
-}  # corners, and the least share of that polygon that the maze fills
-HUB_SEARCH = (0.045, 0.012, 0.003)  # radii between the places that are tried, as the search closes in
-WALL_SAMPLES, RING_BINS = 2000, 60
-SQUASH_SLACK = 0.06  # by which a correction may make the walls lean one way, if it is to be believed
+POWERS = np.array([(x, total - x) for total in range(4) for x in range(total + 1)]).T  # of a cubic
+STIFFNESS = np.tile(np.array([1e-4, 1e-3, 3e-4, 0.03])[POWERS.sum(axis=0)], 2)  # against all the walls
+WALL_SAMPLES, ROUNDS = 4000, 4
+REGULAR = 0.25  # how well the walls must keep to a pattern: 0 is no better than chance, and 1 exactly
 
 
-def face_on(floor: Floor) -> np.ndarray:
-    """The homography from the view to the flat sheet, at the same scale."""
-    hull = cv2.convexHull(floor.outline).astype(np.float32)
-    walls = np.argwhere((floor.room == 0) & (floor.body > 0))[:, ::-1]
-    flat = _from_rings(floor.outline, walls[:: 1 + len(walls) // WALL_SAMPLES])
-    flat = _from_polygon(hull) if flat is None else flat
-    # An oval maze on a flat scan is no round one aslant: its walls would come out squashed.
-    if flat is None or _squash(floor, flat) > _squash(floor, np.eye(3)) + SQUASH_SLACK:
-        return np.eye(3)
-    scale = np.sqrt(area(hull) / area(project(hull, flat)))
-    return np.diag([scale, scale, 1]) @ flat
+class Pattern(NamedTuple):
+    ways: int  # in which a wall may run, counting each sense
+    is_polar: bool  # they turn with the way to the middle
 
 
-def _from_rings(outline: np.ndarray, walls: np.ndarray) -> np.ndarray | None:
-    """The outline becomes a circle, and the rings inside it share its centre."""
-    middle, axes, degrees = cv2.fitEllipse(outline)
-    turn = cv2.getRotationMatrix2D((0, 0), degrees, 1)[:, :2]
-    stretch = turn.T @ np.diag(2 / np.array(axes)) @ turn
-    to_circle = np.vstack([np.c_[stretch, -stretch @ middle], [0, 0, 1]])
-    if quantile(np.abs(np.linalg.norm(project(outline, to_circle), axis=1) - 1), 0.9) > ROUND:
-        return None
-
-    def sharpness(hub: np.ndarray) -> float:
-        radii = np.linalg.norm(project(walls, _centring(hub) @ to_circle), axis=1)
-        return float(np.abs(np.fft.rfft(np.bincount((2 * RING_BINS * radii).astype(int)), 256))[4:].max())
-
-    hub = np.zeros(2)
-    for step in HUB_SEARCH:
-        hub = max(hub + step * (np.indices((9, 9)).T.reshape(-1, 2) - 4), key=sharpness)
-    return _centring(hub) @ to_circle
+SQUARE, HEXAGONAL, ROUND = PATTERNS = (Pattern(4, False), Pattern(6, False), Pattern(4, True))
 
 
-def _centring(hub: np.ndarray) -> np.ndarray:
-    """The homography that keeps the unit circle, and brings this point to its centre."""
-    gamma = 1 / np.sqrt(1 - hub @ hub)
-    across = np.eye(2) + gamma**2 / (gamma + 1) * np.outer(hub, hub)
-    return np.vstack([np.c_[across, -gamma * hub], np.append(-gamma * hub, gamma)])
+def face_on(floor: Floor, size: tuple[float, float] | None) -> Callable[[np.ndarray], np.ndarray]:
+    """From the view to the flat sheet, at about the same scale. `size` is the maze's width and height."""
+    middle, radius = cv2.minEnclosingCircle(floor.outline)
+    places, tangents = _wall_edges(floor)
+
+    def terms_at(points: np.ndarray) -> np.ndarray:
+        x, y = ((points - middle) / radius).T
+        return np.vander(x, 4, True)[:, POWERS[0]] * np.vander(y, 4, True)[:, POWERS[1]]
+
+    terms = terms_at(places)
+    slopes = terms_at(places + tangents / 2) - terms_at(places - tangents / 2)
+    bend = radius * ((POWERS.sum(axis=0) == 1) * ([1, 1j] @ POWERS))
+    pattern = max(PATTERNS, key=lambda each: abs(_phases(each, terms @ bend, slopes @ bend).mean()))
+    phase = _phases(pattern, terms @ bend, slopes @ bend).mean()
+    is_flat_already = pattern == SQUARE and find_corners(floor.outline) is not None
+    if abs(phase) > REGULAR and not is_flat_already:
+        bend = _fitted(pattern, terms, slopes, bend, 1 if pattern == ROUND else phase)
+        bend *= 1 if pattern == ROUND else _upright(pattern, phase, terms_at(floor.outline) @ bend, size)
+    return lambda points: (terms_at(points) @ bend).view(float).reshape(-1, 2)
 
 
-def _from_polygon(hull: np.ndarray) -> np.ndarray | None:
-    """The outline becomes a regular polygon, with the nearest side or corner at the top."""
-    for count, least_share in REGULAR.items():
-        corners = cv2.approxPolyN(hull, count).reshape(-1, 2) if len(hull) >= count else hull
-        if len(corners) == count and area(hull) > least_share * area(corners):
-            spokes = (corners - corners.mean(axis=0)) @ [1, 1j]
-            corners, spokes = corners[order := np.angle(spokes).argsort()], spokes[order]
-            regular, step = np.exp(2j * np.pi * np.arange(count) / count), 2 * np.pi / np.lcm(2 * count, 4)
-            regular *= np.exp(1j * step * round(np.angle(spokes @ regular.conj()) / step))
-            targets = np.c_[regular.real, regular.imag].astype(np.float32)
-            if count == 3:
-                return np.vstack([cv2.getAffineTransform(corners, targets), [0, 0, 1]])
-            return cv2.findHomography(corners, targets)[0]
-    return None
+def _wall_edges(floor: Floor) -> tuple[np.ndarray, np.ndarray]:
+    """Points on the sides of walls, and the unit vector along each."""
+    smooth = cv2.GaussianBlur(floor.wall, (0, 0), floor.pitch / 12)
+    dx, dy = (cv2.Scharr(smooth, -1, way, 1 - way) for way in (1, 0))
+    steepness = cv2.magnitude(dx, dy)
+    ys, xs = np.nonzero(steepness > steepness.max() / 2)
+    ys, xs = (each[:: 1 + len(each) // WALL_SAMPLES] for each in (ys, xs))
+    return np.c_[xs, ys], np.c_[dy[ys, xs], -dx[ys, xs]] / steepness[ys, xs, None]
 
 
-def _squash(floor: Floor, homography: np.ndarray) -> float:
-    """From 0 to 1: how much more the walls would run one way than another."""
-    smooth = cv2.GaussianBlur(floor.wall, (3, 3), 0)
-    dx, dy = (cv2.Sobel(smooth, -1, way, 1 - way).ravel() for way in (1, 0))
-    middle, *steps = project(floor.outline.mean(axis=0) + np.eye(3, 2, -1), homography)
-    along = (np.c_[dy, -dx][np.hypot(dx, dy) > 1] @ (steps - middle)) @ [1, 1j]
-    return float(abs((along**2 / abs(along)).sum()) / abs(along).sum())
+def _phases(pattern: Pattern, places: np.ndarray, tangents: np.ndarray) -> np.ndarray:
+    """A unit complex number for each wall. All that keep to the pattern have the same."""
+    return np.exp(1j * pattern.ways * (np.angle(tangents) - pattern.is_polar * np.angle(places)))
+
+
+def _fitted(
+    pattern: Pattern, terms: np.ndarray, slopes: np.ndarray, flat: np.ndarray, phase: complex
+) -> np.ndarray:
+    """The bend that gives every wall this phase, by Gauss-Newton steps. Corners and ends count for little."""
+    bend, stiffness = flat, np.diag(STIFFNESS) / abs(flat).max() ** 2
+    for _ in range(ROUNDS):
+        places, tangents = terms @ bend, slopes @ bend
+        errors = np.angle(_phases(pattern, places, tangents) / phase)
+        weights = np.cos(errors / 2) ** 8 * abs(places) ** pattern.is_polar
+        turning = slopes / tangents[:, None] - pattern.is_polar * terms / (places[:, None] + 1e-3)
+        rows = np.hstack([turning.imag, turning.real])
+        weighted = rows.T * weights / weights.sum()
+        strain = stiffness @ np.append((bend - flat).real, (bend - flat).imag)
+        step = np.linalg.solve(weighted @ rows + stiffness, weighted @ errors / pattern.ways + strain)
+        bend = bend - np.array([1, 1j]) @ step.reshape(2, -1)
+    return bend
+
+
+def _upright(
+    pattern: Pattern, phase: complex, outline: np.ndarray, size: tuple[float, float] | None
+) -> complex:
+    """The least turn that makes some walls level or upright, unless `size` shows that it is the next."""
+    angles = (np.arange(-2, 3) * np.pi - np.angle(phase)) / pattern.ways
+    turns = np.exp(1j * np.array(sorted(angles, key=abs)[: 2 if size and pattern == HEXAGONAL else 1]))
+    width, height = size or (1, 1)
+    shapes = np.ptp(np.outer(turns, outline).real, axis=1) / np.ptp(np.outer(turns, outline).imag, axis=1)
+    return turns[np.abs(np.log(shapes * height / width)).argmin()]
