@@ -1,13 +1,11 @@
-"""The segmenter's lessons: a batch for each step, and its loss."""
+"""The segmenter's lessons: its examples, and its loss."""
 
 from __future__ import annotations
-
-from functools import lru_cache
 
 import cv2
 import numpy as np
 import torch
-from numpy.random import default_rng
+from numpy.random import Generator
 from torch.nn import functional
 
 from livemaze.vision.raster import as_mask, clearance, disc
@@ -15,22 +13,31 @@ from livemaze.vision.segment import PITCH_UNIT_PX, normalised
 from simulation.labelled.scene import Scene, scene
 
 # Scenes and their side. The large ones have a middle that is out of sight of any edge, as a large maze has.
-BATCHES = ((8, 128), (2, 288), (8, 128), (5, 160), (8, 128), (1, 416), (4, 192))
-USES = 6  # of each scene, turned and mirrored, since drawing one costs as much as learning from it
-RECENT = 90  # batches' worth of scenes, from which the next is drawn
+LOTS = ((12, 160), (6, 224), (3, 320), (1, 512))
+KINDS = len(LOTS)
+PITCH_LEVELS, WEIGHT_LEVELS = 60, 20  # to a unit of each, since they are kept as bytes
+LEAST_LOG_PITCH = -2
 NEAR = (1.2, 3.5)  # pitches from a maze, between which all but `inside` stops being judged
 BY_OUTLINE, BY_THING = 0.7, 0.3  # pitches
 EMPHASIS = 3  # added to the weight of a small sign, cover or crossing
 WALL_EDGE = 0.3  # the weight of a wall's very edge, which no route depends on
-FAR_COVER = 0.04  # the weight of `covered` far from any maze, so that blank paper is no cover
+FAR_COVER = 0.05  # the weight of `covered` far from any maze, so that blank paper is no cover
 READABLE_PITCH_PX = (6.5, 34)
 WEIGHTS = {"inside": 0.7, "wall": 2.5, "covered": 2.5, "sign": 3, "line": 2.5, "crossing": 3, "pitch": 0.4}
 
 
-@lru_cache(maxsize=(sum(count for count, _ in BATCHES) + 8) * RECENT)
-def _example(seed: int, kind: int, number: int) -> tuple[Scene, np.ndarray]:
-    made = scene(default_rng([seed, kind, number]), BATCHES[kind][1])
-    return made, _attention(made).astype(np.float16)
+def draw(rng: Generator, kind: int, stock: float) -> list[np.ndarray]:
+    """A lot: the pictures, the true layers and their weights."""
+    count, side = LOTS[kind]
+    examples = [_example(scene(rng, side, stock)) for _ in range(count)]
+    return [np.stack(each) for each in zip(*examples, strict=True)]
+
+
+def _example(made: Scene) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    pitch = round(PITCH_LEVELS * (np.log((made.pitch or PITCH_UNIT_PX) / PITCH_UNIT_PX) - LEAST_LOG_PITCH))
+    truths = np.stack([*cv2.split(made.masks), np.full(made.seen.shape, pitch, np.uint8)])
+    weights = cv2.convertScaleAbs(_attention(made).reshape(len(truths), -1), alpha=WEIGHT_LEVELS)
+    return normalised(made.image, made.seen).astype(np.float16), truths, weights.reshape(truths.shape)
 
 
 def _attention(made: Scene) -> np.ndarray:
@@ -55,7 +62,7 @@ def _attention(made: Scene) -> np.ndarray:
         weights[2] = np.maximum(near * (1 + EMPHASIS * by_cover), FAR_COVER)
     elif made.pitch:
         weights[0], weights[1] = 0.6, 0.1 * (inside & ~covered)
-    return weights * np.array(list(WEIGHTS.values()), np.float32)[:, None, None]
+    return weights
 
 
 def _small(mask: np.ndarray, width_px: float) -> np.ndarray:
@@ -63,32 +70,26 @@ def _small(mask: np.ndarray, width_px: float) -> np.ndarray:
     return mask & (clearance(clearance(~mask) > width_px / 2) > 0.8 * width_px)
 
 
-def _truths(made: Scene) -> np.ndarray:
-    pitch = np.full(made.seen.shape, np.log((made.pitch or 1) / PITCH_UNIT_PX), np.float32)
-    return np.concatenate([made.masks.transpose(2, 0, 1) * np.float32(1 / 255), pitch[None]])
-
-
-def batch(seed: int, step: int) -> list[torch.Tensor]:
-    """Depends on the seed and the step alone, so that a resumed run goes on as an unbroken one would."""
-    rng, kind = default_rng([seed, step]), step % len(BATCHES)
-    count = BATCHES[kind][0]
-    newest = count + step // len(BATCHES) * count // USES + min(step, 25 * count)
-    examples = []
-    for number in rng.integers(max(0, newest - RECENT * count), newest, count):
-        made, weights = _example(seed, kind, int(number))
-        colours = rng.permutation(3) if rng.random() < 0.3 else np.arange(3)
-        picture = normalised(np.ascontiguousarray(made.image[..., colours]), made.seen)
-        turns, mirror = int(rng.integers(4)), rng.choice([1, -1])
-        examples.append(
-            [np.rot90(each, turns, (1, 2))[..., ::mirror] for each in (picture, _truths(made), weights)]
-        )
-    pictures, *labels = (torch.from_numpy(np.stack(each)).float() for each in zip(*examples, strict=True))
-    return [pictures, *(functional.pixel_unshuffle(each, 2) for each in labels)]
+def varied(batch: list[torch.Tensor]) -> list[torch.Tensor]:
+    """Turned or mirrored, and now and then with its colours swapped."""
+    (pictures, *labels), (up, across, turn, swap) = batch, torch.rand(4).tolist()
+    if swap < 0.2:
+        pictures = torch.stack([pictures[:, each] for each in (*torch.randperm(3).tolist(), 3)], dim=1)
+    axes = [axis for axis, chance in ((2, up), (3, across)) if chance < 0.5]
+    return [each.flip(axes).transpose(2, 2 + (turn < 0.5)) for each in (pictures, *labels)]
 
 
 def losses(logits: torch.Tensor, truths: torch.Tensor, weights: torch.Tensor) -> torch.Tensor:
     """One for each layer."""
-    logits = logits.contiguous()
-    masks = functional.binary_cross_entropy_with_logits(logits[:, :-4], truths[:, :-4], reduction="none")
-    pitch = functional.smooth_l1_loss(logits[:, -4:], truths[:, -4:], reduction="none", beta=0.1)
-    return (torch.cat([masks, pitch], dim=1) * weights).mean(dim=(0, 2, 3)).view(-1, 4).mean(dim=1)
+    layers = functional.pixel_shuffle(logits.contiguous(), 2).float()
+    masks = functional.binary_cross_entropy_with_logits(
+        layers[:, :-1], truths[:, :-1] / 255, reduction="none"
+    )
+    pitch = functional.smooth_l1_loss(
+        layers[:, -1], truths[:, -1] / PITCH_LEVELS + LEAST_LOG_PITCH, reduction="none", beta=0.1
+    )
+    means = [*(masks * weights[:, :-1]).mean(dim=(0, 2, 3)), (pitch * weights[:, -1]).mean()]
+    return (
+        torch.stack([mean * share for mean, share in zip(means, WEIGHTS.values(), strict=True)])
+        / WEIGHT_LEVELS
+    )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cache
+from functools import lru_cache
 from itertools import pairwise
 
 import cv2
@@ -11,10 +11,19 @@ from numpy.random import Generator, default_rng
 
 from simulation.decoys import DECOYS, decoy
 from simulation.labelled import sprites
-from simulation.labelled.chance import blotches, greyish, log_uniform, pastel, pick, roughened, vivid
+from simulation.labelled.chance import (
+    blotches,
+    from_stock,
+    greyish,
+    log_uniform,
+    pastel,
+    pick,
+    roughened,
+    vivid,
+)
 
 SIDE = 512
-KEPT = 220  # of each kind; every use turns, scales and tints one afresh
+KEPT = 30  # of each kind; every use turns, scales and tints one afresh
 BLACK = np.zeros(3)
 
 
@@ -43,8 +52,8 @@ def _scenery(rng: Generator) -> np.ndarray:
     image = cv2.resize(np.uint8([[pastel(rng)], [pick(rng, [pastel, vivid])(rng)]]), (SIDE, SIDE))
     for _ in range(rng.integers(6)):
         image[blotches(rng, SIDE, int(rng.integers(3, 9)))[..., 0] > 0.9] = pick(rng, [pastel, vivid])(rng)
-    for _ in range(pick(rng, [0, 4, 12])):
-        sprites.paste(image, sprites.figure(rng, BLACK), rng.uniform(0, SIDE, 2), log_uniform(rng, 20, 200))
+    for _ in range(pick(rng, [0, 4, 12, 30])):
+        sprites.paste(image, sprites.figure(rng, BLACK), rng.uniform(0, SIDE, 2), log_uniform(rng, 20, 300))
     return image
 
 
@@ -130,17 +139,24 @@ def _lettering(rng: Generator, page: np.ndarray) -> None:
             page[top : bottom - gap, left : right - gap][heavy > 127] = 0
 
 
+def _poster(rng: Generator, page: np.ndarray) -> None:
+    """A drawing, or a colouring page."""
+    for _ in range(pick(rng, [1, 1, 3])):
+        sprites.paste(page, sprites.clip_art(rng, BLACK), rng.normal(SIDE / 2, 40, 2), rng.uniform(250, 480))
+
+
 def _likeness(rng: Generator) -> np.ndarray:
     page = np.full((SIDE, SIDE, 3), 255, np.uint8)
-    if rng.random() < 0.5:
+    if rng.random() < 0.45:
         page = cv2.resize(
             decoy(rng, pick(rng, list(DECOYS))).image, (SIDE, SIDE), interpolation=cv2.INTER_AREA
         )
     else:
-        pick(
-            rng,
-            [_code, _code, _bricks, _squared, _stripes, _ornament, _diagram, _diagram, _text, _lettering],
-        )(rng, page)
+        common, others = (
+            [_code, _diagram, _poster],
+            [_bricks, _squared, _stripes, _ornament, _text, _lettering],
+        )
+        pick(rng, 2 * common + others)(rng, page)
     margin, image = int(pick(rng, [8, 30, 60])), _room(rng)
     page = cv2.copyMakeBorder(page, *[margin] * 4, cv2.BORDER_CONSTANT, value=(255, 255, 255))
     inset = int(pick(rng, [0, 0, 40, 100]))
@@ -149,15 +165,18 @@ def _likeness(rng: Generator) -> np.ndarray:
     return image
 
 
-@cache
+@lru_cache(maxsize=4 * KEPT)
 def _kept(kind: str, number: int) -> np.ndarray:
     return {"room": _room, "scenery": _scenery, "likeness": _likeness}[kind](default_rng([number, len(kind)]))
 
 
-def backdrop(rng: Generator, side: int, kind: str) -> np.ndarray:
-    image = _kept(kind, int(rng.integers(KEPT * (3 if kind == "likeness" else 1))))
+def backdrop(rng: Generator, side: int, kind: str, stock: float) -> np.ndarray:
+    image = _kept(kind, from_stock(rng, stock, KEPT))
     angle = pick(rng, [0, rng.normal(0, 5), rng.uniform(0, 360)]) + 90 * rng.integers(4)
-    scale, middle = log_uniform(rng, 0.55, 2), SIDE / 2 + rng.normal(0, SIDE / 7, 2)
+    scale, middle = (
+        log_uniform(rng, 0.55, 2) * max(1, side / SIDE) ** rng.random(),
+        SIDE / 2 + rng.normal(0, SIDE / 7, 2),
+    )
     turn = cv2.getRotationMatrix2D(middle.tolist(), angle, scale)
     turn[:, 2] += side / 2 - middle
     image = cv2.warpAffine(image, turn, (side, side), borderMode=cv2.BORDER_REFLECT)

@@ -12,6 +12,7 @@ from simulation.labelled.puzzles import Puzzle
 
 OVERSAMPLING = 2
 FRACTION_BITS = 4  # of OpenCV's drawing
+MANY_SHAPES = 700  # so many are short, and those far from the picture are left out
 
 
 def palette(rng: Generator) -> tuple[np.ndarray, np.ndarray]:
@@ -25,7 +26,10 @@ def palette(rng: Generator) -> tuple[np.ndarray, np.ndarray]:
         return paper, vivid(rng) * rng.uniform(0.6, 1)
     if kind < 0.73:
         return paper, blend(unlike(rng, paper), paper, rng.uniform(0.2, 0.55))
-    if kind < 0.84:
+    if kind < 0.75:  # two colours, as in a plot or a game
+        floor = vivid(rng)
+        return blend(floor, np.full(3, 255), 0.15), unlike(rng, floor) * rng.uniform(0.3, 0.8)
+    if kind < 0.85:
         floor = pick(rng, [pastel(rng), 90 + 0.65 * vivid(rng), greyish(rng, 120, 190)])
         return floor, pick(rng, [greyish(rng, 0, 50), unlike(rng, floor) * 0.6])
     floor = pick(rng, [greyish(rng, 0, 70), greyish(rng, 40, 140), vivid(rng) * 0.6])
@@ -55,21 +59,27 @@ class Canvas:
         self._waves = rng.normal(0, pick(rng, [0.3, 0.9, 1.6]), (2, 5))
         self._phases, self._sway = rng.uniform(0, 6.3, 5), rng.normal(0, wobble, (5, 2))
         self._rates = rng.uniform(0.6, 2.2, 2)
-        self._uneven = rng.uniform(0, 0.5) / self._rates * (rng.random() < (0.7 if self.by_hand else 0.08))
+        self._uneven = rng.uniform(0, 0.52) / self._rates * (rng.random() < (0.7 if self.by_hand else 0.08))
+        # A crease, or the edge of a box that the maze runs over.
+        self._fold = _turning(rng.integers(2) * np.pi / 2)[0], rng.normal(0, 0.2, 2).clip(-0.4, 0.4)
+        self._is_folded = rng.random() < 0.05
 
     def place(self, xy: np.ndarray) -> np.ndarray:
         """From the maze's units to the picture's pixels."""
-        xy = xy + self._uneven * np.sin(xy * self._rates + self._phases[:2])
-        xy = xy + np.sin(xy @ self._waves + self._phases) @ self._sway - self._focus
-        return xy @ self._matrix / np.maximum(1 + xy @ self._tilt, 0.4)[..., None] + len(self.image) / 2
+        points = xy.reshape(-1, 2)
+        points = points + self._uneven * np.sin(points * self._rates + self._phases[:2], dtype=np.float32)
+        if self._is_folded:
+            points += np.outer(np.abs(points @ self._fold[0]), self._fold[1])
+        points += np.sin(points @ self._waves + self._phases, dtype=np.float32) @ self._sway - self._focus
+        points = points @ self._matrix / np.maximum(1 + points @ self._tilt, 0.4)[:, None]
+        return points.reshape(xy.shape) + len(self.image) / 2
 
     def _fixed(self, shapes: np.ndarray) -> np.ndarray:
         """Those of the shapes, (n, points, 2), that are near the picture, ready for OpenCV."""
-        pixels = self.place(shapes)
-        near = (pixels.max(axis=1) > -2 * self.pitch) & (
-            pixels.min(axis=1) < len(self.image) + 2 * self.pitch
-        )
-        return (pixels[near.all(axis=1)] * 2**FRACTION_BITS).round().astype(np.int32)
+        if len(shapes) > MANY_SHAPES:
+            away = np.abs(self.place(shapes[:, 0]) - len(self.image) / 2)
+            shapes = shapes[np.maximum(*away.T) < len(self.image) / 2 + 4 * self.pitch]
+        return (self.place(shapes) * 2**FRACTION_BITS).round().astype(np.int32)
 
     def _target(self, paint: np.ndarray | str) -> tuple[np.ndarray, list[float]]:
         """A paint is a colour, or the name of a mask."""
@@ -89,6 +99,13 @@ class Canvas:
         """Like `stroke`, with square ends, for lines along the maze's axes."""
         low, high = lines.min(axis=1) - width / 2, lines.max(axis=1) + width / 2
         self.fill(np.stack([low, np.c_[high[:, 0], low[:, 1]], high, np.c_[low[:, 0], high[:, 1]]], 1), paint)
+
+    def rounded(self, lines: np.ndarray, width: float) -> np.ndarray:
+        """A mask of strokes whose corners and forks are smoothed."""
+        thickness, mask = max(1, round(width * self.pitch)), np.zeros(self.image.shape[:2], np.uint8)
+        cv2.polylines(mask, list(self._fixed(lines)), False, [255], thickness, cv2.LINE_8, FRACTION_BITS)
+        reach = 1 + 2 * int(min(width, 0.5) * self.pitch * 0.7)
+        return cv2.threshold(cv2.stackBlur(mask, (reach, reach)), 115, 255, cv2.THRESH_BINARY)[1]
 
     def frame(self, margins: np.ndarray) -> np.ndarray:
         """A rectangle round the maze, (1, points, 2). The margins are left, top, right and bottom."""

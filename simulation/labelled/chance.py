@@ -21,6 +21,11 @@ def weighted(rng: Generator, weights: dict[Option, float]) -> Option:
     return list(weights)[np.searchsorted(totals, rng.random() * totals[-1])]
 
 
+def from_stock(rng: Generator, stock: float, size: int) -> int:
+    """The number of a costly thing, one of `size` that are kept. All are replaced as `stock` grows by 1."""
+    return int(stock * size + rng.integers(size))
+
+
 def log_uniform(rng: Generator, low: float, high: float) -> float:
     return float(low * (high / low) ** rng.random())
 

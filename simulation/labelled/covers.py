@@ -18,7 +18,7 @@ def paint_cover(canvas: Canvas) -> None:
     places = canvas.place(canvas.puzzle.centres + rng.uniform(-0.5, 0.5, 2))
     places = places[((places > 0) & (places < side)).all(axis=1)]
     at = pick(rng, places) if len(places) else rng.uniform(0, side, 2)
-    kind = weighted(rng, {"finger": 4.5, "pen": 3.5, "note": 2.5, "scrap": 2.2, "thing": 1.2, "glint": 4.5})
+    kind = weighted(rng, {"finger": 4.5, "pen": 3.5, "note": 3, "scrap": 3.5, "thing": 1.2, "glint": 4.5})
     if kind == "glint":
         return _glint(canvas, at)
     mask, heading = np.zeros((side, side), np.uint8), rng.uniform(0, 2 * np.pi)
@@ -42,7 +42,7 @@ def paint_cover(canvas: Canvas) -> None:
     else:
         size = (
             pitch
-            * log_uniform(rng, 1.4, 3 if kind == "scrap" else 5)
+            * log_uniform(rng, 1.3, 3 if kind == "scrap" else 5)
             * np.array([1, pick(rng, [1, rng.uniform(0.8, 1.6)])])
         )
         box = (at.tolist(), size.tolist(), np.degrees(pick(rng, [heading, heading, canvas.angle])))
@@ -63,6 +63,11 @@ def paint_cover(canvas: Canvas) -> None:
         canvas.image[:] = canvas.image * (1 - shadow[..., None])
     shading = 1 + blotches(rng, side, 7) * rng.uniform(0, 0.12) * (kind != "scrap")
     surface = cv2.convertScaleAbs(shading * colour.astype(np.float32))
+    if kind in ("finger", "pen") and rng.random() < 0.5:  # it is round, with a nail or a point
+        depth = np.sqrt(cv2.distanceTransform(mask, cv2.DIST_L2, 3) / (width / 2)).clip(0, 1)
+        tip_colour = blend(colour, pick(rng, [_skin(rng), greyish(rng)]), rng.uniform(0.3, 1))
+        cv2.circle(surface, at.astype(int).tolist(), int(0.4 * width), tip_colour.tolist(), -1)
+        surface = cv2.convertScaleAbs(surface * (1 - rng.uniform(0.1, 0.5) * (1 - depth[..., None])))
     if kind == "note" and rng.random() < 0.25:
         sprites.paste(surface, sprites.sentence(rng, canvas.ink), at, 0.5 * pitch, heading)
     cv2.copyTo(surface, mask, canvas.image)

@@ -22,6 +22,8 @@ def photographed(rng: Generator, image: np.ndarray, coarsest: float) -> np.ndarr
         shot = cv2.imdecode(cv2.imencode(".jpg", shot, quality)[1], cv2.IMREAD_COLOR)
     if rng.random() < 0.05:
         shot = cv2.cvtColor(cv2.cvtColor(shot, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
+    if rng.random() < 0.3:  # a tone curve
+        shot = cv2.LUT(shot, np.uint8(255 * np.linspace(0, 1, 256) ** log_uniform(rng, 0.6, 1.6)))
     return cv2.resize(shot, size, interpolation=cv2.INTER_CUBIC)
 
 
@@ -41,8 +43,20 @@ def _exposed(rng: Generator, image: np.ndarray, softest: float) -> np.ndarray:
     shot = cv2.GaussianBlur(
         shot, (0, 0), log_uniform(rng, 0.3, softest), sigmaY=log_uniform(rng, 0.3, softest)
     )
+    if rng.random() < 0.12:  # a shaking hand
+        streak, reach = (
+            np.zeros((7, 7), np.float32),
+            rng.normal(0, softest, 2).clip(-2.4, 2.4).round().astype(int),
+        )
+        cv2.line(streak, (3 - reach).tolist(), (3 + reach).tolist(), [1])
+        shot = cv2.filter2D(shot, -1, streak / streak.sum())
+    if rng.random() < 0.05:  # the moire of a screen, or a printer's bands
+        waves = np.add.outer(*(np.arange(side) * rng.normal(0, 0.6) for side in (height, width)))
+        shot *= 1 + rng.uniform(0.02, 0.1) * np.sin(waves[..., None] + 3 * field(3), dtype=np.float32)
     if rng.random() < 0.3:  # sharpening
         shot += (shot - cv2.GaussianBlur(shot, (0, 0), 1.5)) * rng.uniform(0, 1.5)
     noise = rng.standard_normal((height, width, 3 if rng.random() < 0.3 else 1), np.float32)
     shot += noise * min(log_uniform(rng, 0.5, 8), 0.5 + 0.18 * float(shot[..., 1].std()))
+    if rng.random() < 0.1:  # blotches of colour, in dim light
+        shot += blotches(rng, max(height, width), 2 + height // 5, 3)[:height, :width] * rng.uniform(1, 5)
     return shot.clip(0, 255).astype(np.uint8)

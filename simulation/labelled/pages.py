@@ -7,6 +7,7 @@ import numpy as np
 
 from livemaze.graph import Graph
 from livemaze.search import find_route
+from livemaze.vision.raster import resampled
 from simulation.labelled import sprites
 from simulation.labelled.backdrops import backdrop
 from simulation.labelled.canvas import Canvas
@@ -23,7 +24,7 @@ from simulation.labelled.chance import (
 )
 
 
-def paint_paper(canvas: Canvas) -> None:
+def paint_paper(canvas: Canvas, stock: float) -> None:
     rng, outline = canvas.rng, canvas.puzzle.outline[None]
     extent = max(1, (canvas.high - canvas.low).max() / 12)
     margins = pick(rng, [0.15, 0.3, 0.7, 2 * extent, 3 * extent, 40, 40]) * rng.uniform(0.5, 1.5, 4)
@@ -36,12 +37,20 @@ def paint_paper(canvas: Canvas) -> None:
         canvas.fill(canvas.frame(margins + log_uniform(rng, 0.5, 6)), mat)
         _write_round(canvas, np.full(3, 230), margins.max() + 1)
     is_illustrated = rng.random() < 0.24 and not is_card
+    if rng.random() < 0.15:  # its shadow, or the sheets beneath it
+        for _ in range(pick(rng, [1, 3])):
+            canvas.fill(page + rng.normal(0, 0.3, 2), canvas.floor * rng.uniform(0.3, 0.95))
     canvas.fill(page, pick(rng, [vivid(rng), pastel(rng), canvas.ink]) if is_illustrated else canvas.floor)
     if is_illustrated and margins.min() > 1 and rng.random() < 0.6:
-        canvas.image[:] = backdrop(rng, len(canvas.image), "scenery")
+        canvas.image[:] = backdrop(rng, len(canvas.image), "scenery", stock)
     elif rng.random() < 0.15:  # a printed frame
         frame = canvas.frame(log_uniform(rng, 0.4, 2.2) * rng.uniform(0.9, 1.1, 4))
         canvas.stroke(frame, pick(rng, [canvas.ink, canvas.ink, vivid(rng)]), log_uniform(rng, 0.04, 0.45))
+    if is_illustrated and rng.random() < 0.35:  # a pale cloud for the maze to stand on
+        cloud = canvas.frame(np.full(4, log_uniform(rng, 0.5, 2)))
+        canvas.fill(cloud + rng.normal(0, 0.13, cloud.shape), canvas.floor)
+    if rng.random() < 0.04:
+        _number_sides(canvas)
     if rng.random() < 0.45:
         _write_round(
             canvas, pick(rng, [canvas.ink, canvas.ink, vivid(rng)]), log_uniform(rng, 0.9, 3) * extent
@@ -85,6 +94,17 @@ def _write_round(canvas: Canvas, colour: np.ndarray, away: float) -> None:
         sprites.paste(canvas.image, sprites.sentence(rng, colour), xy, height, canvas.angle)
 
 
+def _number_sides(canvas: Canvas) -> None:
+    """The ticks of a plot, or the numbers of rows and columns."""
+    rng, step = canvas.rng, pick(canvas.rng, [1, 2.5, 5])
+    away, height = rng.uniform(0.6, 1.2), canvas.pitch * rng.uniform(0.3, 0.55)
+    for axis in (0, 1):
+        for number, along in enumerate(np.arange(canvas.low[axis] + 0.5, canvas.high[axis], step)):
+            xy = np.array([along, canvas.low[1 - axis] - away])[:: 1 - 2 * axis]
+            digits = sprites.word(np.random.default_rng(int(away * 99)), str(number), canvas.ink)
+            sprites.paste(canvas.image, digits, canvas.place(xy), height, canvas.angle)
+
+
 def _rule(canvas: Canvas) -> None:
     """Lined or squared paper."""
     rng, reach = canvas.rng, np.abs(canvas.puzzle.outline).max() + canvas.rng.uniform(4, 20)
@@ -120,6 +140,8 @@ def paint_line(canvas: Canvas, is_open: np.ndarray, focus: np.ndarray, wall: flo
         cell, middle = puzzle.pairs[doors[0], 0], puzzle.lines[doors[0], 2]
         way = places[find_route(Graph.from_links(places, halves), cell, start)]
         entry = blend(places[cell], middle, rng.uniform(0.8, 2.2))
+    if rng.random() < 0.15:  # given up early
+        way = way[: rng.integers(4, 14)]
     shake = (1 - wall) * pick(rng, [0, 0.05, 0.09, 0.13])
     line = np.vstack([entry, way + rng.normal(0, shake, way.shape).clip(-0.2, 0.2)])
     if shake and rng.random() < 0.6:
@@ -130,8 +152,20 @@ def paint_line(canvas: Canvas, is_open: np.ndarray, focus: np.ndarray, wall: flo
         width = np.clip(rng.uniform(0.3, 0.7) * wall, 0.03, 0.08)
     elif rng.random() < 0.2:  # a grey crayon
         colour = blend(canvas.ink, canvas.floor, rng.uniform(0.3, 0.6))
-    canvas.stroke(line[None], colour, width)
+    strokes, before, style = line[None], canvas.image.copy(), rng.random()
+    if is_band := style < 0.1:  # a highlighter, or cells that a program has filled in
+        colour = blend(unlike(rng, canvas.floor), canvas.floor, rng.uniform(0, 0.6))
+        width = (1 - wall) * rng.uniform(0.45, 1)
+    elif style < 0.2:  # dashes or dots
+        points = resampled(line, max(2.2 * width, rng.uniform(0.25, 0.5)))
+        strokes = np.stack([points[:-1], blend(points[:-1], points[1:], pick(rng, [0, 0.5]))], axis=1)
+        width = max(width, 0.1)
+    elif style < 0.35:  # gone over more than once
+        strokes = line + rng.normal(0, 0.05 * (1 - wall), (3, *line.shape))
+    canvas.stroke(strokes, colour, width)
     canvas.stroke(line[None], "line", max(width, 4 / canvas.pitch))
+    if is_band or rng.random() < 0.3:  # the walls show through
+        cv2.copyTo(before, canvas.masks["wall"], canvas.image)
 
 
 def paint_blemishes(canvas: Canvas) -> None:
@@ -141,9 +175,23 @@ def paint_blemishes(canvas: Canvas) -> None:
         colour = pick(rng, [greyish(rng, 0, 120), canvas.ink, blend(vivid(rng), canvas.floor, 0.3)])
         radius = round(canvas.pitch * rng.uniform(0.02, 0.1))
         cv2.circle(canvas.image, rng.integers(side, size=2).tolist(), radius, colour.tolist(), -1)
-    if rng.random() < 0.07:
+    if rng.random() < 0.015:  # a dot in every cell, as in an arcade game
+        dots = canvas.puzzle.centres[:, None].repeat(2, axis=1)
+        canvas.stroke(dots, pick(rng, [canvas.ink, unlike(rng, canvas.floor)]), rng.uniform(0.08, 0.2))
+    if rng.random() < 0.03:  # a picture library's diagonal lines
+        lines, gap, level = (
+            canvas.image.copy(),
+            int(canvas.pitch * rng.uniform(4, 12)),
+            greyish(rng, 80, 255, 5),
+        )
+        for x in range(-side, side, gap):
+            cv2.polylines(
+                lines, np.int32([[(x, 0), (x + side, side)], [(x + side, 0), (x, side)]]), False, level, 2
+            )
+        cv2.addWeighted(lines, share := rng.uniform(0.1, 0.35), canvas.image, 1 - share, 0, canvas.image)
+    for _ in range(pick(rng, [1, 1, 5]) * (rng.random() < 0.1)):
         stamp = sprites.sentence(rng, pick(rng, [greyish(rng, 100, 255, 5), canvas.floor]))
-        height, angle = canvas.pitch * log_uniform(rng, 0.8, 3), canvas.angle + pick(rng, [0, -0.6])
+        height, angle = canvas.pitch * log_uniform(rng, 0.5, 3), canvas.angle + pick(rng, [0, -0.6])
         sprites.paste(canvas.image, stamp, rng.uniform(0, side, 2), height, angle, rng.uniform(0.15, 0.5))
     if rng.random() < 0.06:
         crease = cv2.line(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import cv2
@@ -115,6 +115,11 @@ def _lengths(lines: np.ndarray) -> np.ndarray:
 
 def _spanning_tree(rng: Generator, tiling: Tiling, usable: np.ndarray, kind: str) -> np.ndarray:
     count, pairs = len(tiling.centres), tiling.pairs[usable]
+    if kind == "square" and rng.random() < 0.12:  # by division: a few long walls, each with one gap
+        halves = np.rint(2 * (tiling.lines[usable, 2] - tiling.centres.min(axis=0))).astype(int)
+        ranks = np.take_along_axis(rng.integers(1, 999, (2 * MOST_ACROSS, 2)), halves, axis=0)
+        weights = rng.random(len(pairs)) + (halves % 2 * ranks).sum(axis=1)
+        return _lightest_tree(count, pairs, weights, usable)
     if rng.random() < 0.55:
         neighbours: list[list[int]] = [[] for _ in range(count)]
         for first, second in pairs.tolist():
@@ -127,6 +132,10 @@ def _spanning_tree(rng: Generator, tiling: Tiling, usable: np.ndarray, kind: str
     rings = np.hypot(*ends.T).T if kind == "round" else np.abs(ends).max(axis=2)
     level = pick(rng, [rings, rings, 3 * rings, ends[..., 0]])
     weights = 0.01 + rng.random(len(pairs)) + pick(rng, [0, 0, 0.4, 0.9]) * np.ptp(level, axis=1)
+    return _lightest_tree(count, pairs, weights, usable)
+
+
+def _lightest_tree(count: int, pairs: np.ndarray, weights: np.ndarray, usable: np.ndarray) -> np.ndarray:
     tree = minimum_spanning_tree(coo_array((weights, pairs.T), (count, count)))
     chosen = usable.copy()
     chosen[usable] = np.isin(weights, tree.data)
@@ -155,7 +164,7 @@ def _outline(rim: np.ndarray) -> np.ndarray:
     return traced.reshape(-1, 2)[::2] / OUTLINE_PX + low
 
 
-@cache
+@lru_cache(maxsize=200)
 def puzzle(number: int, is_large: bool) -> Puzzle:
     rng = default_rng([number, is_large])
     kind = weighted(rng, KINDS)
@@ -184,6 +193,9 @@ def puzzle(number: int, is_large: bool) -> Puzzle:
             away = np.linalg.norm(offsets, np.inf if kind == "square" else 2, axis=1)
             rooms.append((middle, rng.uniform(0.7, min(3.6, 0.3 * across + 0.1))))
             is_open |= inner & (away < rooms[-1][1])
+        if kind == "square" and across < 16 and rng.random() < 0.06:  # a bare lane along one side
+            along = tiling.lines[:, 2] @ pick(rng, [(1, 0), (0, 1), (-1, 0), (0, -1)])
+            is_open |= inner & (along > along.max() - pick(rng, [0.9, 1.9]))
         if across < 12 and rng.random() < 0.1:  # a doodle that fills only part of its box
             is_open |= inner & (tiling.lines[:, 2] @ rng.normal(0, 1, 2) > 0.5)
     return Puzzle(kind, *tiling, is_open, _outline(tiling.lines[~inner]), underpasses, rooms)

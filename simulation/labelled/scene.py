@@ -8,18 +8,19 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
+from livemaze.vision.raster import filled
 from livemaze.vision.segment import MASKS
 from simulation.labelled import pages, signs
 from simulation.labelled.backdrops import backdrop
 from simulation.labelled.canvas import OVERSAMPLING, Canvas
-from simulation.labelled.chance import log_uniform, pick, weighted
+from simulation.labelled.chance import from_stock, log_uniform, pick, weighted
 from simulation.labelled.covers import paint_cover, paint_thumb
 from simulation.labelled.optics import photographed
 from simulation.labelled.puzzles import SHORTEST_GAP, Puzzle, puzzle
 from simulation.labelled.walls import paint_walls
 
 PITCHES_PX = {(1.8, 8): 17, (8, 10): 6, (10, 16): 45, (16, 28): 27, (28, 64): 5}  # read at 10 to 24
-SMALL_PUZZLES, LARGE_PUZZLES = 4000, 300
+SMALL_PUZZLES, LARGE_PUZZLES = 100, 14  # in stock at a time
 FAINTEST_WALLS = 4.5  # levels; with less, a person could not read it either
 NO_MAZE_SHARE = 0.13
 SHARPEST_PITCH_PX = 5.5  # of the sensor's pixels; a scene is never made coarser than this
@@ -32,23 +33,30 @@ class Scene(NamedTuple):
     pitch: float  # pixels; 0 with no maze
 
 
-def scene(rng: Generator, side: int) -> Scene:
+def scene(rng: Generator, side: int, stock: float = 0) -> Scene:
+    """Mazes and backdrops are costly, so scenes with about the same `stock` share them."""
     if rng.random() < NO_MAZE_SHARE:
-        image = backdrop(rng, side * OVERSAMPLING, weighted(rng, {"likeness": 7, "room": 3, "scenery": 0.5}))
+        kind = weighted(rng, {"likeness": 7, "room": 3, "scenery": 0.8})
+        image = backdrop(rng, side * OVERSAMPLING, kind, stock)
         image = photographed(rng, cv2.resize(image, (side, side), interpolation=cv2.INTER_AREA), 2)
         masks, pitch = np.zeros((side, side, len(MASKS)), np.uint8), 0.0
     else:
         pitch = log_uniform(rng, *weighted(rng, PITCHES_PX))
-        canvas = _painted(rng, _puzzle_for(rng, pitch, side), pitch, side)
+        canvas = _painted(rng, _puzzle_for(rng, pitch, side, stock), pitch, side, stock)
         image, *layers = (
             cv2.resize(each, (side, side), interpolation=cv2.INTER_AREA)
             for each in (canvas.image, *canvas.masks.values())
         )
         image, masks = photographed(rng, image, min(3, pitch / SHARPEST_PITCH_PX)), np.dstack(layers)
         if _contrast(image, masks) < FAINTEST_WALLS * min(1, pitch / 10):
-            return scene(rng, side)
+            return scene(rng, side, stock)
     seen = _within_edge(rng, masks[..., 0])
-    return Scene(image, seen, masks * seen[..., None], pitch)
+    masks *= seen[..., None]
+    if not seen.all() and rng.random() < 0.5:  # the reader gives a cropped file a margin
+        is_floor = seen & (masks[..., 0] > masks[..., 1])
+        image[~seen] = cv2.mean(image, np.uint8(pick(rng, [is_floor, is_floor, seen])))[:3]
+        seen[:] = True
+    return Scene(image, seen, masks, pitch)
 
 
 def _contrast(image: np.ndarray, masks: np.ndarray) -> float:
@@ -57,15 +65,16 @@ def _contrast(image: np.ndarray, masks: np.ndarray) -> float:
     return max(cv2.mean(difference, np.uint8(masks[..., MASKS.index("inside")] > 127)))
 
 
-def _puzzle_for(rng: Generator, pitch: float, side: int) -> Puzzle:
+def _puzzle_for(rng: Generator, pitch: float, side: int, stock: float) -> Puzzle:
     """Mostly of a size that suits the scene."""
     if rng.random() < np.interp(side / pitch, [5, 9, 18, 28, 60], [0, 0.12, 0.35, 0.8, 1]):
-        return puzzle(int(rng.integers(LARGE_PUZZLES)), True)
-    numbers = rng.integers(SMALL_PUZZLES, size=pick(rng, [1, 2, 4]) if side < 10 * pitch else 1)
-    return min((puzzle(int(number), False) for number in numbers), key=lambda each: len(each.centres))
+        return puzzle(from_stock(rng, stock, LARGE_PUZZLES), True)
+    count = pick(rng, [1, 2, 4]) if side < 10 * pitch else 1
+    puzzles = [puzzle(from_stock(rng, stock, SMALL_PUZZLES), False) for _ in range(count)]
+    return min(puzzles, key=lambda each: len(each.centres))
 
 
-def _painted(rng: Generator, maze: Puzzle, pitch: float, side: int) -> Canvas:
+def _painted(rng: Generator, maze: Puzzle, pitch: float, side: int, stock: float) -> Canvas:
     rim = np.flatnonzero((maze.pairs[:, 1] < 0) & (np.ptp(maze.lines, axis=1).max(axis=1) > SHORTEST_GAP))
     # A scene shows only part of a large maze, so that has more ends than two.
     count = 2 + min(4, int(len(rim) * pitch / (2.2 * side)))
@@ -93,10 +102,9 @@ def _painted(rng: Generator, maze: Puzzle, pitch: float, side: int) -> Canvas:
     )
     focus = focus + rng.normal(0, 0.12 * side / pitch, 2)
 
-    canvas = Canvas(
-        rng, backdrop(rng, side * OVERSAMPLING, weighted(rng, {"room": 9, "likeness": 1})), maze, pitch, focus
-    )
-    pages.paint_paper(canvas)
+    room = backdrop(rng, side * OVERSAMPLING, weighted(rng, {"room": 9, "likeness": 1}), stock)
+    canvas = Canvas(rng, room, maze, pitch, focus)
+    pages.paint_paper(canvas, stock)
     signs.paint_decoration(canvas)
     across = (maze.lines[ends, 0] - maze.lines[ends, -1])[:, ::-1] * (1, -1)
     across *= np.sign((across * (middles - maze.centres[cells])).sum(axis=1, keepdims=True))
@@ -115,13 +123,32 @@ def _painted(rng: Generator, maze: Puzzle, pitch: float, side: int) -> Canvas:
             signs.paint_in_cell(canvas, spot, wall)
     if maze.rooms and rng.random() < 0.45:
         signs.paint_in_room(canvas, *maze.rooms[0])
+    if rng.random() < 0.15:
+        _paint_fellows(canvas)
     pages.paint_blemishes(canvas)
-    if pitch < 30 and rng.random() < 0.36:
-        paint_cover(canvas)
+    if pitch < 30 and rng.random() < 0.38:
+        for _ in range(
+            1 + rng.poisson(np.count_nonzero(canvas.masks["inside"]) / canvas.pitch**2 / 400 * (pitch > 7))
+        ):
+            paint_cover(canvas)
     if rng.random() < 0.2:
         paint_thumb(canvas)
     canvas.masks["inside"] |= canvas.masks["wall"]
     return canvas
+
+
+def _paint_fellows(canvas: Canvas) -> None:
+    """More mazes on the same page: copies of this one, if all of it is in the picture."""
+    rng, side = canvas.rng, len(canvas.image)
+    card = canvas.place(canvas.frame(np.full(4, log_uniform(rng, 0.7, 2.5))))[0]
+    if card.min() < 0 or card.max() > side:
+        return
+    mask, (corner, right, _, below) = filled((side, side), card), card[::16]
+    across, down = (np.array([right, below]) - corner) * rng.choice([-1, 1], (2, 1))
+    for shift in rng.permutation([across, down, across + down])[: pick(rng, [1, 3])]:
+        moving = np.c_[np.eye(2), shift.round()]
+        for layer in (canvas.image, *canvas.masks.values()):
+            cv2.copyTo(*(cv2.warpAffine(each, moving, (side, side)) for each in (layer, mask)), layer)
 
 
 def _porch_walls(rng: Generator, doors: np.ndarray, outwards: np.ndarray) -> np.ndarray:
@@ -134,7 +161,7 @@ def _porch_walls(rng: Generator, doors: np.ndarray, outwards: np.ndarray) -> np.
 def _within_edge(rng: Generator, inside: np.ndarray) -> np.ndarray:
     """Files are often cropped to the outer wall, or into it."""
     seen = np.ones(inside.shape, bool)
-    if rng.random() < 0.22:
+    if rng.random() < 0.27:
         x, y, width, height = cv2.boundingRect(inside) if inside.any() else (30, 30, 70, 70)
         left, top, right, bottom = (
             rng.integers(-1, pick(rng, [1, 1, 4, 30]), 4) if width > 20 < height else [9] * 4

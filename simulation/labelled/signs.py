@@ -35,6 +35,7 @@ def paint_in_cell(canvas: Canvas, centre: np.ndarray, wall: float) -> None:
         size = rng.uniform(0.9, 1.6) if is_large else max(0.3, room * rng.uniform(0.3, 0.9))
         _put(canvas, sprites.mark(rng, _colour(canvas, 0.22 * (size < room and wall < 0.3))), xy, size)
     elif kind == "cell":
+        before, is_beneath = canvas.image.copy(), rng.random() < 0.4
         _put(
             canvas,
             sprites.inked(
@@ -48,9 +49,12 @@ def paint_in_cell(canvas: Canvas, centre: np.ndarray, wall: float) -> None:
                     ],
                 ),
             ),
-            xy if rng.random() < 0.3 else centre,
-            room,
+            xy if rng.random() < 0.3 and not is_beneath else centre,
+            1 if is_beneath else room,
         )
+        if is_beneath:
+            cv2.copyTo(before, canvas.masks["wall"], canvas.image)
+            canvas.masks["sign"] &= ~canvas.masks["wall"]
     elif kind == "letter":
         _put(canvas, sprites.letter(rng, _colour(canvas, 0.6)), xy, room * rng.uniform(0.42, 0.8))
     elif kind == "figure":
@@ -112,7 +116,7 @@ def paint_at_wall(canvas: Canvas, xy: np.ndarray, outward: np.ndarray, wall: flo
     elif kind == "word":
         _word_at(canvas, xy + outward * clear, outward, grown)
     elif kind == "figure":
-        size = rng.uniform(0.8, 2.6) * grown
+        size = rng.uniform(0.8, 3) * grown
         away = clear + size / 2 - rng.uniform(0, 0.55) * (is_door or rng.random() < 0.3)
         _put(canvas, sprites.figure(rng, canvas.ink), xy + outward * away + rng.normal(0, 0.1, 2), size)
     elif kind == "mark":
@@ -120,7 +124,9 @@ def paint_at_wall(canvas: Canvas, xy: np.ndarray, outward: np.ndarray, wall: flo
         away = rng.uniform(-0.4, 0.6) if is_door else clear + size / 2
         _put(canvas, sprites.mark(rng, _colour(canvas, 0.12 * (size < 0.6))), xy + outward * away, size)
     else:
-        bar = np.full((40, rng.integers(5, 20)), 255)
+        bar = np.full(
+            (40, pick(rng, [rng.integers(5, 20), int(np.clip(40 * wall / (1 - wall), 4, 40))])), 255
+        )
         _put(canvas, sprites.inked(bar, unlike(rng, canvas.floor)), xy, 1 - wall, heading)
 
 
@@ -139,6 +145,6 @@ def paint_decoration(canvas: Canvas) -> None:
     """Cartoons round the maze. They are labelled as signs: where they stand says whether they are ends."""
     rng = canvas.rng
     for _ in range(pick(rng, [0, 0, 0, 0, 0, 0, 2, 5])):
-        size = log_uniform(rng, 0.7, 3)
+        size = log_uniform(rng, 0.7, 4.5)
         xy = pick(rng, canvas.frame(np.full(4, size * rng.uniform(0.35, 1.2)))[0])
         _put(canvas, sprites.figure(rng, canvas.ink), xy, size)

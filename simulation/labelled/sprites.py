@@ -1,15 +1,16 @@
-"""Words, cartoons, arrows and marks as BGRA sprites. The fonts and emoji come from Debian's packages."""
+"""Words, cartoons, arrows and marks as BGRA sprites. Fonts, emoji and clip art are from Debian's packages."""
 
 from __future__ import annotations
 
 import string
+import warnings
 from functools import cache, lru_cache
 from pathlib import Path
 
 import cv2
 import numpy as np
 from numpy.random import Generator
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from simulation.labelled.chance import pick, vivid
 
@@ -20,10 +21,16 @@ FONT_PACKAGES = {  # and the files that each puts under /usr/share/fonts
     "fonts-freefont-ttf": "truetype/freefont/FreeS*.ttf",
     "fonts-humor-sans": "truetype/humor-sans/*.ttf",
     "fonts-dancingscript": "opentype/dancingscript/*Bold.otf",
+    "fonts-dkg-handwriting": "truetype/fifthhorseman/dkg*.ttf",
+    "fonts-breip": "truetype/breip/Breip.ttf",
+    "fonts-league-spartan": "opentype/league-spartan/*-Bl*.otf",
     "fonts-noto-color-emoji": "truetype/noto/NotoColorEmoji.ttf",
     "fonts-symbola": "truetype/ancient-scripts/Symbola*.ttf",
 }
 *LETTERING, COLOUR_EMOJI, OUTLINE_EMOJI = FONT_PACKAGES
+CLIP_ART = Path("/usr/share/openclipart/png")  # in the public domain
+SUBJECTS = "animals buildings decorations education food office people plants recreation tools transportation"
+LARGEST_FILE, LARGEST_SIDE_PX, CLIP_ART_PX = 150_000, 1600, 160  # larger ones are slow to open
 EMOJI = [
     *range(0x1F330, 0x1F394),
     *range(0x1F3E0, 0x1F3F1),
@@ -124,8 +131,38 @@ def _emoji(code: int) -> np.ndarray:
     return _trimmed(cv2.cvtColor(np.asarray(sheet.reduce(2)), cv2.COLOR_RGBA2BGRA))
 
 
+@cache
+def clip_art_files() -> list[Path]:
+    files = sorted(file for subject in SUBJECTS.split() for file in (CLIP_ART / subject).rglob("*.png"))
+    if not files:
+        raise SystemExit("The clip art is missing. Run: apt-get install openclipart-png")
+    return [file for file in files if file.stat().st_size < LARGEST_FILE]
+
+
+@cache
+def _clip_art(number: int) -> np.ndarray:
+    with warnings.catch_warnings(action="ignore"), Image.open(clip_art_files()[number]) as picture:
+        if max(picture.size) > LARGEST_SIDE_PX:
+            return _clip_art(number - 1)
+        small = ImageOps.contain(picture.convert("RGBA"), (CLIP_ART_PX,) * 2, Image.Resampling.BILINEAR)
+    sprite = _trimmed(cv2.cvtColor(np.asarray(small), cv2.COLOR_RGBA2BGRA))
+    is_cut_out = 40 < sprite[..., 3].mean() < 235 and min(sprite.shape[:2]) > max(sprite.shape[:2]) / 2.5
+    return sprite if is_cut_out else _clip_art(number - 1)
+
+
+def clip_art(rng: Generator, ink: np.ndarray) -> np.ndarray:
+    """As it is, or as the outlines in a colouring book."""
+    sprite = _clip_art(int(rng.integers(len(clip_art_files()))))[:, :: pick(rng, [1, -1])].copy()
+    if rng.random() < 0.25:
+        edges = cv2.Canny(np.pad(sprite, ((2, 2), (2, 2), (0, 0))), 120, 300)
+        return inked(cv2.dilate(edges, np.ones((rng.integers(2, 5),) * 2)), ink)
+    return sprite
+
+
 def figure(rng: Generator, ink: np.ndarray) -> np.ndarray:
-    """A cartoon: in colour, in colour with an outline, as line art, or built of discs."""
+    """A cartoon: clip art, or an emoji in colour, outlined or as line art, or a face built of discs."""
+    if rng.random() < 0.45:
+        return clip_art(rng, ink)
     kind, code = rng.random(), pick(rng, EMOJI)
     if kind < 0.2:
         return inked(_lettered(chr(code), font_files(OUTLINE_EMOJI)[0]), ink)

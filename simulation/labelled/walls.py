@@ -24,21 +24,23 @@ def paint_walls(canvas: Canvas, is_open: np.ndarray, outside: np.ndarray) -> flo
     """`outside` are more walls, which belong to no cell."""
     rng, puzzle, walls = canvas.rng, canvas.puzzle, np.vstack([canvas.puzzle.lines[~is_open], outside])
     is_dark = canvas.ink.mean() < canvas.floor.mean()  # thick light walls would pass for the floor
-    if puzzle.kind == "weave" or (puzzle.kind != "triangular" and is_dark and rng.random() < 0.07):
+    if puzzle.kind == "weave" or (puzzle.kind != "triangular" and is_dark and rng.random() < 0.09):
         return _roads(canvas, is_open)
     if canvas.by_hand:
         painters = {_pen: 8, _hatched: is_dark}
     else:
         painters = {
             _plain: 48,
-            _thick: 20 * is_dark,
+            _thick: 24 * is_dark,
             _many_coloured: 9,
             _outlined: 7,
             _leafy: 11 if is_dark else 1.5,
             _shaded: 5,
             _bricked: 3 * is_dark,
-            _raised: 7,
+            _raised: 9,
             _dashed: 3,
+            _rounded: 6,
+            _stones: 2.5 * is_dark,
         }
     width = weighted(rng, painters)(canvas, walls)
     canvas.stroke(walls, "wall", min(0.3, LEAST_LABEL_PX * OVERSAMPLING / canvas.pitch))
@@ -84,7 +86,12 @@ def _thick(canvas: Canvas, walls: np.ndarray) -> float:
         canvas.stroke(canvas.frame(np.full(4, width / 2)), canvas.ink, rng.uniform(0.02, 0.06))
     if is_square and rng.random() < 0.4:
         _fill_dead_ends(canvas, walls, width)
-    return _draw(canvas, walls, width, canvas.ink, "wall")
+    _draw(canvas, walls, width, canvas.ink, "wall")
+    if is_square and width == 0.501 and rng.random() < 0.3:  # a line between all blocks, as in a spreadsheet
+        colour, weight = blend(canvas.ink, canvas.floor, rng.uniform(0.2, 0.85)), rng.uniform(0.015, 0.04)
+        for shift in (-0.25, 0.25):
+            canvas.stroke(canvas.puzzle.lines + shift, colour, weight)
+    return width
 
 
 def _fill_dead_ends(canvas: Canvas, walls: np.ndarray, width: float) -> None:
@@ -133,6 +140,8 @@ def _leafy(canvas: Canvas, walls: np.ndarray) -> float:
         canvas.rng.uniform(*((0.3, 0.78) if canvas.puzzle.kind == "square" else (0.2, 0.4))),
     )
     green = pick(rng, [np.array([30, 130, 70]) * rng.uniform(0.6, 1.3, 3), unlike(rng, canvas.floor)])
+    if green.mean() > canvas.floor.mean() - 20:  # thick light walls would pass for the floor
+        width = min(width, 0.42)
     canvas.stroke(walls, green * 0.6, 0.8 * width)
     canvas.stroke(walls, "wall", width)
     leaf = rng.uniform(0.12, 0.5)
@@ -141,6 +150,34 @@ def _leafy(canvas: Canvas, walls: np.ndarray) -> float:
             -1, 1, 2
         )
         canvas.stroke(leaves.repeat(2, axis=1), np.minimum(green * shade, 255), width * leaf)
+    if rng.random() < 0.5:  # single leaves stick out
+        leaves = (walls + rng.uniform(-0.6, 0.6, walls.shape) * width).reshape(-1, 1, 2)
+        canvas.stroke(np.hstack([leaves, leaves + rng.normal(0, 0.03, leaves.shape)]), green, 0.08)
+    return width
+
+
+def _rounded(canvas: Canvas, walls: np.ndarray) -> float:
+    """Flowing walls, as an illustrator draws them. Some have an outline or a lighter core."""
+    rng, width = canvas.rng, log_uniform(canvas.rng, 0.12, 0.5 if canvas.puzzle.kind == "square" else 0.36)
+    mask = canvas.rounded(walls, width)
+    canvas.image[mask > 0] = canvas.ink
+    canvas.masks["wall"] |= mask
+    if width > 0.25 and rng.random() < 0.5:
+        canvas.image[canvas.rounded(walls, width - 0.13) > 0] = unlike(rng, canvas.floor)
+    return width
+
+
+def _stones(canvas: Canvas, walls: np.ndarray) -> float:
+    """Rows of stones, bushes or bricks, each with its own outline."""
+    rng, width = canvas.rng, canvas.rng.uniform(0.3, 0.52 if canvas.puzzle.kind == "square" else 0.38)
+    stones, colour = (
+        walls[:, :: 1 + (width > 0.42)].reshape(-1, 1, 2).repeat(2, axis=1),
+        unlike(rng, canvas.floor),
+    )
+    canvas.stroke(walls, "wall", width)
+    for part in np.array_split(rng.permutation(stones), 3):
+        canvas.stroke(part, blend(colour, canvas.ink, 0.7), width)
+        canvas.stroke(part, colour * rng.uniform(0.7, 1), width - 0.1)
     return width
 
 
@@ -171,10 +208,19 @@ def _raised(canvas: Canvas, walls: np.ndarray) -> float:
     rng, width = canvas.rng, log_uniform(canvas.rng, 0.07, 0.25)
     canvas.stroke(walls + rng.normal(0, 0.1, 2), canvas.floor * rng.uniform(0.65, 0.95), width * 1.4)
     lean = rng.normal(0, 0.05, 2) + walls / np.abs(walls).max() * rng.uniform(0, 0.18)
-    side = blend(canvas.ink, canvas.floor, rng.uniform(0, 0.6)) * rng.uniform(0.6, 1)
-    for share in (1, 0.5):
+    side, top = blend(canvas.ink, canvas.floor, rng.uniform(0, 0.6)) * rng.uniform(0.6, 1), canvas.ink
+    if (kind := rng.random()) < 0.2:  # of the same wood or card as the floor
+        side, top = (
+            canvas.floor * rng.uniform(0.45, 0.75),
+            np.minimum(canvas.floor * rng.uniform(0.85, 1.2), 255),
+        )
+        _draw(canvas, walls, width + 0.08, side, "wall")
+    elif kind < 0.4:  # with painted tops, as in a robot contest
+        top = unlike(rng, canvas.floor)
+        side = canvas.ink
+    for share in (1, 0.66, 0.33):
         _draw(canvas, walls - share * lean, width, side, "wall")
-    return _draw(canvas, walls, width, canvas.ink, "wall")
+    return _draw(canvas, walls, width, top, "wall")
 
 
 def _dashed(canvas: Canvas, walls: np.ndarray) -> float:
@@ -202,7 +248,7 @@ def _pen(canvas: Canvas, walls: np.ndarray) -> float:
         canvas.stroke(part, canvas.ink, width * rng.uniform(0.7, 1.2))
     if rng.random() < 0.25:
         canvas.stroke(walls + rng.normal(0, 0.04, walls.shape), canvas.ink, width / 2)
-    if rng.random() < 0.25:  # the outer wall, gone over again
+    if rng.random() < 0.3:  # the outer wall, gone over again
         again = _outer(canvas, walls) * rng.uniform(1, 1.03)
         for paint in (canvas.ink, "wall"):
             canvas.stroke(again, paint, min(0.5, 1.8 * width))
@@ -236,6 +282,11 @@ def _roads(canvas: Canvas, is_open: np.ndarray) -> float:
         between, width = pick(rng, [unlike(rng, canvas.floor), canvas.floor]) * 0.7, rng.uniform(0.42, 0.7)
         canvas.fill(canvas.frame(np.full(4, pick(rng, [0.01, 0.3, 3]))), blend(between, canvas.floor, 0.3))
     canvas.fill(puzzle.outline[None], between)
+    doors = puzzle.pairs[is_open, 1] < 0
+    approaches = np.stack([middles, blend(middles, first, -log_uniform(rng, 0.5, 6))], axis=1)[doors]
+    if puzzle.kind != "weave" and rng.random() < 0.5:
+        width = min(width, 0.6 if puzzle.kind == "square" else 0.45)
+        return _winding_roads(canvas, np.vstack([roads, approaches]), width, between)
     draw(np.vstack([roads, tunnels]), canvas.ink, width + 2 * edge)
     stop = 1 - (width + edge * 2 + 0.01)
     ramps = [
@@ -249,9 +300,19 @@ def _roads(canvas: Canvas, is_open: np.ndarray) -> float:
         canvas.stroke(
             bridges + along * 0.9 + (tunnels - bridges)[:, side, None] * (width + edge) / 2, canvas.ink, edge
         )
-    doors = puzzle.pairs[is_open, 1] < 0
-    draw(np.stack([middles, blend(middles, first, -0.5)], axis=1)[doors], canvas.floor, width)
+    draw(approaches, canvas.floor, width)
     draw(np.vstack([roads, *ramps]), "wall", width)
     canvas.masks["wall"] = cv2.subtract(canvas.masks["inside"], canvas.masks["wall"])
     canvas.stroke(blend(bridges, tunnels, 0.55), "crossing", 0.3)
+    return 1 - width
+
+
+def _winding_roads(canvas: Canvas, roads: np.ndarray, width: float, between: np.ndarray) -> float:
+    rng, road = canvas.rng, canvas.rounded(roads, width)
+    verge = pick(rng, [canvas.ink, between * rng.uniform(0.5, 1)])
+    if rng.random() < 0.5:  # grass
+        canvas.image[:] = roughened(rng, canvas.image, 25)
+    canvas.image[canvas.rounded(roads, width + rng.uniform(0.08, 0.22)) > 0] = verge
+    canvas.image[road > 0] = canvas.floor
+    canvas.masks["wall"] |= cv2.subtract(canvas.masks["inside"], road)
     return 1 - width
