@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import io
 import warnings
-from copy import deepcopy
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +17,7 @@ from training.networks import Segmenter, SignReader
 class _Finished(nn.Module):
     def __init__(self, network: Segmenter | SignReader) -> None:
         super().__init__()
-        self.network = deepcopy(network).cpu()
+        self.network = network
 
     def forward(self, x: torch.Tensor) -> torch.Tensor:
         return self.network.finish(self.network(x))

@@ -14,8 +14,8 @@ ROUNDS, POLYNOMIAL = 5, (3.4445, -4.775, 2.0315)  # Newton-Schulz, with Keller J
 class Orthogonalised(torch.optim.Optimizer):
     """PyTorch's own works in bfloat16, which on a processor takes longer than the rest of a step."""
 
-    def __init__(self, matrices: list[torch.nn.Parameter], rate: torch.Tensor) -> None:
-        super().__init__(sorted(matrices, key=len), {"lr": rate})
+    def __init__(self, matrices: list[torch.nn.Parameter]) -> None:
+        super().__init__(sorted(matrices, key=len), {"lr": 0.0})
 
     @torch.no_grad()
     def step(self, closure: None = None) -> None:  # type: ignore[override]
@@ -38,7 +38,7 @@ class Orthogonalised(torch.optim.Optimizer):
 def _inverse_roots(grams: torch.Tensor) -> torch.Tensor:
     """Roughly the power -1/2 of each matrix, with its small eigenvalues damped."""
     traces = grams.diagonal(dim1=1, dim2=2).sum(dim=1)[:, None, None] + 1e-20
-    (a, b, c), identity = POLYNOMIAL, torch.eye(grams.shape[1], device=grams.device)
+    (a, b, c), identity = POLYNOMIAL, torch.eye(grams.shape[1])
     grams, roots = grams / traces, identity * traces.rsqrt()
     for _ in range(ROUNDS):
         factor = torch.baddbmm(grams, grams, grams, beta=b, alpha=c).add_(identity, alpha=a)

@@ -81,7 +81,7 @@ def varied(batch: list[torch.Tensor]) -> list[torch.Tensor]:
 
 def losses(logits: torch.Tensor, truths: torch.Tensor, weights: torch.Tensor) -> torch.Tensor:
     """One for each layer."""
-    layers = functional.pixel_shuffle(logits.contiguous(), 2).float()
+    layers = functional.pixel_shuffle(logits.contiguous(), 2)
     masks = functional.binary_cross_entropy_with_logits(
         layers[:, :-1], truths[:, :-1] / 255, reduction="none"
     )

@@ -34,6 +34,5 @@ def varied(batch: list[torch.Tensor]) -> list[torch.Tensor]:
 
 
 def losses(logits: torch.Tensor, kinds: torch.Tensor, headings: torch.Tensor) -> torch.Tensor:
-    logits = logits.float()
     astray = ((logits[:, -2:] - headings).square().sum(dim=1) * (kinds == ARROW)).mean()
     return torch.stack([functional.cross_entropy(logits[:, :-2], kinds), 2 * astray])

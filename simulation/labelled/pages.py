@@ -28,7 +28,7 @@ def paint_paper(canvas: Canvas, stock: float) -> None:
     rng, outline = canvas.rng, canvas.puzzle.outline[None]
     extent = max(1, (canvas.high - canvas.low).max() / 12)
     margins = pick(rng, [0.15, 0.3, 0.7, 2 * extent, 3 * extent, 40, 40]) * rng.uniform(0.5, 1.5, 4)
-    is_card = rng.random() < (0.22 if len(canvas.puzzle.centres) < 50 else 0.04)
+    is_card = rng.random() < (0.22 if len(canvas.puzzle.centres) < 80 else 0.05)
     if is_card:  # the outer wall may run into what it lies on
         margins = rng.uniform(-0.05, 0.25) + rng.normal(0, 0.05, 4)
     page = canvas.frame(margins)

@@ -26,6 +26,8 @@ def paint_walls(canvas: Canvas, is_open: np.ndarray, outside: np.ndarray) -> flo
     is_dark = canvas.ink.mean() < canvas.floor.mean()  # thick light walls would pass for the floor
     if puzzle.kind == "weave" or (puzzle.kind != "triangular" and is_dark and rng.random() < 0.09):
         return _roads(canvas, is_open)
+    if puzzle.kind == "square" and is_dark and rng.random() < 0.035:
+        return _scattered(canvas, _outer(canvas, walls))
     if canvas.by_hand:
         painters = {_pen: 8, _hatched: is_dark}
     else:
@@ -105,6 +107,19 @@ def _fill_dead_ends(canvas: Canvas, walls: np.ndarray, width: float) -> None:
     for paint in (canvas.ink, "wall"):
         canvas.bars(blocks, paint, 1 + width)
         canvas.bars(outer[is_on_side] * (1 + width / np.abs(outer).max()), paint, width)
+
+
+def _scattered(canvas: Canvas, outer: np.ndarray) -> float:
+    """Loose blocks within an outer wall, as in a test of path finding."""
+    rng, places = (
+        canvas.rng,
+        canvas.puzzle.centres + np.array([[(0, 0)], [(0.5, 0)], [(0, 0.5)], [(0.5, 0.5)]]),
+    )
+    blocks = places[
+        (rng.random(places.shape[:2]) < rng.uniform(0.12, 0.35)) & (places < canvas.high - 0.2).all(axis=2)
+    ]
+    _draw(canvas, blocks[:, None].repeat(2, axis=1), 0.501, canvas.ink, "wall")
+    return _draw(canvas, outer, 0.501, canvas.ink, "wall")
 
 
 def _many_coloured(canvas: Canvas, walls: np.ndarray) -> float:
