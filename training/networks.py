@@ -11,8 +11,8 @@ from torch.nn import functional
 from livemaze.vision.segment import PITCH_UNIT_PX, Layers
 from training.convolution import HalfConvolution
 
-WIDTHS = (16, 32, 48, 80, 112)  # channels at 1/2 to 1/32 of the picture's size
-DEPTHS = (1, 1, 2, 3, 4)  # 3 x 3 layers on the way down
+WIDTHS = (16, 32, 48, 64, 64)  # channels at 1/2 to 1/32 of the picture's size
+DEPTHS = (1, 1, 2, 3, 2)  # 3 x 3 layers on the way down
 
 
 class Layer(nn.Module):

@@ -9,14 +9,13 @@ import numpy as np
 
 from livemaze.choices import Verdict
 from livemaze.search import search_steps
-from livemaze.vision.plan import OPEN, points_along
+from livemaze.vision.plan import OPEN, lanes_along
 from livemaze.vision.raster import (
     as_mask,
     at_pixels,
     disc,
     distances,
     labelled,
-    normals,
     quantile,
 )
 from livemaze.vision.reading import Reading
@@ -28,7 +27,7 @@ HALO_PX = 1.5  # round a wall, where its own blur is
 LANES = np.linspace(-0.33, 0.33, 13)  # corridor widths; a line nearer the tip of a wall only grazes it
 ASLANT = np.abs(np.subtract.outer(LANES, LANES)) < 0.12  # the lanes that a line may move to, in a pixel
 # In pitches:
-LIFT = 1.0  # how far from its end a line reaches, so that the pencil may be lifted for twice that
+LINE_REACH = 1.0  # how far from its end a line reaches, so that the pencil may be lifted for twice that
 NEARLY = 0.2  # a line that stops so near a wall, and goes on beyond it, may have crossed
 STRAY_LINE = 1.6  # the most line that may be left unexplained
 
@@ -62,17 +61,17 @@ def follow_line(reading: Reading) -> DrawnLine | None:
     depth = np.zeros(len(plan.nodes))
     for parent, node in steps.tolist():
         depth[node] = depth[parent] + 1
-    reached = np.flatnonzero(is_reached)
+    reached, walls = np.flatnonzero(is_reached), _walls_between(reading, line, ink > 0)
     crossings = [
         (xy, reached[distances(plan.nodes[reached], xy).argmin()])
-        for xy in _crossings(reading, line, ink > 0, HALO_PX + 0.5)
+        for xy in _crossings(reading, line, walls, HALO_PX + 0.5)
     ]
     crossings = [(xy, node) for xy, node in crossings if distances(plan.nodes[node], xy) < floor.pitch]
     if crossings:
         xy, node = min(crossings, key=lambda each: depth[each[1]])
         return DrawnLine("crosses_wall", xy, int(node))
     if parts[goal] == parts[start]:
-        if len(near := _crossings(reading, line, ink > 0, NEARLY * floor.pitch)):
+        if len(near := _crossings(reading, line, walls, NEARLY * floor.pitch)):
             return DrawnLine("unclear", near[0], int(distances(plan.nodes, near[0]).argmin()))
         return DrawnLine("finished", plan.nodes[goal], goal)
     last = int(reached[depth[reached].argmax()])
@@ -116,29 +115,31 @@ def _nearest_nodes(reading: Reading, points: np.ndarray) -> np.ndarray:
 def _joined_up(reading: Reading, is_visited: np.ndarray) -> np.ndarray:
     """The parts that the line falls into, once small gaps along the corridors are closed."""
     plan, is_open, is_near = reading.plan, reading.outcome.is_open, is_visited.copy()
-    for _ in range(round(LIFT * _nodes_per_pitch(reading))):
+    for _ in range(round(LINE_REACH * _nodes_per_pitch(reading))):
         is_near[plan.links[is_open & is_near[plan.links].any(axis=1)]] = True
     return plan.parts(is_open & plan.links_on(is_near))
 
 
-def _crossings(reading: Reading, line: np.ndarray, is_inked: np.ndarray, reach_px: float) -> np.ndarray:
-    """The middles of the closed steps along which the line runs up to the wall from both sides."""
+def _walls_between(reading: Reading, line: np.ndarray, is_inked: np.ndarray) -> np.ndarray:
+    """The closed steps that have the line at both ends, which does not go round from one to the other."""
     plan, floor = reading.plan, reading.floor
 
-    def lanes_along(chosen: np.ndarray, lanes: np.ndarray, spared: float) -> np.ndarray:
-        """(along, lanes, steps, 2), less a share at each end."""
-        steps = plan.nodes[plan.links[chosen]]
-        aside = np.multiply.outer(lanes, normals(steps[:, 1] - steps[:, 0]) * floor.corridor)
-        return points_along((steps + spared * (steps[:, ::-1] - steps)) + aside[:, :, None])
-
+    steps, lanes = plan.nodes[plan.links], LANES * floor.corridor
     # A line that also goes round the wall has at most grazed it.
     is_followed = reading.outcome.is_open & is_inked[plan.links].any(axis=1)
-    is_followed[is_followed] = at_pixels(line, lanes_along(is_followed, 1.5 * LANES, 0.36)).any(axis=(0, 1))
+    is_followed[is_followed] = at_pixels(line, lanes_along(steps[is_followed], 1.5 * lanes, 0.36)).any(
+        axis=(0, 1)
+    )
     is_apart = np.ptp(plan.parts(is_followed)[plan.links], axis=1) > 0
     is_closed = ~reading.outcome.is_open & ((plan.risk if plan.lattice else plan.wall) > OPEN)
-    chosen = is_inked[plan.links].all(axis=1) & is_closed & is_apart
+    return steps[is_inked[plan.links].all(axis=1) & is_closed & is_apart]
+
+
+def _crossings(reading: Reading, line: np.ndarray, steps: np.ndarray, reach_px: float) -> np.ndarray:
+    """The middles of those steps along which the line runs up to the wall from both sides."""
+    floor = reading.floor
     passable = (line > 0) | (reading.layers.line > LINE) | (floor.room <= reach_px)
-    reached = np.ones((len(LANES), chosen.sum()), bool)
-    for row in at_pixels(passable, lanes_along(chosen, LANES, 0.2)):
+    reached = np.ones((len(LANES), len(steps)), bool)
+    for row in at_pixels(passable, lanes_along(steps, LANES * floor.corridor, 0.2)):
         reached = row & (ASLANT @ reached)
-    return plan.nodes[plan.links[chosen][reached.any(axis=0)]].mean(axis=1)
+    return steps[reached.any(axis=0)].mean(axis=1)

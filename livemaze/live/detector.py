@@ -15,7 +15,7 @@ USUAL, COARSE = GLANCE_PIXELS[:2]
 CLOSE, FINE = 110_000, 200_000  # less than for a photo, as no other look can begin meanwhile
 GLANCES = (USUAL, CLOSE, COARSE, USUAL, USUAL, FINE, USUAL, COARSE, USUAL, USUAL, USUAL)
 IDLE_FRAMES = 60  # between looks, while every maze in view has its answer
-PIXELS_PER_FRAME = 12_500  # that the network is given, on average, while there is no route
+PIXELS_EARNED = 12_500  # in a frame: what the network is given, on average, while there is no route
 HURRY_FRAMES = 3  # between looks, while the scene keeps changing
 PIXELS_SAVED = 350_000  # so that it can be eager for a moment
 THUMBNAIL = (24, 16)
@@ -32,7 +32,7 @@ class Detector:
         self._scene = np.zeros(THUMBNAIL[::-1], np.uint8)
 
     def tick(self) -> None:
-        self._allowance = min(PIXELS_SAVED, self._allowance + PIXELS_PER_FRAME)
+        self._allowance = min(PIXELS_SAVED, self._allowance + PIXELS_EARNED)
         self._idle, self._since_hurried = self._idle + 1, self._since_hurried + 1
 
     def spend(self, pixels: float) -> None:

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from livemaze.vision.floor import Floor
-from livemaze.vision.plan import BAR, BARE, Plan, most_along, points_along
+from livemaze.vision.plan import BAR, BARE, Plan, lanes_along
 from livemaze.vision.raster import (
     distances,
     normals,
@@ -16,27 +16,11 @@ from livemaze.vision.raster import (
     square,
 )
 from livemaze.vision.reasons import Reason
-from livemaze.vision.segment import Layers
 
 # Colours, as a share of the nearby walls' contrast:
 FAINT_BAR = 0.3
-RULED = 1.3  # times the ink on many steps, as on squared paper
 ODD = 0.5  # a floor that differs by this from the floor round about is something else
-LANES = (-0.25, 0, 0.25)  # corridor widths from the route
-FEW_LOOPS = 0.035  # for each cell
-
-
-def stray_ink(floor: Floor, plan: Plan, layers: Layers) -> np.ndarray:
-    """The ink on each open step that is not plainly a sign or a line. It may be a thin wall."""
-    points, stray = points_along(plan.nodes[plan.links[plan.is_open]]), np.zeros(len(plan.links))
-    is_explained = sample(cv2.dilate(np.maximum(layers.sign, layers.line - 0.3), square(3)), points) > 0.5
-    ink = (floor.ink.at(points)[0] * ~is_explained).max(axis=0)
-    stray[plan.is_open] = ink - np.clip(RULED * quantile(ink, 0.92), FAINT_BAR, BAR)
-    if plan.lattice and 0 < plan.loop_count(plan.is_open) < FEW_LOOPS * len(
-        plan.nodes
-    ):  # a line can hide a wall
-        stray = np.maximum(stray, FAINT_BAR * most_along(floor.ink.line, plan.nodes[plan.links]))
-    return stray * ~plan.under
+LANES = np.array([-0.25, 0, 0.25])  # corridor widths from the route
 
 
 def doubt_about_route(floor: Floor, plan: Plan, line: np.ndarray) -> Reason | None:
@@ -68,10 +52,7 @@ def doubt_about_walls(floor: Floor, plan: Plan, node: int) -> Reason | None:
     parts = plan.parts(plan.may_be_open)
     is_border = (parts[plan.links] == parts[node]).sum(axis=1) == 1
     steps = plan.nodes[plan.links[is_border & ~np.isin(plan.links, plan.mouths).any(axis=1)]]
-    aside = (
-        (steps[:, 1] - steps[:, 0])[:, None, ::-1] * (1, -1) * bool(plan.lattice)
-    )  # a speck bars only the middle
-    points = points_along(steps + np.multiply.outer(LANES, aside))
+    points = lanes_along(steps, LANES * floor.pitch * bool(plan.lattice))  # a speck bars only the middle
     ink, odd = floor.ink.at(points)
     is_wall = sample(floor.wall, points) > 0.5
     if (is_wall & ((odd > ODD) | (sample(floor.ink.drawn_on, points) > 0))).any():

@@ -22,7 +22,7 @@ UNLIKE_FLOOR = 0.2  # by this share of the walls' contrast
 MAY_BE_COVERED = 0.27
 BURNT_OUT = 248  # the level of a glint, where less makes a cover
 # In pitches:
-HALO = 0.45  # by which a cover is widened, for its shadow and blur
+SHADOW = 0.45  # by which a cover is widened
 WIDEST_BAND = 0.7
 LEAST_COVER = 0.3  # the width of the thinnest thing that can hide a wall
 
@@ -53,6 +53,6 @@ def find_covers(
         )
         pieces = labelled(burnt)
         hidden |= shares_of(pieces, inside * (np.maximum(layers.sign, layers.wall) < 0.5))[pieces] > 0.5
-    hidden = cv2.dilate(hidden, square(HALO * pitch))
+    hidden = cv2.dilate(hidden, square(SHADOW * pitch))
     blank = as_mask((layers.covered > MAY_BE_COVERED) & (inside > hidden) & (layers.sign < 0.5))
     return hidden, cv2.morphologyEx(blank, cv2.MORPH_OPEN, disc(2 * LEAST_COVER * pitch))

@@ -65,14 +65,13 @@ def _shown(found: Candidates) -> list[End]:
     ends, rival = _pair(found.sure, found), _pair(found.possible, found)
     if not ends:
         return rival if _is_vouched_for(rival, found) else []
-    are_the_doors = [end.kind in DOORS for end in ends] == [True] * sum(
-        end.kind in DOORS for end in found.sure
-    )
+    door_count = sum(end.kind in DOORS for end in found.sure)
+    are_the_only_doors = door_count == 2 and all(end.kind in DOORS for end in ends)
     are_telling = all(end.is_coloured or abs(end.lead) > 1 for end in ends)
-    has_spare_doors = sum(end.kind in DOORS for end in found.sure) > 2 and any(
-        end.kind == Kind.SIGN for end in ends
+    is_cluttered = len(found.possible) > CLUTTER or (
+        door_count > 2 and any(end.kind == Kind.SIGN for end in ends)
     )
-    if (len(found.possible) > CLUTTER or has_spare_doors) and not (are_the_doors or are_telling):
+    if is_cluttered and not (are_the_only_doors or are_telling):
         return []
     if are_same(ends, rival):
         return rival  # a faint arrow still shows the way

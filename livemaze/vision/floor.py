@@ -23,7 +23,7 @@ from livemaze.vision.raster import (
     quantile,
     square,
 )
-from livemaze.vision.retouch import mat_edge, retouched_walls, with_heavy_rim
+from livemaze.vision.retouch import mat_edge, retouched_walls
 from livemaze.vision.segment import Layers
 from livemaze.vision.warp import View
 
@@ -72,7 +72,6 @@ def find_floor(view: View, layers: Layers) -> Floor | None:
         return None
     pitch = pitch_within(layers, inside > 0)
     ink = Ink(view.image, layers, inside, pitch)
-    layers = with_heavy_rim(layers, ink, inside, pitch)
     hidden, blank = find_covers(view, layers, ink, inside, pitch)
     wall = retouched_walls(layers, ink, view.seen & (hidden == 0), pitch)
     walls, bounds = as_mask(wall > 0.5), hidden

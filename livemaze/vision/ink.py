@@ -9,6 +9,7 @@ from livemaze.vision.raster import as_mask, quantile, sample, square
 from livemaze.vision.segment import Layers
 
 FAINTEST_WALL = 20  # levels of colour, so that noise is no ink where the walls hardly show
+FULL_INK = 0.75  # as a share of the walls'
 SHADE = 0.45  # how much lighter than its surroundings the floor may be, beside a shadow
 NEIGHBOURHOOD = 5  # pitches
 SHORTEST_LINE, LIFT = 1.2, 0.4  # pitches
@@ -57,6 +58,12 @@ class Ink:
         )
         ink = (colour * axis).sum(axis=-1, keepdims=True)
         return ink[..., 0], np.linalg.norm(colour - ink.clip(-SHADE) * axis, axis=-1)
+
+    def within(self, mask: np.ndarray) -> np.ndarray:
+        """As `at`, as two maps that are 0 outside the mask."""
+        maps, (ys, xs) = np.zeros((2, *mask.shape), np.float32), np.nonzero(mask)
+        maps[:, ys, xs] = self.at(np.column_stack([xs, ys]))
+        return maps
 
     def _spread(self, colours: np.ndarray) -> np.ndarray:
         """The mean of the opaque colours near each block."""

@@ -7,8 +7,8 @@ import numpy as np
 
 from livemaze.vision.ends import SAYS, Candidates, End, Kind
 from livemaze.vision.floor import Floor
-from livemaze.vision.ink import SHADE
-from livemaze.vision.plan import BAR, CLOSED, Plan, most_along, points_along
+from livemaze.vision.ink import FULL_INK, SHADE
+from livemaze.vision.plan import BAR, CLOSED, Plan, lanes_along, most_along
 from livemaze.vision.raster import (
     UNIT_SQUARE,
     area,
@@ -17,13 +17,11 @@ from livemaze.vision.raster import (
     clearance,
     distances,
     labelled,
-    normals,
     outlines_of,
     quantile,
     sample,
     square,
 )
-from livemaze.vision.retouch import FULL_INK
 from livemaze.vision.signs import Sign
 
 DOOR_LANES = np.linspace(-0.25, 0.25, 3)  # corridor widths from the middle of a door
@@ -37,10 +35,7 @@ ALONGSIDE = 0.5  # how far outside the wall stray marks are looked for
 HUB = 0.72  # the least radius of a room, walls included
 TINY = 30  # cells
 MARK = 0.36  # of the walls' contrast
-POCKET, CHAMBER = (
-    0.05,
-    0.2,
-)  # shares of the maze: a gap into less than the first is no door, nor surely one below the second
+POCKET, CHAMBER = 0.05, 0.2  # of the maze: a gap into less is no door; and not surely one
 WEAK_WALL = 0.78  # of the rest of the outer wall's probability; it may be a door
 CENTRAL = 0.07  # of the maze's side
 ROUND = 0.058  # of the radius: how far a round outline strays from an ellipse
@@ -52,8 +47,12 @@ def find_candidates(plan: Plan, floor: Floor, signs: list[Sign]) -> Candidates:
     possible_doors = _doors(plan, floor, plan.may_be_open & ~plan.hidden & ~plan.narrow, POCKET)
     low, extent = floor.outline.min(axis=0), np.ptp(floor.outline, axis=0)
     is_rectangle = plan.lattice or area(floor.outline) > 0.88 * extent.prod()
-    sure_doors = [door for door in sure_doors if _doubt_about_door(floor, door.xy) < BAR]
-    possible_doors = [door for door in possible_doors if _doubt_about_door(floor, door.xy) < FULL_INK]
+    doubts = {
+        node: _doubt_about_door(floor, plan.nodes[node])
+        for node in {door.node for door in sure_doors + possible_doors}
+    }
+    sure_doors = [door for door in sure_doors if doubts[door.node] < BAR]
+    possible_doors = [door for door in possible_doors if doubts[door.node] < FULL_INK]
     sure = _with_signs(plan, floor, sure_doors, [sign for sign in signs if sign.is_sure])
     if len(sure_doors) == 1 and not plan.lattice:  # a word beside the wall may be at a door that was missed
         sure = [
@@ -126,8 +125,9 @@ def _doors(plan: Plan, floor: Floor, is_open: np.ndarray, least_share: float) ->
 def _doubt_about_door(floor: Floor, xy: np.ndarray) -> float:
     """The ink of a stroke that the picture shows right across it. An edge, glint or scrap may hide one."""
     inwards = floor.inwards(xy)
-    across = np.multiply.outer(DOOR_LANES * floor.corridor, normals(inwards))
-    points = points_along(xy + across[:, None] + np.multiply.outer([0.5, -0.5], inwards * floor.pitch))
+    points = lanes_along(
+        xy + np.outer([0.5, -0.5], inwards * floor.pitch)[None], DOOR_LANES * floor.corridor
+    )[:, :, 0]
     ink, odd = floor.ink.at(points)
     is_plain = sample(floor.ink.drawn_on, points) == 0
     strength, floors = (np.where(is_plain, ink.clip(0) + odd, other) for other in (0, np.inf))
@@ -143,10 +143,9 @@ def _doubt_about_door(floor: Floor, xy: np.ndarray) -> float:
 def _runs_on(floor: Floor) -> bool:
     """Whether walls run on outside, so that this may be only part of a maze, with doors into the rest."""
     away = clearance(floor.body) / floor.pitch
-    ys, xs = np.nonzero((away > 0) & (away < RUNS_ON + 0.2) & (floor.ink.drawn_on == 0))
-    is_ink = np.zeros_like(floor.body)
-    is_ink[ys, xs] = floor.ink.at(np.column_stack([xs, ys]))[0] > BAR
-    if is_ink.sum() > 0.3 * len(xs):  # the ground is the colour of the walls
+    is_near = (away > 0) & (away < RUNS_ON + 0.2) & (floor.ink.drawn_on == 0)
+    is_ink = as_mask(floor.ink.within(is_near)[0] > BAR)
+    if is_ink.sum() > 0.3 * is_near.sum():  # the ground is the colour of the walls
         return False
     pieces = labelled(cv2.morphologyEx(is_ink, cv2.MORPH_TOPHAT, square(floor.pitch - floor.corridor / 2)))
     return int(np.count_nonzero(np.intersect1d(pieces[away < 0.2], pieces[away > RUNS_ON]))) > 1
@@ -174,7 +173,7 @@ def _with_signs(plan: Plan, floor: Floor, doors: list[End], signs: list[Sign]) -
                 lead=end.lead + sign.lead,
                 is_coloured=end.is_coloured or sign.is_coloured,
             )
-        elif is_inside and not _is_set_in_wall(floor, sign):
+        elif is_inside:
             places.append(
                 End(
                     sign.xy,
@@ -189,14 +188,6 @@ def _with_signs(plan: Plan, floor: Floor, doors: list[End], signs: list[Sign]) -
             node = snap(plan, floor, floor.outline[distances(floor.outline, sign.xy).argmin()].astype(float))
             places.append(End(plan.nodes[node], node, Kind.SIGN_OUTSIDE, sign.lead, sign.is_coloured))
     return places
-
-
-def _is_set_in_wall(floor: Floor, sign: Sign) -> bool:
-    """Such as the coloured corners by which a program finds a card."""
-    return bool(
-        sample(floor.wall, (sign.outline + sign.xy) / 2).mean() > 0.5
-        and floor.pitch - floor.corridor > sign.width / 2
-    )
 
 
 def _has_stray_marks(plan: Plan, floor: Floor, places: list[End]) -> bool:

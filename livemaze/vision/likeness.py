@@ -51,7 +51,7 @@ def is_surely_maze(floor: Floor, plan: Plan, layers: Layers, ends: list[End], ou
         return False
     if not is_solved:
         return cells > (FEWEST_CELLS if plan.lattice else FEW_CELLS) and bool((evidence > OTHERWISE).all())
-    is_guess = ends[1].kind in (Kind.CORNER, Kind.CENTRE) or not shows_ends
+    is_guess = ends[1].kind in (Kind.CORNER, Kind.CENTRE)
     if is_guess and not plan.lattice and cells < FEWEST_FOR_GUESS:
         return False
     if cells < FEW_CELLS and _may_be_boxes(floor, plan, shows_ends):

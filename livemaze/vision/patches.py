@@ -13,7 +13,6 @@ from livemaze.vision.raster import (
     clearance,
     distances,
     filled,
-    labelled,
     outlines_of,
     quantile,
     square,
@@ -28,7 +27,7 @@ FILLED = 0.85  # the least side of a square that fills a cell
 BARE_PATCH = 0.72  # the least radius of a patch with no walls that may be a scrap of paper
 HALO = 0.17  # what a camera's sharpening leaves round a wall
 SMALL = 50  # cells; small mazes often have a room or a loop
-MOST_PATCHES, FEW_LOOPS = 2, 3
+MOST_PATCHES = 2
 RARE = 0.2  # of the maze, in all
 
 
@@ -46,8 +45,6 @@ def suspected_covers(floor: Floor, plan: Plan, signs: list[Sign], ends: list[End
         is_aside = floor.depth_of(sign.xy) > 0 and not is_end(sign.xy, sign.width)
         if sign.is_note or (is_aside and sign.width > LARGE_SIGN * pitch):
             covers |= cv2.dilate(filled(covers.shape, sign.outline), square(pitch / 2))
-    if plan.lattice and 0 < plan.loop_count(plan.is_open) <= FEW_LOOPS and floor.cell_count > SMALL:
-        covers |= _long_edges(floor)  # a scrap's shadow may pass for walls, and leave no post bare
     if not (patches := _bare_patches(floor, plan)):
         return covers
     edges, blanks = _faint_edges(floor), np.argwhere(floor.blank)[:, ::-1]
@@ -84,14 +81,6 @@ def _bare_patches(floor: Floor, plan: Plan) -> list[tuple[np.ndarray, float]]:
         cv2.circle(bare, np.rint(post).astype(int).tolist(), 1, 1, cv2.FILLED)
     circles = map(cv2.minEnclosingCircle, outlines_of(cv2.dilate(bare, square(floor.pitch))))
     return [(np.rint(xy).astype(int), radius + (BARE_PATCH - 0.5) * floor.pitch) for xy, radius in circles]
-
-
-def _long_edges(floor: Floor) -> np.ndarray:
-    edges = np.zeros_like(floor.body)
-    edges[*_faint_edges(floor).T[::-1]] = 1
-    pieces = labelled(cv2.dilate(edges, square(floor.pitch)))
-    is_long = np.bincount(pieces[edges > 0], minlength=pieces.max() + 1) > 0.7 * floor.pitch
-    return cv2.dilate(as_mask(is_long[pieces]), square(floor.pitch))
 
 
 def _faint_edges(floor: Floor) -> np.ndarray:

@@ -10,11 +10,12 @@ import numpy as np
 
 from livemaze.graph import Graph, components
 from livemaze.vision.floor import Floor
-from livemaze.vision.raster import distances, sample
+from livemaze.vision.raster import distances, normals, sample
 
 OPEN, CLOSED = 0.3, 0.6  # the probability of a wall, below the first and above the second; between is doubt
 BARE, BAR = 0.2, 0.55  # ink, as a share of the walls' contrast: the most on an open step, the least in a wall
 SURELY_CLOSED = 0.8
+POST_TO_POST = np.linspace(-0.4, 0.4, 5)  # pitches from the middle of a step
 
 
 class Lattice(NamedTuple):
@@ -129,9 +130,7 @@ def settled_by_ink(plan: Plan, floor: Floor, sign: np.ndarray) -> Plan:
 def _is_ruled_across(plan: Plan, floor: Floor) -> np.ndarray:
     """Steps with the walls' ink from post to post. That is no child's line, whatever the network says."""
     steps = plan.nodes[plan.links]
-    ahead = steps[:, 1] - steps[:, 0]
-    lanes = np.multiply.outer(np.linspace(-0.4, 0.4, 5), ahead[:, ::-1] * (1, -1))
-    ink, odd = floor.ink.at(points_along(steps + 0.38 * (steps[:, ::-1] - steps) + lanes[:, :, None]))
+    ink, odd = floor.ink.at(lanes_along(steps, POST_TO_POST * floor.pitch, spared=0.38))
     return ((ink - odd).max(axis=0).min(axis=0) > BAR) & ~np.isin(plan.links[:, 1], plan.mouths)
 
 
@@ -147,8 +146,10 @@ def _risk_with_signs(plan: Plan, sign: np.ndarray) -> np.ndarray:
     risk = OPEN * np.maximum(is_filled_up_to, (2 * sample(sign, middles)).clip(0, 1))
     posts = np.stack([middles - aside / 2, middles + aside / 2])[:, chosen := np.flatnonzero(risk > OPEN / 4)]
     gaps = distances(posts[..., None, :], plan.bare_posts).min(axis=(0, 2), initial=np.inf)
-    is_in_room = np.isin(np.arange(len(risk)), chosen[gaps < np.hypot(*ahead[chosen].T) / 2])
-    return np.maximum(risk, plan.risk) * ~(is_in_room & plan.is_open)  # in a room, there is no wall to hide
+    risk = np.maximum(risk, plan.risk)
+    is_in_room = gaps < np.hypot(*ahead[chosen].T) / 2  # where there is no wall to hide
+    risk[chosen[is_in_room & plan.is_open[chosen]]] = 0
+    return risk
 
 
 def points_along(steps: np.ndarray) -> np.ndarray:
@@ -156,6 +157,12 @@ def points_along(steps: np.ndarray) -> np.ndarray:
     starts, offsets = steps[..., 0, :].astype(np.float32), np.diff(steps, axis=-2)[..., 0, :]
     count = int(np.abs(offsets).max(initial=0)) + 2
     return starts + np.multiply.outer(np.linspace(0, 1, count, dtype=np.float32), offsets.astype(np.float32))
+
+
+def lanes_along(steps: np.ndarray, asides_px: np.ndarray, spared: float = 0) -> np.ndarray:
+    """(points, lanes, n, 2) beside steps (n, 2, 2), less a share of their length at each end."""
+    aside = np.multiply.outer(asides_px, normals(steps[:, 1] - steps[:, 0]))
+    return points_along(steps + spared * (steps[:, ::-1] - steps) + aside[:, :, None])
 
 
 def most_along(layer: np.ndarray, steps: np.ndarray) -> np.ndarray:

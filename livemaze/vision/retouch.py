@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from livemaze.vision.covers import UNLIKE_FLOOR
-from livemaze.vision.ink import Ink
+from livemaze.vision.ink import FULL_INK, Ink
 from livemaze.vision.locate import INSIDE
 from livemaze.vision.raster import (
     as_mask,
@@ -19,7 +19,6 @@ from livemaze.vision.raster import (
 from livemaze.vision.segment import Layers
 
 TRACE, FADED = 0.06, 0.15  # probabilities of a wall
-FULL_INK = 0.75  # as a share of the walls'
 LINE_WIDTH, BLOCK = 0.25, 0.33  # pitches; the second is the least thickness of walls made of blocks
 
 
@@ -27,9 +26,7 @@ def retouched_walls(layers: Layers, ink: Ink, is_seen: np.ndarray, pitch: float)
     wall = layers.wall * is_seen
     if ink.line.any():  # a line may half pass for a wall, but hides one only where it crosses it
         is_off_walls = clearance((wall > 0.5) & (wall > 2 * layers.line)) > LINE_WIDTH * pitch
-        ys, xs = np.nonzero(ink.line & (layers.line > wall) & is_off_walls)
-        is_coloured = ink.at(np.column_stack([xs, ys]))[1] > UNLIKE_FLOOR
-        wall[ys[is_coloured], xs[is_coloured]] = 0
+        wall[ink.within(ink.line & (layers.line > wall) & is_off_walls)[1] > UNLIKE_FLOOR] = 0
     wall[_lost_walls(wall, layers, ink, pitch) & is_seen] = 0.8
     pieces = labelled(as_mask(wall > FADED))
     is_in_sign = shares_of(pieces, cv2.dilate(layers.sign, square(pitch / 3)) > 0.5) > 0.8
@@ -40,37 +37,21 @@ def retouched_walls(layers: Layers, ink: Ink, is_seen: np.ndarray, pitch: float)
 
 def _loose_blocks(wall: np.ndarray, layers: Layers, ink: Ink, pitch: float) -> np.ndarray:
     """Squares of the walls' own ink and thickness, which the network takes for signs."""
-    blocks = np.zeros(wall.shape, np.uint8)
-    ys, xs = np.nonzero((layers.sign + layers.wall > 0.5) & (layers.sign > FADED) & (layers.inside > INSIDE))
-    if not len(xs) or (thickness := 2 * quantile(clearance(wall < 0.5)[wall > 0.5], 0.9)) < BLOCK * pitch:
-        return blocks > 0
-    towards, aside = ink.at(np.column_stack([xs, ys]))
-    blocks[ys, xs] = (towards > FULL_INK) & (aside < UNLIKE_FLOOR)
+    is_doubtful = (layers.sign + layers.wall > 0.5) & (layers.sign > FADED) & (layers.inside > INSIDE)
+    if (
+        not is_doubtful.any()
+        or (thickness := 2 * quantile(clearance(wall < 0.5)[wall > 0.5], 0.9)) < BLOCK * pitch
+    ):
+        return np.zeros_like(is_doubtful)
+    towards, aside = ink.within(is_doubtful)
+    blocks = as_mask((towards > FULL_INK) & (aside < UNLIKE_FLOOR))
     return cv2.morphologyEx(blocks, cv2.MORPH_OPEN, square(0.6 * thickness)) > 0
-
-
-def with_heavy_rim(layers: Layers, ink: Ink, inside: np.ndarray, pitch: float) -> Layers:
-    """A heavy outer wall can pass for a pen that lies there, but has the walls' ink and does not reach in."""
-    is_odd = (layers.covered > FADED) & (cv2.dilate(inside, square(pitch)) > 0)
-    if not is_odd.any():
-        return layers
-    pieces = labelled(as_mask(layers.covered > FADED))
-    is_rim = shares_of(pieces, cv2.erode(inside, square(1.6 * pitch))) == 0
-    ys, xs = np.nonzero(is_odd & is_rim[pieces])
-    towards, aside = ink.at(np.column_stack([xs, ys]))
-    is_ink = np.zeros_like(is_odd)
-    is_ink[ys, xs] = (towards > FULL_INK) & (aside < UNLIKE_FLOOR) & (layers.wall[ys, xs] > TRACE)
-    is_wall = shares_of(pieces, is_ink)[pieces] > 1 / 3
-    return layers._replace(wall=np.maximum(layers.wall, is_ink & is_wall), covered=layers.covered * ~is_wall)
 
 
 def mat_edge(layers: Layers, ink: Ink, inside: np.ndarray) -> np.ndarray:
     """Where the floor meets a ground of the walls' colour, such as a tray that hides the outer wall."""
     rim: np.ndarray = cv2.morphologyEx(inside, cv2.MORPH_GRADIENT, square(5))
-    ys, xs = np.nonzero(rim & (cv2.dilate(layers.inside, square(7)) > INSIDE))
-    edge = np.zeros_like(inside)
-    edge[ys, xs] = ink.at(np.column_stack([xs, ys]))[0] > FULL_INK
-    return edge
+    return as_mask(ink.within(rim & (cv2.dilate(layers.inside, square(7)) > INSIDE))[0] > FULL_INK)
 
 
 def _lost_walls(wall: np.ndarray, layers: Layers, ink: Ink, pitch: float) -> np.ndarray:

@@ -18,7 +18,7 @@ def paint_cover(canvas: Canvas) -> None:
     places = canvas.place(canvas.puzzle.centres + rng.uniform(-0.5, 0.5, 2))
     places = places[((places > 0) & (places < side)).all(axis=1)]
     at = pick(rng, places) if len(places) else rng.uniform(0, side, 2)
-    kind = weighted(rng, {"finger": 4.5, "pen": 3.5, "note": 3, "scrap": 3.5, "thing": 1.2, "glint": 4.5})
+    kind = weighted(rng, {"finger": 4.5, "pen": 3.5, "note": 3, "scrap": 2.2, "thing": 1.2, "glint": 4.5})
     if kind == "glint":
         return _glint(canvas, at)
     mask, heading = np.zeros((side, side), np.uint8), rng.uniform(0, 2 * np.pi)
