@@ -67,7 +67,10 @@ def _shown(found: Candidates) -> list[End]:
         return rival if _is_vouched_for(rival, found) else []
     door_count = sum(end.kind in DOORS for end in found.sure)
     are_the_only_doors = door_count == 2 and all(end.kind in DOORS for end in ends)
-    are_telling = all(end.is_coloured or abs(end.lead) > 1 for end in ends)
+    # With so many gaps the outer wall was misread, and a tint by one says nothing.
+    are_telling = all(
+        abs(end.lead) > SAYS if door_count > CLUTTER else end.is_coloured or abs(end.lead) > 1 for end in ends
+    )
     is_cluttered = len(found.possible) > CLUTTER or (
         door_count > 2 and any(end.kind == Kind.SIGN for end in ends)
     )

@@ -175,7 +175,7 @@ def _read_whole(picture: Picture, region: Region, pitch_px: float, others: list[
         region = _region_of(reading, region.trust)
         if wider := widened(region, view, picture):
             region = wider
-        elif is_squared or reading.plan.lattice or not is_askew(reading.floor.outline):
+        elif is_squared or not is_askew(reading.floor.outline, bool(reading.plan.lattice)):
             return reading
         else:
             is_squared = True

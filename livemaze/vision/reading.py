@@ -127,7 +127,11 @@ class Reading:
     def _doubt_about_no_route(self, plan: Plan) -> Reason | None:
         if plan.hidden.any() or self.floor.blank.any():
             return Reason.COVERED
-        if any(end.kind in (Kind.CENTRE, Kind.SIGN_OUTSIDE) for end in self.ends):
+        plain = {end.node for end in self.candidates.sure if end.kind != Kind.SIGN_OUTSIDE}
+        if any(
+            end.kind not in (Kind.GIVEN, Kind.CORNER) and not (end.mark or end.node in plain)
+            for end in self.ends
+        ):
             return Reason.FAINT
         return doubt_about_walls(self.floor, plan, self.ends[0].node)
 

@@ -29,7 +29,7 @@ MARGIN, MARGIN_SHARE = 2.0, 0.07  # round the maze, for its signs: in pitches, a
 FOUR_SIDED = 0.86  # the least share of its quadrilateral that a hull fills
 STRAIGHT = 0.025  # of a side's length: how far the outline may stray from it
 SKEWED = 0.75  # the greatest cosine of a corner
-ASKEW = 0.04  # of the longer side
+ASKEW = (0.04, 0.1)  # of the longer side; a lattice bears more, before it gains a row
 FORESHORTENED = 0.4  # the least length of a side, as a share of the opposite one
 
 
@@ -75,13 +75,13 @@ def seen_of(picture: Picture, placed_mesh: np.ndarray) -> np.ndarray:
     return cv2.dilate(as_mask(within), square(3)).view(bool)
 
 
-def is_askew(outline: np.ndarray) -> bool:
+def is_askew(outline: np.ndarray, has_lattice: bool) -> bool:
     """Whether it has four corners, but not those of an upright rectangle."""
     corners = find_corners(outline)
     if corners is None:
         return False
     upright = corners.min(axis=0) + UNIT_SQUARE * np.ptp(corners, axis=0)
-    return distances(corners, upright).max() > ASKEW * np.ptp(corners, axis=0).max()
+    return distances(corners, upright).max() > ASKEW[has_lattice] * np.ptp(corners, axis=0).max()
 
 
 def find_corners(outline: np.ndarray) -> np.ndarray | None:

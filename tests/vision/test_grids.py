@@ -1,6 +1,7 @@
 """Mazes on a square lattice: the grid, the cells, the edge codes and the searches."""
 
 from dataclasses import replace
+from itertools import islice
 
 import cv2
 import numpy as np
@@ -11,6 +12,7 @@ from livemaze import solve
 from simulation.camera import FULL_HD, HD, VGA
 from simulation.judge import off_centre
 from simulation.sheets import Sheet, on_paper
+from simulation.stills import grid_stills
 from tests.vision.pages import Page, grid_maze, photo, with_loops
 
 STEPS = {(-1, 0): 1000, (1, 0): 100, (0, -1): 10, (0, 1): 1}  # in backtracking's order
@@ -160,6 +162,11 @@ def scattered_blocks(seed, side=17, px=24):
         if floors[0, 1] == floors[-1, -2]:
             image = np.kron(np.pad(~walls, 3, constant_values=True), np.full((px, px), 255, np.uint8))
             return Sheet(cv2.cvtColor(image, cv2.COLOR_GRAY2BGR), (3 * px,) * 2 + ((side + 3) * px,) * 2, ())
+
+
+def test_a_view_that_came_out_askew_gains_no_row():
+    still = next(islice(grid_stills(1, 100, harsh=1.0), 96, None))
+    assert [maze.grid for maze in solve(still.shoot())] == [(9, 6)]
 
 
 def test_a_route_never_runs_over_a_loose_block():

@@ -31,6 +31,11 @@ RULES = {  # what is sure, what else is known, and the ends
     "words beside a closed maze": ([(2, OUTSIDE, -1), (8, OUTSIDE, 1)], {"corners": CORNERS}, [8, 2]),
     "two arrows in": ([(2, OUTSIDE, 1.4), (8, OUTSIDE, 1.4)], {"corners": CORNERS}, []),
     "two marked doors of three": ([(1, DOOR), (4, MARKED), (9, MARKED)], {}, [4, 9]),
+    "tints by two of five gaps": (
+        [(1, DOOR), (2, DOOR), (3, DOOR), (4, MARKED, -1, True), (9, MARKED, 0, True)],
+        {},
+        [],
+    ),
     "three doors": ([(1, DOOR), (4, DOOR), (9, DOOR)], {}, []),
     "green and red among other signs": ([(1, SIGN), (3, SIGN, -1), (7, SIGN, 1)], {}, [7, 3]),
     "three signs alike": ([(1, SIGN), (3, SIGN), (7, SIGN)], {"corners": CORNERS}, []),
