@@ -75,6 +75,14 @@ def test_waypoints_of_a_tilted_maze_are_those_of_the_flat_sheet(shape, roll):
     assert np.linalg.norm(maze.waypoints[:, None] - line, axis=2).min(axis=1).max() < 0.01 * (right - left)
 
 
+@pytest.mark.parametrize(("seed", "number"), [(24165, 22), (47, 113)], ids=["like a wall", "short"])
+def test_the_last_stroke_of_a_line_is_followed(seed, number):
+    *_, page = marked_pages(seed, number + 1)
+    (maze,) = check(page.still.shoot())
+    assert maze.attempt.status == "unfinished"
+    assert np.hypot(*(page.still.view.to_sheet(np.array([maze.attempt.at]))[0] - page.at)) < 1.6 * page.pitch
+
+
 def test_a_line_on_a_clean_block_drawing_is_found():
     page = Page(grid_maze(1, 8, 8, 0.5), doors=[(-1, 2), (8, 5)])
     (maze,) = check(page.line([(-0.7, 2), *page.way((0, 2), (7, 5))[:6]], BLUE, 0.1).image)

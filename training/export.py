@@ -1,4 +1,4 @@
-"""Write a network as ONNX, with its weights in half precision, which OpenCV widens as it loads them."""
+"""Write a network as ONNX, with its weights in half precision to halve the file."""
 
 from __future__ import annotations
 

@@ -29,7 +29,7 @@ class Job(NamedTuple):
     steps: int
 
 
-JOBS = {"segment": Job(Segmenter, segmenting, 60_000), "signs": Job(SignReader, sign_reading, 24_000)}
+JOBS = {"segment": Job(Segmenter, segmenting, 45_000), "signs": Job(SignReader, sign_reading, 24_000)}
 
 
 def train(name: str, steps: int, seed: int, folder: Path) -> None:

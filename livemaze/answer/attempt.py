@@ -9,6 +9,7 @@ import numpy as np
 
 from livemaze.choices import Verdict
 from livemaze.search import search_steps
+from livemaze.vision.ink import DRAWN_ON
 from livemaze.vision.plan import OPEN, lanes_along
 from livemaze.vision.raster import (
     as_mask,
@@ -20,7 +21,7 @@ from livemaze.vision.raster import (
 )
 from livemaze.vision.reading import Reading
 
-LINE = 0.25  # the probability
+LINE, SURE_LINE = 0.25, 0.5  # probabilities; a sure one counts though it half passes for a wall
 FAINTEST = 0.07  # of the walls' contrast
 FAINT, PLAIN = 0.35, 0.7  # of the line's own usual contrast
 HALO_PX = 1.5  # round a wall, where its own blur is
@@ -82,13 +83,14 @@ def follow_line(reading: Reading) -> DrawnLine | None:
 def _drawn(reading: Reading) -> np.ndarray:
     """The network says roughly where a line is. Its thin strokes on the floor are taken from the picture."""
     floor, pitch = reading.floor, reading.floor.pitch
-    if not floor.ink.line.any():
-        return floor.ink.line
+    is_likely = (reading.layers.line > DRAWN_ON) & (floor.body > 0)
+    if np.count_nonzero(is_likely) < pitch:
+        return np.zeros_like(floor.body)
     ink, odd = floor.ink.at(np.indices(floor.body.shape[::-1], np.float32).T)
     strength = cv2.GaussianBlur((ink.clip(0) + odd).astype(np.float32), (3, 3), 0.6)
     strokes = cv2.morphologyEx(strength, cv2.MORPH_TOPHAT, disc(pitch / 2))
-    is_floor = (floor.room > HALO_PX) & (reading.layers.sign < 0.7)
-    usual = quantile(strokes[is_floor & (floor.ink.line > 0)], 0.7)
+    is_floor = ((floor.room > HALO_PX) | (reading.layers.line > SURE_LINE)) & (reading.layers.sign < 0.7)
+    usual = quantile(strokes[is_floor & is_likely], 0.7)
     # A wall's own blur looks like a faint stroke, so beside one the network must see a line too.
     is_plausible = (floor.room > pitch / 4) | (cv2.dilate(reading.layers.line, disc(3)) > LINE / 2)
     is_stroke = is_floor & (strokes > np.maximum(FAINTEST, np.where(is_plausible, FAINT, PLAIN) * usual))
