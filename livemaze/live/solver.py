@@ -28,7 +28,7 @@ from livemaze.vision.reasons import Reason
 FRAMES_MISSED = 90  # for which a lost sheet is sought where it was last
 SHEETS_REMEMBERED = 4
 # Frames from one reading of a sheet to the next:
-REREAD_AFTER = {Change.AT_REST: 3, Change.MOVING: 30, Change.NONE: 150, Change.OTHER_SHEET: np.inf}
+REREAD_AFTER = {Change.AT_REST: 3, Change.MOVING: 60, Change.NONE: 150, Change.OTHER_SHEET: np.inf}
 NOISY_REREAD_AFTER, FRAMES_AVERAGED = 6, 5
 NOISE = (Reason.FAINT, Reason.TOO_SMALL, Reason.UNCLEAR, Reason.IN_PIECES)  # what averaging may cure
 
