@@ -83,6 +83,13 @@ def test_the_last_stroke_of_a_line_is_followed(seed, number):
     assert np.hypot(*(page.still.view.to_sheet(np.array([maze.attempt.at]))[0] - page.at)) < 1.6 * page.pitch
 
 
+def test_a_crayon_line_is_no_wall_for_itself_to_cross():
+    *_, page = marked_pages(48, 25)
+    jpeg = cv2.imencode(".jpg", page.still.shoot(), [cv2.IMWRITE_JPEG_QUALITY, 82])[1]
+    (maze,) = check(cv2.imdecode(jpeg, cv2.IMREAD_COLOR))
+    assert maze.attempt.status in ("finished", "unclear")
+
+
 def test_a_line_on_a_clean_block_drawing_is_found():
     page = Page(grid_maze(1, 8, 8, 0.5), doors=[(-1, 2), (8, 5)])
     (maze,) = check(page.line([(-0.7, 2), *page.way((0, 2), (7, 5))[:6]], BLUE, 0.1).image)

@@ -24,6 +24,7 @@ from livemaze.vision.reading import Reading
 LINE, SURE_LINE = 0.25, 0.5  # probabilities; a sure one counts though it half passes for a wall
 FAINTEST = 0.07  # of the walls' contrast
 FAINT, PLAIN = 0.35, 0.7  # of the line's own usual contrast
+WALL_LIKE = 0.06  # the share of a line that passes for wall, from which it may seem to cross itself
 HALO_PX = 1.5  # round a wall, where its own blur is
 LANES = np.linspace(-0.33, 0.33, 13)  # corridor widths; a line nearer the tip of a wall only grazes it
 ASLANT = np.abs(np.subtract.outer(LANES, LANES)) < 0.12  # the lanes that a line may move to, in a pixel
@@ -70,7 +71,8 @@ def follow_line(reading: Reading) -> DrawnLine | None:
     crossings = [(xy, node) for xy, node in crossings if distances(plan.nodes[node], xy) < floor.pitch]
     if crossings:
         xy, node = min(crossings, key=lambda each: depth[each[1]])
-        return DrawnLine("crosses_wall", xy, int(node))
+        is_own_wall = (floor.room[floor.ink.line > 0] == 0).sum() > WALL_LIKE * floor.ink.line.sum()
+        return DrawnLine("unclear" if is_own_wall else "crosses_wall", xy, int(node))
     if parts[goal] == parts[start]:
         if len(near := _crossings(reading, line, walls, NEARLY * floor.pitch)):
             return DrawnLine("unclear", near[0], int(distances(plan.nodes, near[0]).argmin()))
