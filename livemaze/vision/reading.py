@@ -21,7 +21,7 @@ from livemaze.vision.landmarks import find_candidates, snap
 from livemaze.vision.likeness import has_corridors, is_surely_maze
 from livemaze.vision.patches import has_filled_cell, has_loops, suspected_covers
 from livemaze.vision.plan import OPEN, Plan, most_along, settled_by_ink
-from livemaze.vision.raster import area, as_mask, share_in_two, square, to_grey
+from livemaze.vision.raster import area, as_mask, lengths_along, share_in_two, square, to_grey
 from livemaze.vision.reasons import Reason
 from livemaze.vision.routing import CUT_IN_TWO, Outcome, route_through
 from livemaze.vision.segment import Layers
@@ -31,6 +31,7 @@ from livemaze.vision.warp import View
 Points = tuple[np.ndarray | None, np.ndarray | None]  # a start and a goal that the user gave
 # The least share of a weave that is wall, and probability of a crossing: thin walls hardly show one.
 WOVEN = ((0.31, 0.6), (0.23, 0.9))
+SHORTEST_WAY = (0.3, 0.6)  # between two doors, in sides of the maze; and with another goal
 CRAMPED_PX = 8.5
 SMALL_PITCH_PX = 7  # of the picture
 MOST_DOUBT = 0.1  # the share of doubtful steps from which the picture, not the ends, is at fault
@@ -119,10 +120,19 @@ class Reading:
         if outcome.status == "solved" and self.search != "bfs" and suspect.any() and not floor.blank.any():
             outcome = route_through(self.plan, start, goal, self.search, floor.pitch, loops)
         if outcome.status == "solved":
-            doubt = doubt_about_route(floor, plan, self.line_along(outcome.route))
+            line = self.line_along(outcome.route)
+            if self._is_one_opening(line):
+                return Outcome("no_ends", plan.is_open, reason=Reason.NO_ENDS)
+            doubt = doubt_about_route(floor, plan, line)
         else:
             doubt = self._doubt_about_no_route(plan) if outcome.status == "no_route" else None
         return Outcome("unreadable", plan.is_open, reason=doubt) if doubt else outcome
+
+    def _is_one_opening(self, line: np.ndarray) -> bool:
+        """Whether the ends are doors with so short a way between them that they are one."""
+        has_other_goal = len(self.candidates.sure) > 2 or self.candidates.centre is not None
+        shortest = SHORTEST_WAY[has_other_goal] * np.sqrt(area(self.floor.outline))
+        return all(end.kind in DOORS for end in self.ends) and lengths_along(line)[-1] < shortest
 
     def _doubt_about_no_route(self, plan: Plan) -> Reason | None:
         if plan.hidden.any() or self.floor.blank.any():

@@ -1,5 +1,7 @@
 """Words, specks, covers and loops that could mislead a reader."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
@@ -120,3 +122,9 @@ def test_a_scrap_whose_shadow_passes_for_walls_gives_no_wrong_route():
         middle - 0.85, middle + 0.85, (250, 250, 250)
     )
     assert cells(page.photo().shoot()) in ([[]], [way])
+
+
+def test_two_gaps_with_a_very_short_way_between_them_are_no_ends():
+    maze = grid_maze(1, 14, 14)
+    maze = replace(maze, passages=maze.passages | {frozenset([(0, 2), (0, 3)]), frozenset([(0, 3), (0, 4)])})
+    assert [each.status for each in solve(Page(maze, [(-1, 2), (-1, 4)]).image)] == ["no_ends"]
