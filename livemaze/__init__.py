@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from livemaze.api import LiveSolver, check, solve
     from livemaze.display.overlay import draw
     from livemaze.errors import InputError
-    from livemaze.matrix import min_moves, solve_matrix
+    from livemaze.solving.matrix import min_moves, solve_matrix
     from livemaze.maze import Maze
 
 __version__ = "0.2.0"
@@ -27,9 +27,9 @@ _HOMES = {
     "Maze": "maze",
     "check": "api",
     "draw": "display.overlay",
-    "min_moves": "matrix",
+    "min_moves": "solving.matrix",
     "solve": "api",
-    "solve_matrix": "matrix",
+    "solve_matrix": "solving.matrix",
 }
 
 

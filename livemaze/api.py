@@ -15,14 +15,14 @@ from livemaze.errors import InputError
 from livemaze.lens.model import Lens
 from livemaze.live.solver import Solver
 from livemaze.maze import Maze, Point, Stages, in_reading_order
-from livemaze.search import checked_search
+from livemaze.solving.search import checked_search
 from livemaze.vision.locate import GLANCE_PIXELS, glance_at
 from livemaze.vision.picture import Framing, Picture
 from livemaze.vision.pipeline import CLOSE_PITCHES_PX, Request, read_mazes, unplaced
-from livemaze.vision.pixel_maze import read_pixel_maze
+from livemaze.exact.pixel_maze import read_pixel_maze
 from livemaze.vision.raster import UNIT_SQUARE, project
 from livemaze.vision.reading import Reading
-from livemaze.vision.ruled_maze import read_ruled_maze
+from livemaze.exact.ruled_maze import read_ruled_maze
 
 if TYPE_CHECKING:
     from PIL.Image import Image

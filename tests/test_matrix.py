@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from scipy.sparse import coo_array, csgraph
 
 from livemaze import InputError, min_moves, search, solve_matrix
-from livemaze.graph import Graph
-from livemaze.search import find_route, search_steps
+from livemaze.solving.graph import Graph
+from livemaze.solving.search import find_route, search_steps
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=100)
 seeds = st.integers(0, 10**6)

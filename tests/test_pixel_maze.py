@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from livemaze import solve, solve_matrix
-from livemaze.vision.pixel_maze import read_pixel_maze
+from livemaze.exact.pixel_maze import read_pixel_maze
 from tests.files.samples import block_walls, drawing
 
 BLACK, WHITE, GREEN, RED, BLUE = (0, 0, 0), (255, 255, 255), (0, 200, 0), (0, 0, 255), (160, 40, 0)

@@ -4,7 +4,7 @@ import pytest
 
 from benchmarks.pixels import block_maze
 from livemaze import solve, solve_matrix
-from livemaze.vision.ruled_maze import read_ruled_maze
+from livemaze.exact.ruled_maze import read_ruled_maze
 from tests.files.samples import block_walls
 
 MARGIN = 20

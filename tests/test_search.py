@@ -5,8 +5,8 @@ import pytest
 from numpy.random import default_rng
 from scipy.sparse import coo_array, csgraph
 
-from livemaze.graph import Graph, components
-from livemaze.search import find_route, search_steps
+from livemaze.solving.graph import Graph, components
+from livemaze.solving.search import find_route, search_steps
 
 #     1
 #     |

@@ -8,9 +8,9 @@ import cv2
 import numpy as np
 
 from livemaze.choices import Verdict
-from livemaze.search import search_steps
+from livemaze.solving.search import search_steps
 from livemaze.vision.ink import DRAWN_ON
-from livemaze.vision.plan import OPEN, lanes_along
+from livemaze.solving.plan import OPEN, lanes_along
 from livemaze.vision.raster import (
     as_mask,
     at_pixels,

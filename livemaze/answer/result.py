@@ -12,10 +12,10 @@ import numpy as np
 from livemaze.answer.attempt import DrawnLine, follow_line
 from livemaze.answer.guidance import stretches_along, waypoints_of
 from livemaze.choices import Search
-from livemaze.matrix import edge_codes
+from livemaze.solving.matrix import edge_codes
 from livemaze.maze import Attempt, Maze, Stages, Trail
-from livemaze.search import find_route, search_steps
-from livemaze.vision.plan import CLOSED
+from livemaze.solving.search import find_route, search_steps
+from livemaze.solving.plan import CLOSED
 from livemaze.vision.raster import distances, normals
 from livemaze.vision.reading import Reading
 

@@ -9,10 +9,10 @@ import numpy as np
 
 from livemaze.live.pose import Pose
 from livemaze.vision.covers import COVERED
-from livemaze.vision.ends import SAYS, End, Kind, are_same
+from livemaze.solving.ends import SAYS, End, Kind, are_same
 from livemaze.vision.patches import LARGE_SIGN
 from livemaze.vision.picture import Picture
-from livemaze.vision.plan import SURELY_CLOSED
+from livemaze.solving.plan import SURELY_CLOSED
 from livemaze.vision.raster import (
     as_mask,
     at_pixels,
@@ -30,7 +30,7 @@ from livemaze.vision.raster import (
     to_grey,
 )
 from livemaze.vision.reading import Reading, read_layers
-from livemaze.vision.reasons import Reason
+from livemaze.solving.reasons import Reason
 from livemaze.vision.segment import Layers, segment
 from livemaze.vision.views import with_second_view
 from livemaze.vision.warp import View, mesh_over, seen_of

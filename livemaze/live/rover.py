@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from livemaze.live.pose import Pose
-from livemaze.vision.ends import SAYS, End
+from livemaze.solving.ends import SAYS, End
 from livemaze.vision.landmarks import snap
 from livemaze.vision.picture import Picture
 from livemaze.vision.raster import as_mask, at_pixels, distances, fitted_warp, negative, outlines_of, quantile

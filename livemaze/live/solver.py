@@ -23,7 +23,7 @@ from livemaze.vision.picture import Picture
 from livemaze.vision.pipeline import PITCHES_PX, Request, read_regions, with_ends_given
 from livemaze.vision.raster import overlap
 from livemaze.vision.reading import Points, Reading
-from livemaze.vision.reasons import Reason
+from livemaze.solving.reasons import Reason
 
 FRAMES_MISSED = 90  # for which a lost sheet is sought where it was last
 SHEETS_REMEMBERED = 4

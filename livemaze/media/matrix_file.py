@@ -11,7 +11,7 @@ from typing import TextIO
 import numpy as np
 
 from livemaze.errors import InputError
-from livemaze.matrix import MOST_ENTRIES, TOO_MANY_ENTRIES
+from livemaze.solving.matrix import MOST_ENTRIES, TOO_MANY_ENTRIES
 from livemaze.media.files import WrongKind, blaming, check_input
 
 Lines = Iterator[tuple[int, str]]  # each with its number

@@ -10,10 +10,10 @@ import numpy as np
 from numpy.random import Generator
 
 from livemaze.choices import Search
-from livemaze.graph import Graph
+from livemaze.solving.graph import Graph
 from livemaze.printing.carving import Puzzle, make_puzzle
 from livemaze.printing.layouts import OUTSIDE, round_layout, square_layout
-from livemaze.search import find_route
+from livemaze.solving.search import find_route
 
 FEWEST_RINGS = 2
 FEWEST_LOOPS, LOOPS_A_CORRIDOR = 2, 0.4  # the latter for each corridor across the maze

@@ -2,30 +2,48 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 
+from livemaze.geometry import distances, normals, points_along, resampled, runs_round
+from livemaze.solving.plan import CLOSED, OPEN, Plan
+from livemaze.solving.routing import CUT_IN_TWO
 from livemaze.vision.floor import Floor
-from livemaze.vision.plan import CLOSED, OPEN, Plan, most_along, points_along
-from livemaze.vision.raster import (
-    as_mask,
-    at_pixels,
-    clearance,
-    distances,
-    normals,
-    outlines_of,
-    resampled,
-    runs_round,
-    sample,
-    square,
-)
+from livemaze.vision.grid import read_grid
+from livemaze.vision.raster import as_mask, at_pixels, clearance, most_along, outlines_of, sample, square
 
 NODES_PER_PITCH = 3.5
 RIDGE_SLOPE = 0.65  # of the distance from the walls: 0 along a corridor's middle, and 0.7 into a corner
 LONGEST_LINK = 1.3  # pitches
 ROOM = 0.75  # pitches from a wall, beyond which a route goes straight
 NARROW, TIGHT = 0.42, 0.62  # corridor widths
+# The least share of a weave that is wall, and probability of a crossing: thin walls hardly show one.
+WOVEN = ((0.31, 0.6), (0.23, 0.9))
 UNDERPASS_REACH = 0.75  # pitches from the middle of a crossing to the corridor on either side
+
+
+def find_plan(floor: Floor, may_be_grid: bool) -> Plan | None:
+    """On a square lattice, unless none explains the walls, or it is the lattice that cuts the maze up."""
+    grid, crossing = read_grid(floor) if may_be_grid else None, floor.layers.crossing
+    evidence = cv2.mean(floor.wall, floor.body)[0], (crossing * floor.body).max()
+    is_woven = bool((np.array(evidence) > WOVEN).all(axis=1).any())
+    plan = grid
+    if not grid or (grid.share_in_largest(1) < 1 if is_woven else grid.share_in_largest(2) < CUT_IN_TWO):
+        other = read_corridors(floor, crossing * is_woven)
+        if not grid or is_woven or (other and other.share_in_largest(1) > CUT_IN_TWO):
+            plan = other
+    return plan and _with_marks(plan, floor)
+
+
+def _with_marks(plan: Plan, floor: Floor) -> Plan:
+    """A sign or a drawn line half passes for a wall. Such a step is one, unless there is no other way."""
+    is_marked = plan.may_be_open & ~plan.is_open & ~plan.hidden & ~plan.under
+    is_marked[is_marked] = (
+        most_along(floor.ink.drawn_on * (floor.wall > OPEN), plan.nodes[plan.links[is_marked]]) > 0
+    )
+    return replace(plan, wall=plan.wall * ~is_marked, narrow=plan.narrow | is_marked)
 
 
 def read_corridors(floor: Floor, crossing: np.ndarray) -> Plan | None:
@@ -57,8 +75,11 @@ def read_corridors(floor: Floor, crossing: np.ndarray) -> Plan | None:
     )
 
 
-def centred(line: np.ndarray, floor: Floor) -> np.ndarray:
-    """A route, smoothed and eased towards the middle of its corridors, where the search cut corners."""
+def centre_line(plan: Plan, floor: Floor, route: np.ndarray) -> np.ndarray:
+    """A route's points, eased towards the middle of its corridors where the search cut corners."""
+    line = plan.nodes[route].astype(float)
+    if plan.lattice or len(line) < 2:
+        return line
     for _ in range(3):
         line = resampled(line, floor.pitch / 5)
         room = sample(floor.room, line)[:, None]

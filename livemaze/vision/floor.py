@@ -7,32 +7,32 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from livemaze.vision.covers import find_covers
-from livemaze.vision.ink import Ink
+from livemaze.geometry import area, depth_in, distances, normals, quantile
+from livemaze.solving.plan import CLOSED
+from livemaze.vision.ink import UNLIKE_FLOOR, Ink
 from livemaze.vision.locate import pitch_within
-from livemaze.vision.outline import WHOLE_WALL, find_body, likeliest_piece, walled_share
+from livemaze.vision.outline import find_body, walled_share
 from livemaze.vision.raster import (
-    area,
     as_mask,
     at_pixels,
     clearance,
-    distances,
+    disc,
     filled,
-    normals,
+    labelled,
     outlines_of,
-    quantile,
     square,
 )
-from livemaze.vision.retouch import doors_on_tinted_ground, mat_edge, retouched_walls
 from livemaze.vision.segment import Layers
 from livemaze.vision.warp import View
 
+COVERED, SURELY_COVERED = 0.4, 0.8  # between these probabilities, a cover must also differ from the floor
+FULL_INK = 0.75  # of the walls' contrast
+ALONG_WALL = 0.6  # the least share of wall where the picture's edge runs along the outer wall, not through
 # In pitches:
 SHORTEST_OUTLINE, TWO_DOORS = 6, 3.5
 BY_EDGE = 0.7  # how far short of the picture's edge the outline of a cut maze may stop
-THICK_WALLED = 0.65  # the widest corridor of such a maze
-TOUCHING_PX = 2.5  # of the view
-ALONG_WALL = 0.6  # the least share of wall where the picture's edge runs along the outer wall, not through
+SHADOW = 0.45  # by which a cover is widened
+LEAST_COVER = 0.3  # the width of the thinnest thing that can hide a wall
 
 
 class Floor(NamedTuple):
@@ -46,26 +46,18 @@ class Floor(NamedTuple):
     pitch: float
     corridor: float  # the usual width
     cut: float  # the length of corridor that the picture's edge cuts
-    ink: Ink
-    blank: np.ndarray  # 0/1: looks like floor, and may be a scrap of paper
     walled: float  # the share of the outline that is wall, or may be
+    sureness: float  # the median of `inside`
+    ink: Ink
+    layers: Layers
 
     @property
     def cell_count(self) -> float:
         return area(self.outline) / self.pitch**2
 
-    @property
-    def is_thick_walled(self) -> bool:
-        """So much so that the walls could pass for the corridors."""
-        return self.corridor < THICK_WALLED * self.pitch
-
-    def ground(self) -> tuple[np.ndarray, np.ndarray]:
-        """As `Ink.at`, all round the maze."""
-        return self.ink.at(outlines_of(cv2.dilate(self.body, square(self.pitch)))[0])
-
     def depth_of(self, xy: np.ndarray) -> float:
         """How far inside the outline a point lies, in pitches; negative outside."""
-        return cv2.pointPolygonTest(self.outline, xy.tolist(), True) / self.pitch
+        return depth_in(self.outline, xy) / self.pitch
 
     def inwards(self, xy: np.ndarray) -> np.ndarray:
         """The unit vector into the maze, at the nearest part of its outline."""
@@ -73,40 +65,57 @@ class Floor(NamedTuple):
         before, after = self.outline.take([nearest - reach, nearest + reach], axis=0, mode="wrap")
         return normals(after - before)
 
+    def has_loops(self, closed: np.ndarray | bool = False) -> bool:
+        """Whether some wall stands free, with corridor seen all round it that is not `closed`."""
+        barred = as_mask((self.room <= 1) | (self.hidden > 0) | (self.body == 0) | closed)
+        sizes = cv2.connectedComponentsWithStats(barred)[2][1:, [cv2.CC_STAT_WIDTH, cv2.CC_STAT_HEIGHT]]
+        return int(np.count_nonzero(sizes.max(axis=1) > self.pitch / 2 + 2)) > 1
 
-def find_floor(view: View, layers: Layers) -> Floor | None:
-    inside = likeliest_piece(
-        as_mask((layers.inside > 0.5) & view.seen), filled(view.seen.shape, view.outline)
-    )
-    if inside is None:
-        return None
+
+def find_floor(view: View, layers: Layers, piece: np.ndarray) -> Floor | None:
+    """`piece` is the outline of that part of `inside` where the maze is."""
+    inside = filled(view.seen.shape, piece)
     pitch = pitch_within(layers, inside > 0)
     ink = Ink(view.image, layers, inside, pitch)
-    hidden, blank = find_covers(view, layers, ink, inside, pitch)
-    wall = retouched_walls(layers, ink, view.seen & (hidden == 0), pitch)
-    walls, bounds = as_mask(wall > 0.5), hidden
-    if (body := find_body(walls, bounds, inside, view.seen, layers, pitch)) is None:
+    hidden = _covers(layers, ink, inside, pitch)
+    wall = np.maximum(layers.wall, _solid_ink(layers, ink, inside, pitch)) * (view.seen & (hidden == 0))
+    walls = as_mask(wall > 0.5)
+    if (body := find_body(walls, hidden, inside, view.seen, layers, pitch)) is None:
         return None
-    if walled_share(body, walls | bounds) < WHOLE_WALL and (mat := mat_edge(layers, ink, inside)).any():
-        bounds = hidden | mat
-        body = find_body(walls | mat, bounds, cv2.dilate(inside, square(5)), view.seen, layers, pitch)
-        if body is None:
-            return None
-    wall *= cv2.dilate(body, square(5))
     if len(outline := outlines_of(body)[0]) < SHORTEST_OUTLINE * pitch:
         return None
-    for door in doors_on_tinted_ground(ink, outline, pitch):
-        wall[filled(wall.shape, np.vstack([door[0], door[-1, ::-1]])) > 0] = 0
+    wall *= cv2.dilate(body, square(5))
     room = clearance(wall > 0.5, exact=True)
     middles = (room >= cv2.dilate(room, square(3)) - 0.3) & (room > 0) & (body > hidden)
     corridor = min(pitch, 2 * quantile(room[middles], 0.5, pitch / 2))
-
     edge = cv2.dilate(as_mask(~view.seen), square(2 * BY_EDGE * pitch))
-    cut = _cut_length(outline[at_pixels(edge, outline) > 0], room, view.seen, pitch)
-    if cut:
-        hidden, bounds = hidden | edge, bounds | edge
-    walled = walled_share(body, walls | bounds)
-    return Floor(body, outline, wall, hidden, room, pitch, corridor, cut, ink, blank, walled)
+    if cut := _cut_length(outline[at_pixels(edge, outline) > 0], room, view.seen, pitch):
+        hidden |= edge
+    walled, sureness = walled_share(body, walls | hidden), quantile(layers.inside[body > 0][::7], 0.5)
+    return Floor(body, outline, wall, hidden, room, pitch, corridor, cut, walled, sureness, ink, layers)
+
+
+def _covers(layers: Layers, ink: Ink, inside: np.ndarray, pitch: float) -> np.ndarray:
+    """Fingers, notes, pens and glints. To the network, any wide room may be a scrap of paper."""
+    is_likely = (layers.covered > np.maximum(COVERED, layers.sign)) & cv2.dilate(inside, square(4 * pitch))
+    likely: np.ndarray = cv2.morphologyEx(is_likely, cv2.MORPH_OPEN, disc(LEAST_COVER * pitch))
+    if not likely.any():
+        return likely
+    pieces, (ys, xs) = labelled(likely), np.nonzero(likely & inside & (layers.wall < 0.5))
+    towards, aside = ink.at(np.column_stack([xs, ys]))
+    shows = (np.abs(towards) + aside > UNLIKE_FLOOR) | (layers.covered[ys, xs] > SURELY_COVERED)
+    is_cover = np.bincount(pieces[ys, xs], shows - 1 / 3, pieces.max() + 1) >= 0
+    return cv2.dilate(likely & is_cover[pieces], square(SHADOW * pitch))
+
+
+def _solid_ink(layers: Layers, ink: Ink, inside: np.ndarray, pitch: float) -> np.ndarray:
+    """Wide patches of the walls' colour, such as a dark mat that is the outer wall. The network sees none."""
+    is_near = (cv2.dilate(inside, square(pitch / 2)) > ink.signed)[::2, ::2]
+    towards, aside = ink.at(2 * np.argwhere(is_near)[:, ::-1])
+    is_near[is_near] = (towards > FULL_INK) & (aside < UNLIKE_FLOOR)
+    return cv2.morphologyEx(
+        cv2.resize(as_mask(is_near), inside.shape[::-1]), cv2.MORPH_OPEN, square(LEAST_COVER * pitch)
+    ) & (cv2.dilate(layers.wall, square(pitch / 2)) < CLOSED)
 
 
 def _cut_length(by_edge: np.ndarray, room: np.ndarray, seen: np.ndarray, pitch: float) -> float:
@@ -114,5 +123,5 @@ def _cut_length(by_edge: np.ndarray, room: np.ndarray, seen: np.ndarray, pitch: 
     length = np.count_nonzero(at_pixels(room, by_edge) > 1.5)
     if length > TWO_DOORS * pitch:
         return float(length)
-    runs_off = room[~seen].min(initial=np.inf) < TOUCHING_PX
+    runs_off = room[~seen].min(initial=np.inf) < 2.5
     return float(length * (runs_off and length > (1 - ALONG_WALL) * len(by_edge)))

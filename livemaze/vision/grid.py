@@ -5,10 +5,11 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
+from livemaze.geometry import area, points_along, quantile
+from livemaze.solving.plan import CLOSED, Lattice, Plan
 from livemaze.vision.floor import Floor
 from livemaze.vision.lattice_fit import fit_lattice
-from livemaze.vision.plan import CLOSED, Lattice, Plan, most_along, points_along
-from livemaze.vision.raster import area, quantile, sample
+from livemaze.vision.raster import most_along, sample
 
 LANES = np.linspace(-0.24, 0.24, 5)  # corridor widths from the middle of a step
 REACH = 0.42  # pitches either side of a lattice line

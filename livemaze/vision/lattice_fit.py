@@ -11,7 +11,8 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from livemaze.vision.raster import odd_size, quantile, sample
+from livemaze.geometry import quantile
+from livemaze.vision.raster import odd_size, sample
 
 PITCH_RANGE = (0.6, 1.6)  # times the pitch that the network suggests
 FIRST_ECHO = 0.4  # of the strongest echo; multiples of the pitch echo as strongly as the pitch

@@ -7,12 +7,14 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from livemaze.vision.raster import UNIT_SQUARE, fitted_warp, middle_row
+from livemaze.geometry import UNIT_SQUARE, middle_row
+from livemaze.vision.raster import fitted_warp
 from livemaze.vision.segment import run_network
 
 CROP_SIZE = (64, 32)
 OBLONG = 1.4  # the ratio of its sides from which a sign is read along its length
 SPARE = 0.15  # of a sign's height, all round it
+LIKELIER_MIRRORED = 1.05  # plain words that a mirror must add; one may be chance
 FAINTEST_INK = 6  # grey levels
 
 
@@ -52,11 +54,18 @@ def crop_sign(image: np.ndarray, corners: np.ndarray) -> np.ndarray:
     return fitted_warp(image, to_image, CROP_SIZE)
 
 
-def read_legend(crop: np.ndarray, corners: np.ndarray) -> Legend:
-    """The heading is in the frame that `corners` are in."""
-    ink = ink_of(crop)
-    upright, turned = run_network("signs", np.stack([ink, ink[::-1, ::-1]])[:, None])
-    _, start, goal, arrow = (upright[:4] + turned[:4]) / 2
-    along = (corners[1] - corners[0]) @ [1, 1j]
-    heading = (upright[4:] - turned[4:]) @ [0.5, 0.5j] * along / abs(along)
-    return Legend(float(start), float(goal), float(arrow), np.array([heading.real, heading.imag]))
+def read_legends(crops: list[np.ndarray], frames: list[np.ndarray]) -> list[Legend]:
+    """Those of one sheet, which may be seen in a mirror. Headings are in the pixels of `frames`."""
+    if not crops:
+        return []
+    inks = np.stack([ink_of(crop) for crop in crops])
+    ways = np.stack([inks, inks[:, ::-1, ::-1], inks[:, :, ::-1], inks[:, ::-1]])
+    said = run_network("signs", ways.reshape(-1, 1, *inks.shape[1:])).reshape(2, 2, len(crops), -1)
+    plain, mirrored = said[..., 1:3].mean(axis=1)
+    words = mirrored if (mirrored**2).sum() > (plain**2).sum() + LIKELIER_MIRRORED else plain
+    alongs = np.array([corners[1] - corners[0] for corners in frames]) @ [1, 1j]
+    headings = (said[0, 0, :, 4:] - said[0, 1, :, 4:]) @ [0.5, 0.5j] * alongs / abs(alongs)
+    return [
+        Legend(float(start), float(goal), float(arrow), np.array([heading.real, heading.imag]))
+        for (start, goal), arrow, heading in zip(words, said[0, :, :, 3].mean(axis=0), headings, strict=True)
+    ]

@@ -7,18 +7,9 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from livemaze.geometry import area, middle_row, overlap, project, quantile
 from livemaze.vision.picture import Picture
-from livemaze.vision.raster import (
-    area,
-    as_mask,
-    enlarging,
-    filled,
-    fitted_warp,
-    middle_row,
-    outlines_of,
-    project,
-    quantile,
-)
+from livemaze.vision.raster import as_mask, enlarging, filled, fitted_warp, outlines_of
 from livemaze.vision.segment import Layers, segment
 
 GLANCE_PIXELS = (50_000, 13_000, 350_000)  # for most mazes; for a few large cells; for small or fine ones
@@ -26,6 +17,7 @@ INSIDE = 0.62  # the probability; titles and margins have a little
 WALL_SLACK = 1.05  # hexagons and triangles have more wall than squares
 LEAST_CELLS = 5  # a 3 x 3 maze whose pitch is overrated still has as many
 LEAST_SIDE_PX = 16  # of the shrunken picture
+LARGER, FINER = 1.3, 0.6  # ratios of area and of pitch
 MARGIN_PX = 16
 MOST_ENLARGEMENT = 1.5
 
@@ -35,8 +27,7 @@ class Region(NamedTuple):
 
     outline: np.ndarray
     pitch: float
-    confidence: float  # 1 if the outline is that of walls already read
-    trust: float = 1  # by which `inside` is multiplied
+    confidence: float  # the mean probability of `inside`
 
 
 class Glance(NamedTuple):
@@ -46,9 +37,11 @@ class Glance(NamedTuple):
     layers: Layers
     to_picture: np.ndarray
 
-    def regions(self, trust: float = 1) -> list[Region]:
-        found = regions_in(trusted(self.layers, trust), self.to_picture)
-        return [each._replace(trust=trust) for each in found]
+    def regions(self, least: float = INSIDE) -> list[Region]:
+        """The likeliest first."""
+        pieces = pieces_inside(self.layers, least)
+        found = [region_of(each, self.layers, self.to_picture) for each in pieces]
+        return sorted(filter(None, found), key=lambda region: -region.confidence)
 
 
 def glance_at(picture: Picture, pixels: int) -> Glance:
@@ -63,8 +56,10 @@ def glance_at(picture: Picture, pixels: int) -> Glance:
     return Glance(small, segment(small, np.ones(small.shape[:2], bool)), to_picture)
 
 
-def trusted(layers: Layers, trust: float) -> Layers:
-    return layers if trust == 1 else layers._replace(inside=np.minimum(1, trust * layers.inside))
+def repeats(region: Region, tried: Region) -> bool:
+    """Whether to read a region would only repeat another: it lies there, and is no larger and no finer."""
+    is_new = area(region.outline) > LARGER * area(tried.outline) or region.pitch < FINER * tried.pitch
+    return overlap(region.outline, tried.outline) and not is_new
 
 
 def pitch_within(layers: Layers, mask: np.ndarray) -> float:
@@ -75,15 +70,17 @@ def pitch_within(layers: Layers, mask: np.ndarray) -> float:
     return min(quantile(layers.pitch[mask][::7], 0.5), WALL_SLACK * 2 / (cv2.mean(slopes, within)[0] + 1e-6))
 
 
-def regions_in(layers: Layers, to_picture: np.ndarray) -> list[Region]:
-    """The likeliest first."""
-    regions = []
-    for outline in outlines_of(as_mask(layers.inside > INSIDE)):
-        if area(outline) < LEAST_SIDE_PX**2 / 2:
-            continue
-        within = filled(layers.inside.shape, outline).view(bool)
-        pitch, placed = pitch_within(layers, within), project(outline, to_picture)
-        if area(outline) > LEAST_CELLS * pitch**2:
-            scale = np.sqrt(area(placed) / area(outline))
-            regions.append(Region(placed, pitch * scale, min(0.999, float(layers.inside[within].mean()))))
-    return sorted(regions, key=lambda region: -region.confidence)
+def pieces_inside(layers: Layers, least: float) -> list[np.ndarray]:
+    """The outline of each piece in which `inside` is at least so likely."""
+    return [each for each in outlines_of(as_mask(layers.inside > least)) if area(each) > LEAST_SIDE_PX**2 / 2]
+
+
+def region_of(outline: np.ndarray, layers: Layers, to_picture: np.ndarray) -> Region | None:
+    """None if it has too few cells for a maze."""
+    x, y, width, height = cv2.boundingRect(outline)
+    part = Layers._make(each[y : y + height, x : x + width] for each in layers)
+    within = filled((height, width), outline - (x, y)).view(bool)
+    pitch, placed = pitch_within(part, within), project(outline, to_picture)
+    if area(outline) <= LEAST_CELLS * pitch**2:
+        return None
+    return Region(placed, pitch * np.sqrt(area(placed) / area(outline)), float(part.inside[within].mean()))

@@ -1,12 +1,12 @@
-"""Small operations on pictures and points that every stage shares."""
+"""Small operations on pictures and masks that every stage shares."""
 
 from __future__ import annotations
 
 import cv2
 import numpy as np
 
-UNIT_SQUARE = np.array([[0, 0], [1, 0], [1, 1], [0, 1]])
-OVERLAP = 0.3  # of the smaller of two outlines, past which they are of one thing
+from livemaze.geometry import UNIT_SQUARE, area, points_along, project
+
 REMAP_ROW = 16_384  # OpenCV's remap refuses a side of 32,767 or more, so long lists of points are folded
 
 
@@ -52,14 +52,6 @@ def enlarging(factor: float, origin_xy: tuple[float, float] = (0, 0)) -> np.ndar
     return np.array([[factor, 0, x], [0, factor, y], [0, 0, 1]])
 
 
-def project(points: np.ndarray, homography: np.ndarray) -> np.ndarray:
-    """Points of any shape (..., 2) through a 3 x 3 transform."""
-    if not points.size:
-        return points.astype(float)
-    flat = points.reshape(-1, 1, 2).astype(float, copy=False)
-    return cv2.perspectiveTransform(flat, homography).reshape(points.shape)
-
-
 def sample(image: np.ndarray, points: np.ndarray) -> np.ndarray:
     """The image's values at points of any shape (..., 2), interpolated."""
     flat = points.reshape(1, -1, 2).astype(np.float32, copy=False)
@@ -87,42 +79,6 @@ def outlines_of(mask: np.ndarray) -> list[np.ndarray]:
     return [outline.reshape(-1, 2) for outline in found]
 
 
-def runs_round(is_chosen: np.ndarray) -> list[np.ndarray]:
-    """The indices of each unbroken run of chosen points on a closed line."""
-    order = np.roll(np.arange(len(is_chosen)), -is_chosen.argmin())
-    runs = np.split(order, np.flatnonzero(np.diff(is_chosen[order])) + 1)
-    return [run for run in runs if is_chosen[run[0]]]
-
-
-def normals(directions: np.ndarray) -> np.ndarray:
-    """Unit vectors at right angles to these, (..., 2)."""
-    return directions[..., ::-1] * (1, -1) / np.linalg.norm(directions, axis=-1, keepdims=True).clip(1e-6)
-
-
-def normals_round(outline: np.ndarray, span: float) -> np.ndarray:
-    """The unit vector inwards at each point of an outline, judged over so many of its points."""
-    reach = max(1, round(span / 2))
-    return normals(np.roll(outline, -reach, axis=0) - np.roll(outline, reach, axis=0))
-
-
-def lengths_along(line: np.ndarray) -> np.ndarray:
-    """How far along a line each of its points lies."""
-    return np.append(0, np.cumsum(distances(line[1:], line[:-1])))
-
-
-def resampled(line: np.ndarray, step: float) -> np.ndarray:
-    """Evenly spaced points along a line, at most `step` apart."""
-    along = lengths_along(line)
-    at = np.linspace(0, along[-1], int(along[-1] / step) + 2)
-    return np.column_stack([np.interp(at, along, each) for each in line.T])
-
-
-def farthest_stray(points: np.ndarray, line: np.ndarray) -> float:
-    """The greatest distance from any of the points to the nearest of the line's."""
-    batches = np.array_split(points, 1 + len(points) * len(line) // 1_000_000)
-    return max(float(distances(batch[:, None], line).min(axis=1).max(initial=0)) for batch in batches)
-
-
 def labelled(mask: np.ndarray) -> np.ndarray:
     """The number of each pixel's piece; 0 for the background."""
     return cv2.connectedComponents(mask)[1]
@@ -137,39 +93,6 @@ def shares_of(pieces: np.ndarray, values: np.ndarray) -> np.ndarray:
 def clearance(obstacles: np.ndarray, exact: bool = False) -> np.ndarray:
     """Each pixel's distance from the nearest obstacle, to within 4%, or 2% if `exact`."""
     return cv2.distanceTransform(as_mask(obstacles == 0), cv2.DIST_L2, 5 if exact else 3)
-
-
-def distances(points: np.ndarray, others: np.ndarray) -> np.ndarray:
-    offsets = points - others
-    return np.hypot(offsets[..., 0], offsets[..., 1])
-
-
-def area(polygon: np.ndarray) -> float:
-    return cv2.contourArea(polygon.astype(np.float32))
-
-
-def share_in_two(labels: np.ndarray) -> float:
-    """The share of the labels that the two commonest make up."""
-    return float(np.sort(np.bincount(labels))[-2:].sum() / max(1, len(labels)))
-
-
-def overlap(first: np.ndarray, second: np.ndarray) -> bool:
-    """Whether two outlines share a good part of the smaller one."""
-    first, second = (cv2.convexHull(each.astype(np.float32)) for each in (first, second))
-    return cv2.intersectConvexConvex(first, second)[0] > OVERLAP * min(area(first), area(second))
-
-
-def quantile(values: np.ndarray, share: float, default: float = 0.0) -> float:
-    """Like numpy's, without interpolation, and many times quicker on short arrays."""
-    if not values.size:
-        return default
-    rank = min(int(share * values.size), values.size - 1)
-    return float(np.partition(values.ravel(), rank)[rank])
-
-
-def middle_row(rows: np.ndarray) -> np.ndarray:
-    """The median of each column. numpy's own first takes 10 ms to load its masked arrays."""
-    return np.sort(rows, axis=0)[len(rows) // 2].astype(float)
 
 
 def fitted_warp(image: np.ndarray, to_image: np.ndarray, size: tuple[int, int]) -> np.ndarray:
@@ -189,3 +112,8 @@ def fitted_warp(image: np.ndarray, to_image: np.ndarray, size: tuple[int, int]) 
     how = cv2.WARP_INVERSE_MAP | (cv2.INTER_CUBIC if shrinkage < 0.9 else cv2.INTER_LINEAR)
     view = cv2.warpPerspective(part, to_part, size, flags=how, borderMode=cv2.BORDER_REPLICATE)
     return cv2.cvtColor(view, cv2.COLOR_GRAY2BGR) if view.ndim == 2 else view
+
+
+def most_along(layer: np.ndarray, steps: np.ndarray) -> np.ndarray:
+    """The greatest value on each of the steps (..., 2, 2)."""
+    return sample(layer, points_along(steps)).max(axis=0)

@@ -13,7 +13,7 @@ import numpy as np
 
 STRIDE_PX = 32  # the network takes sides that are multiples of this
 PITCH_UNIT_PX = 12  # the network gives the logarithm of the pitch in these
-_LOG_LEVELS = np.log(np.arange(256, dtype=np.float32) + 40)  # the offset keeps noise in the dark small
+LOG_LEVELS = np.log(np.arange(256, dtype=np.float32) + 40)  # the offset keeps noise in the dark small
 LEAST_CONTRAST = 0.04  # in those logarithms, so that a blank picture's noise is not stretched
 MOST_DEVIATIONS = 7  # as in training; beyond them, a bright dot would drown the hairlines beside it
 _networks = threading.local()  # a network holds its layers' buffers, so threads cannot share one
@@ -47,8 +47,8 @@ def run_network(name: str, batch: np.ndarray) -> np.ndarray:
 def normalised(image: np.ndarray, seen: np.ndarray) -> np.ndarray:
     """(4, height, width): colour without its cast and exposure, then 1. All are 0 where it is not seen."""
     some = np.s_[::3, ::3]
-    mean, spread = cv2.meanStdDev(cv2.LUT(image[some], _LOG_LEVELS), mask=seen[some].view(np.uint8))
-    deviations = (_LOG_LEVELS - mean) / (spread.mean() + LEAST_CONTRAST)
+    mean, spread = cv2.meanStdDev(cv2.LUT(image[some], LOG_LEVELS), mask=seen[some].view(np.uint8))
+    deviations = (LOG_LEVELS - mean) / (spread.mean() + LEAST_CONTRAST)
     tables = deviations.clip(-MOST_DEVIATIONS, MOST_DEVIATIONS).astype(np.float32)
     planes = np.ones((4, *seen.shape), np.float32)
     for plane, channel, table in zip(planes, cv2.split(image), tables, strict=False):

@@ -5,9 +5,9 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
-from livemaze.graph import Graph
-from livemaze.search import find_route
-from livemaze.vision.raster import resampled
+from livemaze.geometry import resampled
+from livemaze.solving.graph import Graph
+from livemaze.solving.search import find_route
 from simulation.labelled import sprites
 from simulation.labelled.backdrops import backdrop
 from simulation.labelled.canvas import Canvas

@@ -8,7 +8,8 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from livemaze.vision.raster import distances, filled
+from livemaze.geometry import distances
+from livemaze.vision.raster import filled
 from livemaze.vision.segment import MASKS
 from simulation.labelled import pages, signs
 from simulation.labelled.backdrops import backdrop

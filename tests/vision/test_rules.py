@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from livemaze.vision.ends import Candidates, End, Kind, choose_ends
-from livemaze.vision.plan import Lattice, Plan
-from livemaze.vision.reasons import Reason
-from livemaze.vision.routing import route_through
+from livemaze.solving.ends import Candidates, End, Kind, choose_ends
+from livemaze.solving.plan import Lattice, Plan
+from livemaze.solving.reasons import Reason
+from livemaze.solving.routing import route_through
 
 DOOR, MARKED, SIGN, OUTSIDE = Kind.DOOR, Kind.MARKED_DOOR, Kind.SIGN, Kind.SIGN_OUTSIDE
 

@@ -3,9 +3,9 @@
 import cv2
 import numpy as np
 
-from livemaze.graph import Graph
+from livemaze.solving.graph import Graph
 from livemaze.maze import Maze, Stages, Trail
-from livemaze.search import search_steps
+from livemaze.solving.search import search_steps
 from simulation.grids import GridMaze
 
 

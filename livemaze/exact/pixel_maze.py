@@ -10,9 +10,9 @@ import cv2
 import numpy as np
 
 from livemaze.choices import Search
-from livemaze.matrix import Cell, replace_ends, solve_walls
+from livemaze.solving.matrix import Cell, replace_ends, solve_walls
 from livemaze.maze import Maze, Point
-from livemaze.vision.blocks import FEWEST_BLOCKS, Blocks, find_blocks
+from livemaze.exact.blocks import FEWEST_BLOCKS, Blocks, find_blocks
 
 SNAP_BLOCKS, SNAP_PX = 2, 8  # how far from a corridor a given end may lie: the further of the two
 WIDEST_OPENING = 3  # blocks

@@ -9,7 +9,7 @@ import numpy as np
 
 from livemaze.choices import Search
 from livemaze.maze import Maze, Point
-from livemaze.vision.pixel_maze import read_pixel_maze
+from livemaze.exact.pixel_maze import read_pixel_maze
 
 FEWEST_CELLS = 101  # along the longer side; a smaller maze is left to the reader that knows every kind of end
 LEAST_PITCH_PX, LEAST_SPAN_PX = 3, 12

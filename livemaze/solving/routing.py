@@ -8,11 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from livemaze.choices import Search, Status
-from livemaze.search import find_route
-from livemaze.vision.plan import SURELY_CLOSED, Plan
-from livemaze.vision.raster import farthest_stray, share_in_two
-from livemaze.vision.reasons import Reason
+from livemaze.geometry import gaps_to
+from livemaze.solving.plan import Plan
+from livemaze.solving.reasons import Reason
+from livemaze.solving.search import find_route
 
+SURELY_CLOSED = 0.8  # the probability of a wall
 SAME_WAY = 0.9  # pitches that a route may move without being another route
 HARMLESS = 0.08  # a risk
 RISK_COST = 40_000  # steps round about that are worth taking, to avoid a sure wall
@@ -25,7 +26,6 @@ class Outcome(NamedTuple):
     is_open: np.ndarray  # for each link
     route: np.ndarray = np.empty(0, np.intp)
     reason: Reason | None = None
-    withheld: np.ndarray = np.empty(0, np.intp)  # a way along open steps, which may not be the shortest
 
 
 def route_through(plan: Plan, start: int, goal: int, search: Search, pitch: float, loops: bool) -> Outcome:
@@ -50,7 +50,7 @@ def route_through(plan: Plan, start: int, goal: int, search: Search, pitch: floa
 
     is_open, hopeful = plan.is_open & usable, plan.may_be_open & usable & (loops | ~plan.hidden)
     if (hopeful != is_open).any() and not _same_way(plan, route, other := shortest(hopeful), pitch):
-        return refused(other)._replace(withheld=route)
+        return refused(other)
     # A loop may be a misread wall. So there must be no way round a risky step that has much less against it.
     is_taken = plan.links_along(route) & is_open
     if (is_risky := is_taken & (plan.risk > HARMLESS)).any():
@@ -71,9 +71,10 @@ def _safest(plan: Plan, risk: np.ndarray, start: int, goal: int) -> np.ndarray:
 
 def _blocked(plan: Plan, start: int, goal: int) -> Outcome:
     parts = plan.parts(plan.wall < SURELY_CLOSED)
+    sizes = np.bincount(parts)
     if parts[start] == parts[goal]:
         return Outcome("unreadable", plan.is_open, reason=Reason.FAINT)
-    if plan.under.any() or share_in_two(parts[np.bincount(parts)[parts] > 1]) < CUT_IN_TWO:
+    if plan.under.any() or np.sort(sizes)[-2:].sum() < CUT_IN_TWO * sizes[sizes > 1].sum():
         return Outcome("unreadable", plan.is_open, reason=Reason.IN_PIECES)
     return Outcome("no_route", plan.is_open, reason=Reason.NO_ROUTE)
 
@@ -82,4 +83,6 @@ def _same_way(plan: Plan, route: np.ndarray, other: np.ndarray, pitch: float) ->
     if plan.lattice:
         return len(route) == len(other)
     longer, shorter = sorted((route, other), key=len, reverse=True)
-    return farthest_stray(plan.nodes[np.setdiff1d(longer, shorter)], plan.nodes[shorter]) < SAME_WAY * pitch
+    return bool(
+        (gaps_to(plan.nodes[np.setdiff1d(longer, shorter)], plan.nodes[shorter]) < SAME_WAY * pitch).all()
+    )

@@ -9,9 +9,9 @@ import numpy as np
 
 from livemaze.choices import Search
 from livemaze.errors import InputError
-from livemaze.graph import Graph
 from livemaze.maze import Maze, Point
-from livemaze.search import find_route
+from livemaze.solving.graph import Graph
+from livemaze.solving.search import find_route
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike

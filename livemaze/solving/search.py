@@ -10,7 +10,7 @@ import numpy as np
 
 from livemaze.choices import Search
 from livemaze.errors import InputError
-from livemaze.graph import Graph
+from livemaze.solving.graph import Graph
 
 LARGE_GRAPH_NODES = 300_000  # from here on, scipy's speed repays the time that it takes to import
 UNREACHED = -1

@@ -1,0 +1,1 @@
+"""Clean pictures that are read without the network."""

@@ -1,0 +1,1 @@
+"""Graphs, searches, and the rules for ends and for doubt. No pixels."""

@@ -1,0 +1,135 @@
+"""The check of an answer against the picture's own pixels, at their own resolution."""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+
+from livemaze.geometry import distances, lanes_along, middle_row, normals, project, quantile, resampled
+from livemaze.solving.ends import DOORS, End, Kind
+from livemaze.solving.plan import Plan
+from livemaze.solving.reasons import Reason
+from livemaze.solving.routing import Outcome
+from livemaze.vision.corridors import centre_line
+from livemaze.vision.floor import Floor
+from livemaze.vision.picture import Picture
+from livemaze.vision.raster import as_mask, at_pixels, disc, labelled, odd_size, sample, square
+from livemaze.vision.segment import LOG_LEVELS
+from livemaze.vision.warp import View
+
+# Ink, as a share of the walls' contrast:
+BOLD, FAINTEST_BAR, BARE = 0.5, 0.14, 0.2
+ABOVE_GRAIN = 2.5  # times what nearly all of the route has; ruled paper has many pale bars
+LANES = np.linspace(-0.36, 0.36, 9)  # corridor widths from the route
+REACH = np.linspace(-0.75, 0.75, 25)  # pitches from the route, far enough to meet the walls
+SAMPLES_PER_PITCH = (16, 96)  # along the route; between these, one for each pixel
+FILLED = 0.9  # corridor widths
+HALL = 1.05  # pitches from any wall; in so wide a room there is a way round anything
+BARE_PATCH = 0.72  # pitches from the middle of any wall
+MAY_BE_COVERED = 0.27  # the probability
+BY_END = 0.4  # pitches, within which a sign may stand
+
+
+def check(
+    picture: Picture, view: View, floor: Floor, plan: Plan, ends: list[End], outcome: Outcome
+) -> Reason | None:
+    """Why the answer cannot stand, if so."""
+    if outcome.status == "no_route":
+        return _doubt_about_walls(floor, plan, ends)
+    if len(outcome.route) < 2:
+        return None
+    points, bars = bars_across(picture, view, floor, centre_line(plan, floor, outcome.route))
+    if not plan.is_perfect and _passes_scrap(floor, points, ends):
+        return Reason.COVERED
+    bars *= sample(_excused(floor, plan, ends), points) == 0
+    if bars.max() > BOLD:
+        return Reason.FAINT
+    # A trace is enough where there is a way round it: a wall that was missed makes a loop.
+    filled_cells = cv2.morphologyEx(floor.ink.signed, cv2.MORPH_OPEN, square(FILLED * floor.corridor))
+    is_edge = np.diff(sample(filled_cells, points), append=0) != 0  # along which a hairline does not show
+    is_trace = is_edge | (bars > max(FAINTEST_BAR, ABOVE_GRAIN * quantile(bars, 0.97)))
+    traces = points[
+        is_trace & (sample(cv2.dilate(floor.room, square(3 * floor.pitch)), points) < HALL * floor.pitch)
+    ]
+    for xy in traces[np.append(True, distances(traces[1:], traces[:-1]) > 1)[: len(traces)]][:8]:
+        is_clear = distances(plan.nodes[plan.links].mean(axis=1), xy) > floor.pitch / 2
+        parts = plan.parts(plan.may_be_open & ~plan.narrow & is_clear)
+        if (plan.links_along(outcome.route) & ~is_clear).any() and parts[ends[0].node] == parts[ends[1].node]:
+            return Reason.FAINT
+    return None
+
+
+def bars_across(
+    picture: Picture, view: View, floor: Floor, line: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Points along a line, and at each the ink of the boldest stroke that runs from wall to wall."""
+    per_pitch = int(np.clip(floor.pitch * view.scale, *SAMPLES_PER_PITCH))
+    points = resampled(line, floor.pitch / per_pitch).astype(np.float32)
+    smooth = cv2.blur(points, (1, odd_size(per_pitch / 2)), borderType=cv2.BORDER_REPLICATE)
+    aside = normals(np.gradient(smooth, axis=0))
+
+    def colours(chosen: slice, offsets: np.ndarray) -> np.ndarray:
+        places = project(points[chosen] + np.multiply.outer(offsets, aside[chosen]), view.to_picture)
+        return LOG_LEVELS[sample(picture.whole, places)].reshape(*places.shape[:2], -1)
+
+    across = colours(np.s_[:: 1 + max(per_pitch // 2, len(points) // 200)], REACH * floor.pitch)
+    across -= across[len(REACH) // 2]
+    wall = middle_row(across[np.vecdot(across, across).argmax(axis=0), np.arange(across.shape[1])])
+    ink = colours(np.s_[:], LANES * floor.corridor) @ (wall / (wall @ wall + 1e-3)).astype(np.float32)
+    ink = cv2.morphologyEx(ink, cv2.MORPH_TOPHAT, np.ones((1, odd_size(1.2 * per_pitch))))
+    # From the middle lane outwards, a stroke may run aslant.
+    slack, middle = np.ones((1, odd_size(2.5 * np.diff(LANES)[0] * per_pitch + 1))), len(LANES) // 2
+    reached = ink[[0, -1]]
+    for lane in range(1, middle + 1):
+        reached = np.minimum(cv2.dilate(reached, slack), ink[[lane, -1 - lane]])
+    return points, reached.min(axis=0)
+
+
+def _passes_scrap(floor: Floor, points: np.ndarray, ends: list[End]) -> bool:
+    """Whether the route crosses a bare patch that alone makes the maze's loops. Blank paper does that."""
+    is_bare = (floor.room + (floor.pitch - floor.corridor) / 2 > BARE_PATCH * floor.pitch) & (floor.body > 0)
+    blank = cv2.morphologyEx(
+        as_mask(floor.layers.covered > MAY_BE_COVERED), cv2.MORPH_OPEN, disc(floor.pitch / 2)
+    )
+    patches = labelled(cv2.dilate(is_bare | blank, disc(2 * floor.pitch)))
+    cores = patches * cv2.dilate(is_bare | blank, disc(floor.pitch / 2))
+    rooms = {0, *(int(at_pixels(cores, end.xy)) for end in ends if end.kind not in DOORS)}
+    for number in set(at_pixels(patches, points).tolist()) - rooms:
+        is_patch = patches == number
+        if not floor.has_loops(is_patch) and ((blank & is_patch).any() or floor.has_loops()):
+            return True
+    return False
+
+
+def _excused(floor: Floor, plan: Plan, ends: list[End]) -> np.ndarray:
+    """A mask of where ink may lie across the route: a drawn line, a bridge, and the ends' own signs."""
+    excused = cv2.dilate(floor.ink.line, square(3))
+    for step in plan.nodes[plan.links[plan.under]]:
+        cv2.line(excused, *np.rint(step).astype(int).tolist(), 1, round(floor.pitch))
+    for end in ends:
+        cv2.circle(
+            excused,
+            np.rint(end.xy).astype(int).tolist(),
+            round(max(BY_END * floor.pitch, end.width / 2) * (end.kind != Kind.DOOR)),
+            1,
+            cv2.FILLED,
+        )
+    return excused
+
+
+def _doubt_about_walls(floor: Floor, plan: Plan, ends: list[End]) -> Reason | None:
+    """Unless the ends are plain, and ink like the other walls' runs all the way between them."""
+    if plan.hidden.any():
+        return Reason.COVERED
+    if any(end.kind == Kind.SIGN_OUTSIDE for end in ends):
+        return Reason.FAINT
+    is_border = (plan.pieces[plan.links] == plan.pieces[ends[0].node]).sum(axis=1) == 1
+    steps = plan.nodes[plan.links[is_border & ~np.isin(plan.links, plan.mouths).any(axis=1)]]
+    points = lanes_along(
+        steps, LANES[1::3] * floor.pitch * bool(plan.lattice)
+    )  # a speck bars only the middle
+    ink, odd = floor.ink.at(points)
+    is_wall = sample(floor.wall, points) > 0.5
+    if (is_wall & ((odd > BOLD) | (sample(floor.ink.drawn_on, points) > 0))).any():
+        return Reason.COVERED
+    return Reason.FAINT if (ink.max(axis=0) < BARE).any() else None
