@@ -11,12 +11,10 @@ from livemaze.cli import report
 from livemaze.cli.options import BOARD_SIDES, USUAL_BOARD, ForceOption, parse_size
 from livemaze.errors import InputError
 from livemaze.media.files import MOST_PAGES
+from livemaze.printing.limits import MAZE_SIDES, MOST_A_PAGE, MOST_OBLONG
 
 USUAL_SIZE = "15x15"
 USUAL_TITLE = "Find the way through"
-MOST_A_PAGE = 12
-MAZE_SIDES = range(4, 101)  # cells: what the reader is made for
-MOST_OBLONG = 10  # one side over the other; a thinner strip does not look like a maze
 FRESH_SEEDS = 1_000_000  # short enough to copy from a page's foot
 
 

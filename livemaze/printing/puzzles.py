@@ -55,8 +55,8 @@ def fresh_puzzle(design: Design, seed: int) -> Puzzle:
 
 
 def solution_of(puzzle: Puzzle, search: Search) -> Route:
-    nodes_xy, links = _middle_lines(puzzle)
-    route = find_route(Graph.from_links(nodes_xy, links), *_end_cells(puzzle), search)
+    nodes_xy, links = middle_lines(puzzle)
+    route = find_route(Graph.from_links(nodes_xy, links), *end_cells(puzzle), search)
     entrance, exit_ = (door.middle for door in puzzle.doors)
     return Route(np.vstack([entrance, nodes_xy[route], exit_]), len(route[::2]))
 
@@ -80,7 +80,7 @@ def _with_loops(puzzle: Puzzle, count: int, rng: Generator) -> Puzzle:
 
 def _misleads_backtracking(puzzle: Puzzle) -> bool:
     """Whether one route is plainly the shortest, and backtracking misses it whichever way is up."""
-    (nodes_xy, links), ends = _middle_lines(puzzle), _end_cells(puzzle)
+    (nodes_xy, links), ends = middle_lines(puzzle), end_cells(puzzle)
     shortest = find_route(Graph.from_links(nodes_xy, links), *ends)
     for turn in TURNS:
         turned_xy = nodes_xy @ [[np.cos(turn), np.sin(turn)], [-np.sin(turn), np.cos(turn)]]
@@ -105,7 +105,7 @@ def _lead_of(route: np.ndarray, nodes_xy: np.ndarray, links: np.ndarray) -> floa
     return runner_up - np.linalg.norm(np.diff(nodes_xy[route], axis=0), axis=1).sum()
 
 
-def _middle_lines(puzzle: Puzzle) -> tuple[np.ndarray, np.ndarray]:
+def middle_lines(puzzle: Puzzle) -> tuple[np.ndarray, np.ndarray]:
     """Nodes, at each cell's centre and then in each passage, and the (n, 2) links between them."""
     centres = puzzle.layout.centres
     passages = [border for border in puzzle.layout.borders if border.cells in puzzle.passages]
@@ -113,6 +113,6 @@ def _middle_lines(puzzle: Puzzle) -> tuple[np.ndarray, np.ndarray]:
     return np.vstack([centres, [border.middle for border in passages]]), np.array(links)
 
 
-def _end_cells(puzzle: Puzzle) -> tuple[int, int]:
+def end_cells(puzzle: Puzzle) -> tuple[int, int]:
     entrance, exit_ = puzzle.doors
     return max(entrance.cells), max(exit_.cells)

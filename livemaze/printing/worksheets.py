@@ -12,6 +12,7 @@ import numpy as np
 
 from livemaze.errors import InputError
 from livemaze.printing.carving import Puzzle
+from livemaze.printing.code import Code
 from livemaze.printing.pages import (
     CAPITAL_HEIGHT,
     CENTRE,
@@ -43,6 +44,7 @@ NAME_LINE_XS, NAME_LINE_WIDTH = (40, 280), 0.5  # from the margin
 HEADER_HEIGHT, FOOTER_HEIGHT = 120, 52
 NUMBER_SIZE, LARGEST_SIGN_SIZE = 10, 40
 GUTTER_WH = np.array([44, 16])
+CODE_SIDE, CODE_GAP = 56, 14  # a phone resolves its modules with the whole page in view
 LEAST_PITCH = 4.4  # finer corridors blur together in print
 
 LONGEST_TITLE = 80  # characters; it shrinks to fit, and can still be read at this length
@@ -62,6 +64,11 @@ class Arrangement(NamedTuple):
     pitch: float  # points to a corridor
     sign_size: float
     centres_xy: np.ndarray  # in reading order
+
+    def origin_xy(self, design: Design, place: int) -> np.ndarray:
+        """A round maze is laid out about its centre, and a square one from its top left corner."""
+        centre_xy = self.centres_xy[place]
+        return centre_xy if design.round_ else centre_xy - self.pitch * design.extent_wh / 2
 
 
 @dataclass(frozen=True)
@@ -100,8 +107,11 @@ class Worksheets:
         arrangement = arrange(self.design, self.per_page, self.paper)
         page_wh = arrangement.page_wh
         name_line = np.array([[MARGIN + x, NAME_BASELINE] for x in NAME_LINE_XS])
+        title = _header_line(self.title, TITLE_BASELINE, TITLE_SIZE, page_wh)
+        code = code_corner_xy(page_wh) + CODE_SIDE * Code(self.design, seeds, self.paper).squares()
         content: list[Lines | Text] = [
-            _header_line(self.title, TITLE_BASELINE, TITLE_SIZE, page_wh),
+            title._replace(room=title.room - CODE_SIDE - CODE_GAP),
+            Lines(list(code), None),
             _header_line("Name", NAME_BASELINE, NAME_SIZE, page_wh),
             Lines([name_line], NAME_LINE_WIDTH, GREY),
         ]
@@ -125,7 +135,7 @@ class Worksheets:
                 detour = solution_of(puzzle, "backtrack")
                 routes.insert(0, (detour, DETOUR_WIDTH, DETOUR_COLOUR))
                 label += f": BFS {shortest.cells} cells, backtracking {detour.cells}"
-            origin_xy = self._origin_xy(arrangement, place)
+            origin_xy = arrangement.origin_xy(self.design, place)
             content += [Lines([origin_xy + pitch * r.line], pitch * width, rgb) for r, width, rgb in routes]
             content += self._maze(puzzle, label, arrangement, place)
         return Page(page_wh, content)
@@ -133,7 +143,7 @@ class Worksheets:
     def _maze(self, puzzle: Puzzle, label: str, arrangement: Arrangement, place: int) -> list[Lines | Text]:
         """The walls, the two signs and the label, which goes where it cannot be taken for a sign."""
         _, pitch, size, centres_xy = arrangement
-        origin_xy, (width, height) = self._origin_xy(arrangement, place), pitch * self.design.extent_wh
+        origin_xy, (width, height) = arrangement.origin_xy(self.design, place), pitch * self.design.extent_wh
         right, top = centres_xy[place] + (width / 2, -height / 2)
         start_x, finish_x = (origin_xy[0] + pitch * door.middle[0] for door in puzzle.doors)
         gap, capitals = SIGN_GAP * pitch, CAPITAL_HEIGHT * size
@@ -141,16 +151,9 @@ class Worksheets:
         return [
             Text(label, (right, top - gap - capitals - NUMBER_SIZE / 2), NUMBER_SIZE, room, RIGHT),
             Text("START", (start_x, top - gap), size, room, CENTRE, START_COLOUR),
-            Lines(
-                [origin_xy + pitch * wall for wall in [*puzzle.walls(), *_jambs(puzzle)]], WALL_WIDTH * pitch
-            ),
+            Lines([origin_xy + pitch * wall for wall in printed_walls(puzzle)], WALL_WIDTH * pitch),
             Text("FINISH", (finish_x, top + height + gap + capitals), size, room, CENTRE, FINISH_COLOUR),
         ]
-
-    def _origin_xy(self, arrangement: Arrangement, place: int) -> np.ndarray:
-        """A round maze is laid out about its centre, and a square one from its top left corner."""
-        centre_xy = arrangement.centres_xy[place]
-        return centre_xy if self.design.round_ else centre_xy - arrangement.pitch * self.design.extent_wh / 2
 
     def _command(self, seeds: range) -> str:
         """The one that prints these mazes again."""
@@ -182,6 +185,15 @@ def arrange(design: Design, count: int, paper: str) -> Arrangement:
         for page_wh in [(short, long), (long, short)]
     )
     return sideways if sideways.pitch > SIDEWAYS_GAIN * upright.pitch else upright
+
+
+def code_corner_xy(page_wh: tuple[float, float]) -> np.ndarray:
+    """The top left of the code, which stands at the right of the title and the name."""
+    return np.array([page_wh[0] - MARGIN, NAME_BASELINE]) - CODE_SIDE
+
+
+def printed_walls(puzzle: Puzzle) -> list[np.ndarray]:
+    return [*puzzle.walls(), *_jambs(puzzle)]
 
 
 def _grid(design: Design, count: int, columns: int, page_wh: tuple[float, float]) -> Arrangement:
