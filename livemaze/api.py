@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -14,11 +17,12 @@ from livemaze.choices import Search
 from livemaze.errors import InputError
 from livemaze.lens.model import Lens
 from livemaze.live.solver import Solver
+from livemaze.marking.page import Handout, Scan, mark_by_code, mark_by_handout, mark_by_reading
 from livemaze.maze import Maze, Point, Stages, in_reading_order
 from livemaze.search import checked_search
 from livemaze.vision.locate import GLANCE_PIXELS, glance_at
 from livemaze.vision.picture import Framing, Picture
-from livemaze.vision.pipeline import CLOSE_PITCHES_PX, Request, read_mazes, unplaced
+from livemaze.vision.pipeline import Request, read_mazes, unplaced
 from livemaze.vision.pixel_maze import read_pixel_maze
 from livemaze.vision.raster import UNIT_SQUARE, project
 from livemaze.vision.reading import Reading
@@ -30,6 +34,7 @@ if TYPE_CHECKING:
 FilePath = str | os.PathLike[str]
 Ends = tuple[Point | None, Point | None]
 Size = tuple[float, float]
+NO_ENDS = (None, None)
 END_NAMES = ("start", "goal")
 
 
@@ -43,18 +48,38 @@ def solve(
     mm: Size | None = None,
 ) -> list[Maze]:
     """Every maze in a picture, in reading order: a BGR or grey array, a Pillow image or a file's path."""
-    return _read(image, _checked_ends(start, goal), checked_search(search), lens, _checked_size(mm), False)
+    picture = _through_lens(_as_array(image), _opened(lens))
+    found = _read(picture, _checked_ends(start, goal), checked_search(search), _checked_size(mm))
+    return [maze for maze, _ in found]
 
 
 def check(
     image: np.ndarray | Image | FilePath,
     *,
+    blank: np.ndarray | Image | FilePath | Handout | None = None,
     start: Point | None = None,
     goal: Point | None = None,
     lens: Lens | FilePath | None = None,
 ) -> list[Maze]:
-    """As `solve`, with the verdict on the line drawn through each maze as its `attempt`."""
-    return _read(image, _checked_ends(start, goal), "bfs", lens, None, True)
+    """As `solve`, with the verdict on the line drawn through each maze as its `attempt`.
+
+    `blank` is the sheet as it was handed out. With one, `start` and `goal` are in its pixels.
+    """
+    picture, ends = _through_lens(_as_array(image), _opened(lens)), _checked_ends(start, goal)
+    scan = Scan(picture, partial(_read, picture, ends if blank is None else NO_ENDS))
+    if blank is not None:
+        mazes = mark_by_handout(scan, blank if isinstance(blank, Handout) else open_handout(blank, *ends))
+    else:
+        mazes = mark_by_code(scan) if ends == NO_ENDS else mark_by_reading(scan)
+    return _numbered(mazes)
+
+
+def open_handout(blank: np.ndarray | Image | FilePath, start: Point | None, goal: Point | None) -> Handout:
+    """A blank picture or PDF, made ready once for many scans."""
+    from livemaze.media.documents import pages_in
+
+    pages = pages_in(Path(blank)) if isinstance(blank, str | os.PathLike) else [partial(_as_array, blank)]
+    return Handout(pages, lambda page: _read(Picture(page), (start, goal)))
 
 
 def glance(image: np.ndarray) -> Stages:
@@ -65,36 +90,32 @@ def glance(image: np.ndarray) -> Stages:
 
 
 def _read(
-    image: np.ndarray | Image | FilePath,
-    ends: Ends,
-    search: Search,
-    lens: Lens | FilePath | None,
-    mm: Size | None,
-    with_attempts: bool,
-) -> list[Maze]:
-    picture = _through_lens(_as_array(image), _opened(lens))
+    picture: Picture, ends: Ends, search: Search = "bfs", mm: Size | None = None
+) -> list[tuple[Maze, Reading | None]]:
     request, framing = Request(_straight(ends, picture.framing), search), picture.framing
-    if with_attempts:
-        request = request._replace(pitches_px=CLOSE_PITCHES_PX)
     if exact := read_pixel_maze(picture.image, *ends, search):
-        return [exact.with_directions(mm, as_blocks=True)]
+        return [(exact.with_directions(mm, as_blocks=True), None)]
     if exact := read_ruled_maze(picture.image, *ends, search):
-        return [exact.with_directions(mm, as_blocks=False)]
+        return [(exact.with_directions(mm, as_blocks=False), None)]
 
     def maze_of(reading: Reading) -> Maze:
         def place(points: np.ndarray) -> np.ndarray:
             return framing.to_original(project(points, reading.view.to_picture))
 
-        result = Result(reading, mm)
-        maze = result.maze(place(result.points), place)
-        return replace(maze, attempt=result.attempt(place)) if with_attempts else maze
+        result = Result(reading, mm, kept)
+        return result.maze(place(result.points), place)
 
-    readings = read_mazes(picture, request)
-    mazes = [replace(maze, id=n) for n, maze in enumerate(in_reading_order(map(maze_of, readings)))]
+    readings, kept = read_mazes(picture, request), picture.whole.copy()
+    mazes = {maze_of(reading): reading for reading in readings}
+    found = [(replace(maze, id=n), mazes[maze]) for n, maze in enumerate(in_reading_order(mazes))]
     if astray := {END_NAMES[which]: ends[which] for which in unplaced(request.given, readings)}:
-        whole = UNIT_SQUARE * framing.original_size - 0.5
-        return [_without_ends(maze, astray) for maze in mazes or [Maze("no_ends", np.empty((0, 2)), whole)]]
-    return mazes
+        whole = Maze("no_ends", np.empty((0, 2)), UNIT_SQUARE * framing.original_size - 0.5)
+        return [(_without_ends(maze, astray), None) for maze, _ in found or [(whole, None)]]
+    return list(found)
+
+
+def _numbered(mazes: Iterable[Maze]) -> list[Maze]:
+    return [replace(maze, id=n) for n, maze in enumerate(in_reading_order(mazes))]
 
 
 class LiveSolver:

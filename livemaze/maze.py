@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import math
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
 from livemaze.choices import Search, Status, Verdict
+from livemaze.stretches import cell_stretches
 
 Point = tuple[float, float]  # x, y in pixels; (0, 0) is the centre of the first pixel
 HEADINGS = {-2: "up", 2: "down", -1: "left", 1: "right"}  # by twice the step in rows, plus that in columns
@@ -67,7 +68,7 @@ class Maze:
     moves: list[tuple[str, int]] | None = None  # runs of steps between cells
     attempt: Attempt | None = None
     bridges: np.ndarray = field(default_factory=lambda: np.empty((0, 2)))  # where the route passes under
-    _hints: list[np.ndarray] = field(default_factory=list, repr=False)  # kept by a pickle
+    known_hints: list[np.ndarray] | None = field(default=None, repr=False)  # from marking, or a pickle
 
     def with_directions(self, mm: tuple[float, float] | None, as_blocks: bool) -> Maze:
         """With the waypoints and moves of its cells. In a block maze, the outermost cells are the wall."""
@@ -82,20 +83,44 @@ class Maze:
             waypoints *= np.divide(mm, np.maximum(1, np.subtract(self.grid[::-1], as_blocks)))
         return replace(self, waypoints=waypoints, moves=[(HEADINGS[step], count) for step, count in runs])
 
+    def placed(self, place: Callable[[np.ndarray], np.ndarray]) -> Maze:
+        """The same maze in another picture, where row 0 is again the side nearest the top."""
+        middle = self.outline.mean(axis=0)
+        here, right = place(np.array([middle, middle + np.array([self.corridor_width, 0])]))
+        maze = replace(
+            self,
+            route=place(self.route),
+            outline=place(self.outline),
+            bridges=place(self.bridges),
+            corridor_width=math.dist(here, right),
+            workings=None,
+        )
+        for _ in range(round(math.atan2(*(right - here)[::-1]) / (math.pi / 2)) % 4):
+            maze = maze._turned_clockwise()
+        return maze
+
+    def _turned_clockwise(self) -> Maze:
+        if self.edges is None or not self.cells or self.waypoints is None:
+            return self
+        up, down, left, right = (np.rot90(self.edges, -1) // digit % 10 for digit in (1000, 100, 10, 1))
+        edges = 1000 * left + 100 * right + 10 * down + up
+        cells = [(column, len(self.edges) - 1 - row) for row, column in self.cells]
+        as_blocks = bool(self.waypoints[0, 0] % 1 == 0)
+        return replace(self, grid=edges.shape, cells=cells, edges=edges).with_directions(None, as_blocks)
+
     def hints(self) -> list[np.ndarray]:
         """The way on in stretches, each to just past a fork. It starts where a drawn line stops, if any."""
+        if self.known_hints is not None:
+            return self.known_hints
         if self.workings:
             return self.workings.hints()
-        if self._hints or self.edges is None or not self.cells:
-            return self._hints
-        codes = self.edges[*np.transpose(self.cells)]
-        ways = (codes[:, None] // [1, 10, 100, 1000] % 10).sum(axis=1)
-        stops = np.unique([0, *np.flatnonzero(ways[:-1] > 2) + 1, len(codes) - 1])
-        return [self.route[first : last + 1] for first, last in pairwise(stops)]
+        if self.edges is None or not self.cells:
+            return []
+        return [self.route[part] for part in cell_stretches(self.edges, self.cells)]
 
     def __getstate__(self) -> dict[str, Any]:
         """A pickle leaves out the workings, which hold the picture."""
-        return self.__dict__ | {"workings": None, "_hints": self.hints() if self.workings else self._hints}
+        return self.__dict__ | ({"workings": None, "known_hints": self.hints()} if self.workings else {})
 
     def record(self) -> dict[str, Any]:
         """The maze as plain values, ready for `json.dumps`."""

@@ -9,12 +9,13 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from livemaze.answer.attempt import DrawnLine, follow_line
-from livemaze.answer.guidance import stretches_along, waypoints_of
+from livemaze.answer.guidance import waypoints_of
 from livemaze.choices import Search
+from livemaze.marking.redraw import redraw
+from livemaze.marking.verdict import judge, way_on
 from livemaze.matrix import edge_codes
-from livemaze.maze import Attempt, Maze, Stages, Trail
-from livemaze.search import find_route, search_steps
+from livemaze.maze import Maze, Stages, Trail
+from livemaze.search import search_steps
 from livemaze.vision.plan import CLOSED
 from livemaze.vision.raster import distances, normals
 from livemaze.vision.reading import Reading
@@ -26,7 +27,10 @@ OUTLINE_TOLERANCE = 0.15  # pitches
 class Result:
     """Works out once all that does not depend on where the sheet is."""
 
-    def __init__(self, reading: Reading, mm: tuple[float, float] | None = None) -> None:
+    def __init__(
+        self, reading: Reading, mm: tuple[float, float] | None = None, picture: np.ndarray | None = None
+    ) -> None:
+        self._picture = picture  # it shows a drawn line better than the reading's own view does
         self.reading, floor, outcome = reading, reading.floor, reading.outcome
         grid, cells, edges, line = _table(reading)
         outline = cv2.approxPolyDP(floor.outline, OUTLINE_TOLERANCE * floor.pitch, True).reshape(-1, 2)
@@ -59,19 +63,12 @@ class Result:
             id=number,
         )
 
-    def attempt(self, place: Placement) -> Attempt | None:
-        return self.drawn and Attempt(self.drawn.status, tuple(place(self.drawn.at[None])[0].tolist()))
-
-    @cached_property
-    def drawn(self) -> DrawnLine | None:
-        return follow_line(self.reading)
-
     @cached_property
     def stretches(self) -> list[np.ndarray]:
-        reading, route = self.reading, self.reading.outcome.route
-        if len(route) and self.drawn and self.drawn.status != "finished":
-            route = find_route(reading.plan.graph(reading.outcome.is_open), self.drawn.node, route[-1])
-        return stretches_along(reading, route)
+        if self.reading.outcome.status != "solved":
+            return []
+        blank, darkness = redraw(self.reading, self._picture)
+        return [self.reading.line_along(each) for each in way_on(blank, judge(blank, darkness))]
 
 
 def _table(

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -86,6 +88,13 @@ def _what_else(path: Path) -> str:
     except InputError:
         return "not a picture, a PDF or a matrix of 0 and 1"
     return "is a video: use `livemaze video`"
+
+
+def pages_in(path: Path) -> list[Callable[[], np.ndarray]]:
+    """For each page of a picture or a PDF, a function that reads it."""
+    if (document := identify(path)).kind == "matrix":
+        raise InputError(f"{path}: not a picture or a PDF, or a damaged one")
+    return [partial(lambda index: document.read_page(index)[0], index) for index in range(document.pages)]
 
 
 def _as_picture(path: Path) -> Document:

@@ -1,0 +1,72 @@
+"""What is on the page, and not on its blank."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from livemaze.marking.blank import Blank
+from livemaze.vision.raster import as_mask, disc, halve, negative, quantile, square
+
+# Darkness, from 0 for the paper to 255, in the channel that shows it most:
+FAINTEST = 20
+RUBBED_OUT = (25, 34)  # the limit between that and a stroke: beside the faintest line, and the boldest
+BOLD_PRINT = 100  # nothing can be seen on it
+OF_THE_LINE = 0.38  # between those, the limit is this share of the line's usual darkness
+DOUBT = 1.2  # the factor either side of the limit
+# In pitches:
+WIDEST_STROKE = 1.2  # anything wider is a shadow
+WIDEST_BLUR = 0.2
+SPECK = 0.12
+PAPER_PITCH_PX = 12  # at least, where the paper's own shade is found
+
+
+class Ink(NamedTuple):
+    """0/1 maps in the blank's flat view."""
+
+    sure: np.ndarray
+    possible: np.ndarray  # with the strokes that may have been rubbed out
+    unseen: np.ndarray  # the walls with their blur, where no stroke can be told from them
+
+
+def darkness_of(image: np.ndarray, pitch: float, is_negative: bool) -> np.ndarray:
+    """Against the paper round each pixel, whatever its colour and however it is lit."""
+    image = negative(image) if is_negative else image
+    halvings = max(0, int(np.log2(pitch / PAPER_PITCH_PX)))
+    small = cv2.blur(halve(image, halvings), (3, 3)) if halvings < 2 else halve(image, halvings)
+    paper = cv2.morphologyEx(small, cv2.MORPH_CLOSE, square(WIDEST_STROKE * pitch / 2**halvings))
+    paper = cv2.resize(paper, None, fx=2**halvings, fy=2**halvings)
+    below, right = np.subtract(image.shape[:2], paper.shape[:2]).tolist()
+    paper = cv2.copyMakeBorder(paper, 0, below, 0, right, cv2.BORDER_REPLICATE)
+    blue, green, red = cv2.split(cv2.divide(cv2.GaussianBlur(image, (3, 3), 0.7), paper, scale=255))
+    return 255 - cv2.min(cv2.min(blue, green), red)
+
+
+def find_ink(blank: Blank, darkness: np.ndarray) -> Ink:
+    is_floor = (blank.room > WIDEST_BLUR * blank.corridor) & (blank.body > 0)
+    grain = quantile(darkness[is_floor][::7], 0.3)
+    darkness = cv2.subtract(darkness, cv2.add(blank.decoration, grain))
+    unseen = blank.room <= _blur_of_walls(blank, darkness)
+    darkness[unseen | (blank.decoration > BOLD_PRINT)] = 0
+    usual = quantile(darkness[is_floor & (darkness > FAINTEST)], 0.7)
+    limit = np.clip(OF_THE_LINE * usual, *RUBBED_OUT)
+    sure, possible = (_strokes(darkness, level, blank.pitch) for level in (limit * DOUBT, limit / DOUBT))
+    return Ink(sure, possible, as_mask(unseen))
+
+
+def _blur_of_walls(blank: Blank, darkness: np.ndarray) -> float:
+    """How many pixels beyond the blank's walls the scan's reach, by blur or by a photocopier's spread."""
+    is_near = (blank.room > 0) & (blank.room < WIDEST_BLUR * blank.corridor + 2) & (blank.body > 0)
+    rings = np.ceil(blank.room[is_near] - 0.5).astype(int)
+    shares = np.bincount(rings, darkness[is_near] > FAINTEST) / np.bincount(rings).clip(1)
+    return 1.5 + float(np.argmax(shares[1:] < shares[1:].min() + 0.15))
+
+
+def _strokes(darkness: np.ndarray, level: float, pitch: float) -> np.ndarray:
+    """Without specks, and with a crayon's grain closed."""
+    marks = cv2.morphologyEx(as_mask(darkness > level), cv2.MORPH_CLOSE, disc(3))
+    _, pieces, boxes, _ = cv2.connectedComponentsWithStats(marks)
+    is_kept = np.hypot(boxes[:, cv2.CC_STAT_WIDTH], boxes[:, cv2.CC_STAT_HEIGHT]) > max(4, SPECK * pitch)
+    return marks & is_kept[pieces]

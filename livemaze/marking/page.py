@@ -1,0 +1,130 @@
+"""Mark every maze on a page, against the best blank there is: one given, the code's, or one redrawn."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from livemaze.errors import InputError
+from livemaze.marking.blank import Blank, Placement
+from livemaze.marking.ink import darkness_of
+from livemaze.marking.redraw import redraw
+from livemaze.marking.register import Match, features_of, match, register
+from livemaze.marking.verdict import Line, judge, way_on
+from livemaze.marking.walls import barred_gates, lacks_wall
+from livemaze.maze import Attempt, Maze
+from livemaze.vision.picture import Picture
+from livemaze.vision.raster import overlap, project
+from livemaze.vision.reading import Reading
+
+Found = list[tuple[Maze, Reading | None]]
+Sheet = Sequence[tuple[Blank | None, Maze]]  # each maze with its answer, in the blank page's pixels
+LIKELIEST_PAGES = 3
+HALF_THE_PICTURE = 0.52  # a page that takes up less may have another beside it
+NOT_AS_PRINTED = "It is hidden, or not as it was printed. Show all of it, in even light."
+
+
+class Unmatched(InputError):
+    """The blank that was given is not this page's."""
+
+
+class Scan(NamedTuple):
+    picture: Picture
+    read: Callable[[], Found]  # slow, and needless where the blank is known
+
+
+class Handout:
+    """The pages that were handed out. Only those that a scan resembles are read."""
+
+    def __init__(
+        self, pages: Sequence[Callable[[], np.ndarray]], read: Callable[[np.ndarray], Found]
+    ) -> None:
+        self._pages, self._read = pages, read
+        self.features = [features_of(page()) for page in pages]
+        self.sheet = lru_cache(maxsize=LIKELIEST_PAGES)(self._sheet)
+
+    def _sheet(self, index: int) -> Sheet:
+        image = self._pages[index]()
+        return [
+            (redraw(reading, image, is_unused=True)[0] if reading and maze.status == "solved" else None, maze)
+            for maze, reading in self._read(image)
+        ]
+
+
+def mark_by_handout(scan: Scan, handout: Handout) -> list[Maze]:
+    seen = features_of(scan.picture.whole)
+    matches = [(found, index) for index, page in enumerate(handout.features) if (found := match(page, seen))]
+    for found, index in sorted(matches, key=lambda each: -each[0].support)[:LIKELIEST_PAGES]:
+        if mazes := _laid_over(scan, handout.sheet(index), found):
+            return mazes
+    raise Unmatched("the blank does not match this page, or shows no maze that can be solved")
+
+
+def mark_by_code(scan: Scan) -> list[Maze]:
+    from livemaze.marking.coded import coded_sheet  # it loads the PDF library
+    from livemaze.marking.find_code import find_code
+
+    if code := find_code(scan.picture.whole):
+        page, sheet = coded_sheet(code)
+        found = match(page, features_of(scan.picture.whole))
+        if found and (mazes := _laid_over(scan, sheet, found)):
+            return mazes
+    return mark_by_reading(scan)
+
+
+def mark_by_reading(scan: Scan, known: Sequence[Maze] = ()) -> list[Maze]:
+    """The mazes besides those that are `known`."""
+    return [
+        _redrawn(scan.picture, maze, reading) if reading and maze.status == "solved" else maze
+        for maze, reading in scan.read()
+        if not any(overlap(maze.outline, each.outline) for each in known)
+    ]
+
+
+def _redrawn(picture: Picture, maze: Maze, reading: Reading) -> Maze:
+    blank, darkness = redraw(reading, picture.whole)
+    line = judge(blank, darkness)
+    if line and line.status != "crosses_wall" and len(barred := barred_gates(blank, darkness)):
+        line = line._replace(
+            status="unclear", at=barred[0]
+        )  # the line may have hidden a wall from the reader
+    return _with_line(maze, blank, line, lambda xy: picture.framing.to_original(project(xy, blank.to_page)))
+
+
+def _laid_over(scan: Scan, sheet: Sheet, found: Match) -> list[Maze]:
+    """No mazes, if the page has none of the sheet's. Any that differs is read from the page, which wins."""
+    marked = [blank and _registered(scan.picture, blank, maze, found) for blank, maze in sheet]
+    if not (mazes := [maze for maze in marked if maze]):
+        return []
+    if len(mazes) < len(sheet) or found.share < HALF_THE_PICTURE:
+        mazes += mark_by_reading(scan, mazes)
+    outlines = (scan.picture.framing.to_original(project(maze.outline, found.to_scan)) for _, maze in sheet)
+    lost = [outline for outline in outlines if not any(overlap(outline, maze.outline) for maze in mazes)]
+    return mazes + [Maze("unreadable", np.empty((0, 2)), outline, reason=NOT_AS_PRINTED) for outline in lost]
+
+
+def _registered(picture: Picture, blank: Blank, maze: Maze, found: Match) -> Maze | None:
+    seen = register(blank, picture.whole, found.to_scan)
+    darkness = darkness_of(seen.image, blank.pitch, blank.is_negative)
+    if lacks_wall(blank, darkness):
+        return None
+    line = judge(blank, darkness)
+    if not (line and line.status == "crosses_wall") and len(barred_gates(blank, darkness)):
+        return None
+
+    def place(points: np.ndarray) -> np.ndarray:
+        return picture.framing.to_original(seen.place(points))
+
+    placed = maze.placed(lambda points: place(project(points, np.linalg.inv(blank.to_page))))
+    return _with_line(placed, blank, line, place)
+
+
+def _with_line(maze: Maze, blank: Blank, line: Line | None, place: Placement) -> Maze:
+    attempt = line and Attempt(line.status, tuple(place(line.at[None].astype(float))[0].tolist()))
+    return replace(
+        maze, attempt=attempt, known_hints=[place(blank.nodes[each]) for each in way_on(blank, line)]
+    )

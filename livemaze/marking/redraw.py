@@ -1,0 +1,61 @@
+"""The blank of a maze that the reader has solved. Nothing else in marking knows a Reading."""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+
+from livemaze.marking.blank import Blank, drawn, flat_view
+from livemaze.marking.ink import darkness_of
+from livemaze.vision.raster import as_mask, disc, filled, fitted_warp, normals, project, quantile
+from livemaze.vision.reading import Reading
+
+LIKELY = 0.5
+WALL_SLACK = 0.16  # pitches by which a wall may be thicker than the network drew it
+SIGN_SLACK = 0.25
+CLEAR_LANE = 0.3  # corridor widths along an open step, in which nothing is a wall
+
+
+def redraw(reading: Reading, picture: np.ndarray | None, is_unused: bool = False) -> tuple[Blank, np.ndarray]:
+    """The blank, and the darkness of the picture in its flat view.
+
+    Without the picture, the reader's own small view of it must do. On a sheet that `is_unused`, all is print.
+    """
+    view, floor, plan, layers = reading.view, reading.floor, reading.plan, reading.layers
+    to_flat, size_wh = flat_view(floor.outline, floor.pitch, 1 if picture is None else view.scale)
+    from_flat, pitch = np.linalg.inv(to_flat), floor.pitch * to_flat[0, 0]
+    if picture is None:
+        darkness = darkness_of(fitted_warp(view.image, from_flat, size_wh), pitch, False)
+    else:
+        darkness = darkness_of(
+            fitted_warp(picture, view.to_picture @ from_flat, size_wh), pitch, view.is_negative
+        )
+
+    def flat(probability: np.ndarray) -> np.ndarray:
+        return as_mask(cv2.warpAffine(probability, to_flat[:2], size_wh) > LIKELY)
+
+    nodes, links = project(plan.nodes, to_flat), plan.links[reading.outcome.is_open]
+    walls = flat(floor.wall)
+    is_dark = darkness > quantile(darkness[walls > 0], 0.8) / 2
+    walls |= cv2.dilate(walls, disc(WALL_SLACK * pitch)) & is_dark
+    walls &= ~drawn(nodes[links], CLEAR_LANE * floor.corridor * to_flat[0, 0], size_wh)
+    if is_unused:
+        decoration = cv2.dilate(darkness * (1 - cv2.dilate(walls, disc(5))), disc(5))
+    else:
+        decoration = 255 * cv2.dilate(flat(layers.sign - layers.line), disc(SIGN_SLACK * pitch))
+    steps = nodes[links[~np.isin(links, plan.mouths).any(axis=1)]] if plan.lattice else np.empty((0, 2, 2))
+    across = normals(steps[:, 1] - steps[:, 0])[:, None] * [[-pitch / 2], [pitch / 2]]
+    blank = Blank(
+        to_page=view.to_picture @ from_flat,
+        walls=walls,
+        body=filled(walls.shape, project(floor.outline, to_flat)),
+        decoration=decoration,
+        nodes=nodes,
+        links=links,
+        gates=steps.mean(axis=1, keepdims=True) + across,
+        start=reading.ends[0].node,
+        goal=reading.ends[1].node,
+        pitch=pitch,
+        is_negative=view.is_negative,
+    )
+    return blank, darkness

@@ -1,0 +1,37 @@
+"""Whether the walls on the page are the blank's."""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+
+from livemaze.marking.blank import Blank
+from livemaze.vision.raster import as_mask, at_pixels, normals, quantile, square
+
+FADED, BOLD = 0.35, 0.7  # of the walls' usual darkness
+FAINTEST_WALL = 40  # darkness
+LONGEST_FLAW = 0.5  # pitches
+ALONG_GATE = np.linspace(0.1, 0.9, 13)
+BESIDE_GATE = 0.3  # pitches
+
+
+def lacks_wall(blank: Blank, darkness: np.ndarray) -> bool:
+    usual = _usual(blank, darkness)
+    is_faded = cv2.dilate(darkness, square(5)) < FADED * usual
+    boxes = cv2.connectedComponentsWithStats(blank.walls & as_mask(is_faded))[2][1:]
+    spans = np.hypot(boxes[:, cv2.CC_STAT_WIDTH], boxes[:, cv2.CC_STAT_HEIGHT])
+    return usual < FAINTEST_WALL or bool((spans > LONGEST_FLAW * blank.pitch).any())
+
+
+def barred_gates(blank: Blank, darkness: np.ndarray) -> np.ndarray:
+    """The middles of the corridors that a thin, bold stroke shuts from post to post."""
+    spans = blank.gates[:, 1] - blank.gates[:, 0]
+    points = blank.gates[:, 0] + ALONG_GATE[:, None, None] * spans
+    aside = BESIDE_GATE * blank.pitch * normals(spans)
+    is_bold = cv2.dilate(darkness, square(3)) > BOLD * _usual(blank, darkness)
+    before, on, after = (at_pixels(is_bold, points + way * aside).mean(axis=0) for way in (-1, 0, 1))
+    return blank.gates[(on == 1) & (before < BOLD) & (after < BOLD)].mean(axis=1)
+
+
+def _usual(blank: Blank, darkness: np.ndarray) -> float:
+    return quantile(darkness[blank.walls > 0], 0.7)
