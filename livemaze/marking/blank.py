@@ -24,7 +24,7 @@ class Blank:
     to_page: np.ndarray  # homography, to the picture that it was drawn from
     walls: np.ndarray  # 0/1
     body: np.ndarray  # 0/1: within the outline
-    decoration: np.ndarray  # the darkness, 0 to 255, of what else is printed
+    printed: np.ndarray  # the darkness, 0 to 255, of the walls and all else that is printed
     nodes: np.ndarray  # (n, 2) x, y along the middle of the corridors
     links: np.ndarray  # (m, 2) nodes: the open steps
     gates: np.ndarray  # (k, 2, 2): lines across corridors, where another maze might have a wall

@@ -49,11 +49,12 @@ def _drawn(puzzle: Puzzle, design: Design, to_page: np.ndarray, finest: float) -
     doors = len(nodes) + np.arange(2)
     gates = [border.line for border in puzzle.layout.borders if border.cells in puzzle.passages]
     gates = [line for line in gates if len(line) == 2]
+    walls = drawn([project(wall, to_flat) for wall in printed_walls(puzzle)], WALL_WIDTH * pitch, size_wh)
     blank = Blank(
         to_page=to_page @ np.linalg.inv(to_flat),
-        walls=drawn([project(wall, to_flat) for wall in printed_walls(puzzle)], WALL_WIDTH * pitch, size_wh),
+        walls=walls,
         body=filled(size_wh[::-1], project(outline, to_flat)),
-        decoration=np.zeros(size_wh[::-1], np.uint8),
+        printed=255 * walls,
         nodes=project(np.vstack([nodes, *(door.middle for door in puzzle.doors)]), to_flat),
         links=np.vstack([links, np.column_stack([end_cells(puzzle), doors])]),
         gates=project(np.reshape(gates, (-1, 2, 2)), to_flat),

@@ -8,96 +8,90 @@ import cv2
 import numpy as np
 
 from livemaze.marking.blank import Blank
-from livemaze.marking.ink import Ink
-from livemaze.vision.raster import as_mask, at_pixels, disc, distances, labelled, square
+from livemaze.vision.raster import as_mask, at_pixels, disc, distances, labelled, outlines_of
 
 # In corridor widths:
 ASLANT = 0.45  # how far along a wall a line may come out from where it went in
 GRAZE = 0.28  # a line that passes this near to the tip of a wall only cuts the corner
-LOOK_ROUND = 0.3  # beyond where a stroke meets a wall, to see whether it goes on
 SLIVER = 0.1  # ink that gets no farther from a wall is its blur, or has bled through it
 DEEP, LONG = 0.3, 0.9  # a piece that is neither is a slip of the hand
 GRAIN = 0.08
+RIM_PX = 3
 
 
-class Pieces(NamedTuple):
+class Touch(NamedTuple):
+    """Where a piece of ink lies against a wall."""
+
+    piece: int
+    rim: np.ndarray  # (n, 2) x, y
+    middle: np.ndarray
+    reach: float  # from the middle, along the wall
+
+
+class Pieces:
     """The strokes, as the walls cut them up."""
 
-    numbers: np.ndarray  # at each pixel; 0 where there is no ink
-    spans: np.ndarray  # of each piece, in corridor widths
-    is_slight: np.ndarray
-
-
-class Meeting(NamedTuple):
-    """Two pieces touch one wall, from either side."""
-
-    points: np.ndarray  # (2, 2) x, y
-    pieces: np.ndarray  # (2,)
-    reaches: np.ndarray  # (2,): how far each runs along the wall from its point
-
-
-def pieces_of(strokes: np.ndarray, blank: Blank, unseen: np.ndarray) -> Pieces:
-    joined = cv2.dilate(strokes, disc(max(3, GRAIN * blank.corridor))) & ~unseen
-    count, numbers, boxes, _ = cv2.connectedComponentsWithStats(joined)
-    where = np.flatnonzero(strokes & ~unseen)
-    owners, depths = numbers.ravel()[where], np.zeros(count, np.float32)
-    np.maximum.at(depths, owners, blank.room.ravel()[where] / blank.corridor)
-    spans = np.hypot(boxes[:, cv2.CC_STAT_WIDTH], boxes[:, cv2.CC_STAT_HEIGHT]) / blank.corridor
-    blur = blank.room[unseen > 0].max() / blank.corridor
-    numbers = np.zeros_like(numbers)
-    numbers.ravel()[where] = owners * (depths > blur + SLIVER)[owners]
-    return Pieces(numbers, spans, (depths < DEEP) & (spans < LONG))
-
-
-def meetings_of(pieces: Pieces, blank: Blank, ink: Ink) -> list[Meeting]:
-    touching = as_mask(pieces.numbers > 0) & cv2.dilate(ink.unseen, square(5))
-    touches = [
-        each.reshape(-1, 2) for each in cv2.findContours(touching, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]
-    ]
-    if not touches:
-        return []
-    points = np.array([each[distances(each, each.mean(axis=0)).argmin()] for each in touches])
-    reaches = np.array([distances(each, xy).max() for each, xy in zip(touches, points, strict=True)])
-    numbers, found = at_pixels(pieces.numbers, points), []
-    widest = blank.pitch - blank.corridor + 2 * blank.room[ink.unseen > 0].max() + ASLANT * blank.corridor
-    for first, xy in enumerate(points):
-        is_near = distances(points[:first], xy) < widest + reaches[:first] + reaches[first]
-        for second in np.flatnonzero(is_near & (numbers[:first] != numbers[first])):
-            gaps = distances(touches[first][:, None], touches[second])
-            a, b = np.unravel_index(gaps.argmin(), gaps.shape)
-            if gaps[a, b] < widest and _are_parted(touches[first][a], touches[second][b], blank):
-                pair = [first, second]
-                found.append(Meeting(points[pair], numbers[pair], reaches[pair]))
-    return found
-
-
-def loose_ends(meeting: Meeting, pieces: Pieces, blank: Blank) -> int:
-    """How many of the two strokes end at the wall. One that only touches it comes, and goes away again."""
-    count = 0
-    for xy, piece, reach in zip(*meeting, strict=True):
-        radius = reach + LOOK_ROUND * blank.corridor
-        window, away = _round_about(pieces.numbers, xy, radius + 3)
-        stroke = cv2.dilate(as_mask(window == piece), disc(max(3, GRAIN * blank.corridor))) & (
-            away < radius + 3
+    def __init__(self, blank: Blank, strokes: np.ndarray, blur_px: float) -> None:
+        self._blank, self._blur_px, self._grain = blank, blur_px, disc(max(3, GRAIN * blank.corridor))
+        is_seen = blank.room > blur_px
+        count, numbers, boxes, _ = cv2.connectedComponentsWithStats(
+            cv2.dilate(strokes, self._grain) & is_seen
         )
-        parts = labelled(stroke)
-        arms = (parts == parts.flat[away.argmin()]) & (away > radius)
-        count += labelled(as_mask(arms)).max() <= 1
-    return count
+        where = np.flatnonzero(strokes & is_seen)
+        owners, depths = numbers.ravel()[where], np.zeros(count, np.float32)
+        np.maximum.at(depths, owners, blank.room.ravel()[where] / blank.corridor)
+        spans = np.hypot(boxes[:, cv2.CC_STAT_WIDTH], boxes[:, cv2.CC_STAT_HEIGHT]) / blank.corridor
+        where = where[depths[owners] > blur_px / blank.corridor + SLIVER]
+        self.points = np.column_stack(np.divmod(where, numbers.shape[1])[::-1])
+        self.numbers = np.zeros_like(numbers)  # at each pixel; 0 where there is no ink
+        self.numbers.ravel()[where] = numbers.ravel()[where]
+        self.is_slight = (depths < DEEP) & (spans < LONG)
 
+    def facing(self) -> list[tuple[Touch, Touch]]:
+        """The touches of different pieces that are about a wall's thickness apart."""
+        touches = []
+        for rim in outlines_of(as_mask((self.numbers > 0) & (self._blank.room <= self._blur_px + 2))):
+            middle = rim[distances(rim, rim.mean(axis=0)).argmin()]
+            touches.append(Touch(self.numbers[*middle[::-1]], rim, middle, distances(rim, middle).max()))
+        middles, reaches = (
+            np.array([each.middle for each in touches]),
+            np.array([each.reach for each in touches]),
+        )
+        return [
+            (touch, touches[other])
+            for n, touch in enumerate(touches)
+            for other in np.flatnonzero(
+                distances(middles[:n], touch.middle) < self._widest + reaches[:n] + touch.reach
+            )
+            if touch.piece != touches[other].piece
+        ]
 
-def _are_parted(first: np.ndarray, second: np.ndarray, blank: Blank) -> bool:
-    """Whether no short way leads from one point to the other, round the tip of a wall."""
-    middle = (first + second) // 2
-    radius = np.hypot(distances(first, second) / 2 + 1, GRAZE * blank.corridor)
-    walls, away = _round_about(blank.walls, middle, radius)
-    sides = cv2.connectedComponents(as_mask((walls == 0) & (away <= radius)), connectivity=4)[1]
-    a, b = at_pixels(sides, np.array([first, second]) - middle + len(sides) // 2)
-    return bool(a != b)
+    def wall_between(self, first: Touch, second: Touch) -> np.ndarray | None:
+        """The place, unless they are far apart or a short way leads round the wall's tip."""
+        gaps = distances(first.rim[:, None], second.rim)
+        a, b = np.unravel_index(gaps.argmin(), gaps.shape)
+        if gaps[a, b] > self._widest:
+            return None
+        ends = np.array([first.rim[a], second.rim[b]])
+        middle, radius = ends.sum(axis=0) // 2, np.hypot(gaps[a, b] / 2 + 1, GRAZE * self._blank.corridor)
+        walls, away = _round_about(self._blank.walls, middle, radius)
+        sides = cv2.connectedComponents(as_mask((walls == 0) & (away <= radius)), connectivity=4)[1]
+        return middle if np.ptp(at_pixels(sides, ends - middle + len(sides) // 2)) else None
+
+    def arms(self, touch: Touch, corridors: float) -> int:
+        """The strokes that lead so far from a touch: one if the line ends there, two if it goes on."""
+        radius = touch.reach + corridors * self._blank.corridor
+        window, away = _round_about(self.numbers, touch.middle, radius + RIM_PX)
+        parts = labelled(cv2.dilate(as_mask(window == touch.piece), self._grain) & (away < radius + RIM_PX))
+        return int(labelled(as_mask((parts == parts.flat[away.argmin()]) & (away > radius))).max())
+
+    @property
+    def _widest(self) -> float:
+        return self._blank.pitch - (1 - ASLANT) * self._blank.corridor + 2 * self._blur_px
 
 
 def _round_about(image: np.ndarray, xy: np.ndarray, radius: float) -> tuple[np.ndarray, np.ndarray]:
     """The square of an image about a pixel, and each of its pixels' distances from that one."""
     offsets = np.arange(-int(radius) - 1, int(radius) + 2)
-    rows, columns = ((at + offsets).clip(0, side - 1) for at, side in zip(xy[::-1], image.shape, strict=True))
-    return image[np.ix_(rows, columns)], np.hypot(offsets[:, None], offsets)
+    window = image.take(xy[1] + offsets, 0, mode="clip").take(xy[0] + offsets, 1, mode="clip")
+    return window, np.hypot(offsets[:, None], offsets)

@@ -33,14 +33,13 @@ def find_code(image: np.ndarray) -> Code | None:
 
 
 def _busiest_places(grey: np.ndarray) -> Iterator[np.ndarray]:
-    """Crops round the places where light and dark are most finely and evenly mixed."""
+    """Crops round the places where corners are densest."""
     halvings = max(0, int(np.log2(max(grey.shape) / GLANCE_SIDE_PX)))
     if min(grey.shape) * CODE_SHARE < 2**halvings:
         return
     small = halve(grey, halvings)
     side = max(2, round(CODE_SHARE * max(small.shape)))
-    detail = cv2.absdiff(small, cv2.blur(small, (side // 4 + 1,) * 2))
-    busy = cv2.boxFilter(detail, cv2.CV_32F, (side, side))
+    busy = cv2.blur(cv2.sqrt(cv2.cornerMinEigenVal(small, 3).clip(0)), (side, side))
     for _ in range(PLACES_TRIED):
         x, y = cv2.minMaxLoc(busy)[3]
         cv2.circle(busy, (x, y), 2 * side, 0, cv2.FILLED)

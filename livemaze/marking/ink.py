@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import reduce
 from typing import NamedTuple
 
 import cv2
@@ -10,7 +11,7 @@ import numpy as np
 from livemaze.marking.blank import Blank
 from livemaze.vision.raster import as_mask, disc, halve, negative, quantile, square
 
-# Darkness, from 0 for the paper to 255, in the channel that shows it most:
+# Darkness, from 0 for the paper to 255:
 FAINTEST = 20
 RUBBED_OUT = (25, 34)  # the limit between that and a stroke: beside the faintest line, and the boldest
 BOLD_PRINT = 100  # nothing can be seen on it
@@ -20,7 +21,8 @@ DOUBT = 1.2  # the factor either side of the limit
 WIDEST_STROKE = 1.2  # anything wider is a shadow
 WIDEST_BLUR = 0.2
 SPECK = 0.12
-PAPER_PITCH_PX = 12  # at least, where the paper's own shade is found
+WALL_EDGE_PX = 2
+PAPER_DETAIL_PX = 14  # at least, across the widest stroke, where the paper's own shade is found
 
 
 class Ink(NamedTuple):
@@ -28,32 +30,42 @@ class Ink(NamedTuple):
 
     sure: np.ndarray
     possible: np.ndarray  # with the strokes that may have been rubbed out
-    unseen: np.ndarray  # the walls with their blur, where no stroke can be told from them
+    blur_px: float  # so near to a wall, no stroke can be told from it
+
+
+def against_paper(image: np.ndarray, widest: float) -> np.ndarray:
+    """As if on white paper in even light. Whatever is wider than `widest` pixels counts as paper."""
+    image = cv2.cvtColor(image, cv2.COLOR_GRAY2BGR) if image.ndim == 2 else image
+    halvings = int(np.log2(np.clip(widest / PAPER_DETAIL_PX, 1, min(image.shape[:2]))))
+    small = cv2.blur(halve(image, halvings), (3, 3)) if halvings < 2 else halve(image, halvings)
+    paper = cv2.morphologyEx(small, cv2.MORPH_CLOSE, square(widest / 2**halvings))
+    paper = cv2.resize(paper, None, fx=2**halvings, fy=2**halvings)
+    below, right = np.subtract(image.shape[:2], paper.shape[:2]).tolist()
+    return cv2.divide(image, cv2.copyMakeBorder(paper, 0, below, 0, right, cv2.BORDER_REPLICATE), scale=255)
 
 
 def darkness_of(image: np.ndarray, pitch: float, is_negative: bool) -> np.ndarray:
-    """Against the paper round each pixel, whatever its colour and however it is lit."""
-    image = negative(image) if is_negative else image
-    halvings = max(0, int(np.log2(pitch / PAPER_PITCH_PX)))
-    small = cv2.blur(halve(image, halvings), (3, 3)) if halvings < 2 else halve(image, halvings)
-    paper = cv2.morphologyEx(small, cv2.MORPH_CLOSE, square(WIDEST_STROKE * pitch / 2**halvings))
-    paper = cv2.resize(paper, None, fx=2**halvings, fy=2**halvings)
-    below, right = np.subtract(image.shape[:2], paper.shape[:2]).tolist()
-    paper = cv2.copyMakeBorder(paper, 0, below, 0, right, cv2.BORDER_REPLICATE)
-    blue, green, red = cv2.split(cv2.divide(cv2.GaussianBlur(image, (3, 3), 0.7), paper, scale=255))
-    return 255 - cv2.min(cv2.min(blue, green), red)
+    """In the channel that shows it most, so that any colour counts."""
+    image = cv2.GaussianBlur(negative(image) if is_negative else image, (3, 3), 0.7)
+    return 255 - reduce(cv2.min, cv2.split(against_paper(image, WIDEST_STROKE * pitch)))
+
+
+def blackness_of(even: np.ndarray) -> np.ndarray:
+    """In the channel that shows it least, which drops most coloured ink."""
+    return 255 - reduce(cv2.max, cv2.split(even))
 
 
 def find_ink(blank: Blank, darkness: np.ndarray) -> Ink:
     is_floor = (blank.room > WIDEST_BLUR * blank.corridor) & (blank.body > 0)
     grain = quantile(darkness[is_floor][::7], 0.3)
-    darkness = cv2.subtract(darkness, cv2.add(blank.decoration, grain))
-    unseen = blank.room <= _blur_of_walls(blank, darkness)
-    darkness[unseen | (blank.decoration > BOLD_PRINT)] = 0
+    decoration = cv2.dilate(blank.printed * (blank.room > WALL_EDGE_PX), disc(5))
+    darkness = cv2.subtract(darkness, cv2.add(decoration, grain))
+    blur_px = _blur_of_walls(blank, darkness)
+    darkness[(blank.room <= blur_px) | (decoration > BOLD_PRINT)] = 0
     usual = quantile(darkness[is_floor & (darkness > FAINTEST)], 0.7)
     limit = np.clip(OF_THE_LINE * usual, *RUBBED_OUT)
     sure, possible = (_strokes(darkness, level, blank.pitch) for level in (limit * DOUBT, limit / DOUBT))
-    return Ink(sure, possible, as_mask(unseen))
+    return Ink(sure, possible, blur_px)
 
 
 def _blur_of_walls(blank: Blank, darkness: np.ndarray) -> float:

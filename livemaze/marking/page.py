@@ -11,7 +11,6 @@ import numpy as np
 
 from livemaze.errors import InputError
 from livemaze.marking.blank import Blank, Placement
-from livemaze.marking.ink import darkness_of
 from livemaze.marking.redraw import redraw
 from livemaze.marking.register import Match, features_of, match, register
 from livemaze.marking.verdict import Line, judge, way_on
@@ -58,7 +57,7 @@ class Handout:
 def mark_by_handout(scan: Scan, handout: Handout) -> list[Maze]:
     seen = features_of(scan.picture.whole)
     matches = [(found, index) for index, page in enumerate(handout.features) if (found := match(page, seen))]
-    for found, index in sorted(matches, key=lambda each: -each[0].support)[:LIKELIEST_PAGES]:
+    for found, index in sorted(matches, key=lambda each: -len(each[0].here))[:LIKELIEST_PAGES]:
         if mazes := _laid_over(scan, handout.sheet(index), found):
             return mazes
     raise Unmatched("the blank does not match this page, or shows no maze that can be solved")
@@ -108,8 +107,8 @@ def _laid_over(scan: Scan, sheet: Sheet, found: Match) -> list[Maze]:
 
 
 def _registered(picture: Picture, blank: Blank, maze: Maze, found: Match) -> Maze | None:
-    seen = register(blank, picture.whole, found.to_scan)
-    darkness = darkness_of(seen.image, blank.pitch, blank.is_negative)
+    seen = register(blank, picture.whole, found)
+    darkness = seen.darkness
     if lacks_wall(blank, darkness):
         return None
     line = judge(blank, darkness)

@@ -6,14 +6,25 @@ import cv2
 import numpy as np
 
 from livemaze.marking.blank import Blank, drawn, flat_view
-from livemaze.marking.ink import darkness_of
-from livemaze.vision.raster import as_mask, disc, filled, fitted_warp, normals, project, quantile
+from livemaze.marking.ink import FAINTEST, darkness_of
+from livemaze.vision.raster import (
+    as_mask,
+    disc,
+    filled,
+    fitted_warp,
+    labelled,
+    normals,
+    project,
+    quantile,
+    shares_of,
+    square,
+)
 from livemaze.vision.reading import Reading
 
 LIKELY = 0.5
 WALL_SLACK = 0.16  # pitches by which a wall may be thicker than the network drew it
-SIGN_SLACK = 0.25
-CLEAR_LANE = 0.3  # corridor widths along an open step, in which nothing is a wall
+SIGN_GAP = 0.4  # pitches; a mark this near to a line, even across a wall, is part of it
+CLEAR_LANES = (0.3, 0.75)  # corridor widths along an open step, where nothing is a wall; and on a lattice
 
 
 def redraw(reading: Reading, picture: np.ndarray | None, is_unused: bool = False) -> tuple[Blank, np.ndarray]:
@@ -35,21 +46,21 @@ def redraw(reading: Reading, picture: np.ndarray | None, is_unused: bool = False
         return as_mask(cv2.warpAffine(probability, to_flat[:2], size_wh) > LIKELY)
 
     nodes, links = project(plan.nodes, to_flat), plan.links[reading.outcome.is_open]
-    walls = flat(floor.wall)
-    is_dark = darkness > quantile(darkness[walls > 0], 0.8) / 2
-    walls |= cv2.dilate(walls, disc(WALL_SLACK * pitch)) & is_dark
-    walls &= ~drawn(nodes[links], CLEAR_LANE * floor.corridor * to_flat[0, 0], size_wh)
-    if is_unused:
-        decoration = cv2.dilate(darkness * (1 - cv2.dilate(walls, disc(5))), disc(5))
-    else:
-        decoration = 255 * cv2.dilate(flat(layers.sign - layers.line), disc(SIGN_SLACK * pitch))
+    expected, slack = flat(floor.wall), disc(WALL_SLACK * pitch)
+    walls = cv2.dilate(expected, slack) & (darkness > quantile(darkness[expected > 0], 0.8) / 2)
+    walls |= expected & ~cv2.dilate(walls, slack)
+    walls &= ~drawn(nodes[links], CLEAR_LANES[bool(plan.lattice)] * floor.corridor * to_flat[0, 0], size_wh)
+    body = filled(walls.shape, project(floor.outline, to_flat))
+    marks = body & (darkness > FAINTEST) & ~cv2.dilate(walls, slack)
+    pieces = labelled(cv2.dilate(marks, square(SIGN_GAP * pitch))) * marks
+    signs = (shares_of(pieces, cv2.dilate(flat(layers.sign - layers.line), slack)) > LIKELY)[pieces]
     steps = nodes[links[~np.isin(links, plan.mouths).any(axis=1)]] if plan.lattice else np.empty((0, 2, 2))
     across = normals(steps[:, 1] - steps[:, 0])[:, None] * [[-pitch / 2], [pitch / 2]]
     blank = Blank(
         to_page=view.to_picture @ from_flat,
         walls=walls,
-        body=filled(walls.shape, project(floor.outline, to_flat)),
-        decoration=decoration,
+        body=body,
+        printed=darkness if is_unused else 255 * (walls | signs),
         nodes=nodes,
         links=links,
         gates=steps.mean(axis=1, keepdims=True) + across,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -10,8 +11,8 @@ from livemaze.choices import Verdict
 from livemaze.graph import Graph, components
 from livemaze.marking.blank import Blank
 from livemaze.marking.corridors import Corridors
-from livemaze.marking.crossings import Meeting, Pieces, loose_ends, meetings_of, pieces_of
-from livemaze.marking.ink import Ink, find_ink
+from livemaze.marking.crossings import Pieces, Touch
+from livemaze.marking.ink import find_ink
 from livemaze.search import find_route
 from livemaze.stretches import stretches
 from livemaze.vision.raster import at_pixels
@@ -19,28 +20,34 @@ from livemaze.vision.raster import at_pixels
 # In pitches:
 LIFT = 1.5  # the longest gap in a line
 AT_GOAL, AT_START = 1.0, 1.6  # how near a line must come; a late beginning matters less
-SHORTEST_LINE = 1.0
-STRAY_LINE = 1.2  # the most ink that may be left unexplained, beside a line that stops short
-POKING_IN = 1.5  # ink that comes through the outer wall for less may be the child's name
+SHORTEST_LINE = 0.5
+STRAY_INK = 1.5  # the most that may be left unexplained, beside no line or one that stops short
+TILE = 0.25  # ink is measured by the tiles that it touches
+# In corridor widths, how far a stroke is followed from a wall to see whether it ends there:
+BY_WALL = 0.3
+BY_OUTER_WALL = 1.3  # farther, since the child's name may reach in and touch the line
 HEADWAY = 0.95  # just under 1, so that of two tips as far along the route, the deeper is the last
 MOST_TOUCHES = 5  # a line that meets itself across more walls than this is no careful one
-MOST_INKED = 0.6  # of the floor
+MOST_INKED = 0.6  # of the maze
 
 
 class Line(NamedTuple):
     status: Verdict
     at: np.ndarray  # where it stops, or first crosses
-    node: int  # the last place that it rightly reached
-    heads_for: int  # the goal; or the start, since some children begin at the goal
+    node: int  # the last that it rightly reached
+    is_backwards: bool  # some children begin at the goal
 
 
 def judge(blank: Blank, darkness: np.ndarray) -> Line | None:
-    """None if nothing is drawn."""
+    """None if nothing is drawn. A verdict must hold both with and without the faintest strokes."""
     ink = find_ink(blank, darkness)
     if not (ink.possible & blank.body).any():
         return None
     corridors = Corridors(blank)
-    sure, possible = (_trace(blank, corridors, ink, strokes) for strokes in (ink.sure, ink.possible))
+    sure, possible = (
+        _Tracing(blank, corridors, Pieces(blank, strokes, ink.blur_px)).line()
+        for strokes in (ink.sure, ink.possible)
+    )
     if sure and possible and sure.status == possible.status:
         return possible if sure.status == "unfinished" else sure
     line = sure or possible
@@ -51,69 +58,81 @@ def way_on(blank: Blank, line: Line | None) -> list[np.ndarray]:
     """The nodes of each stretch, from where the line stops."""
     if line and line.status == "finished":
         return []
-    first, goal = (line.node, line.heads_for) if line else (blank.start, blank.goal)
-    way = find_route(Graph.from_links(blank.nodes, blank.links, blank.lengths), first, goal)
-    start = blank.start if goal == blank.goal else blank.goal
+    start, goal = (blank.goal, blank.start) if line and line.is_backwards else (blank.start, blank.goal)
+    way = find_route(
+        Graph.from_links(blank.nodes, blank.links, blank.lengths), line.node if line else start, goal
+    )
     return [way[part] for part in stretches(blank.nodes / blank.pitch, blank.links, way, start)]
 
 
-def _trace(blank: Blank, corridors: Corridors, ink: Ink, strokes: np.ndarray) -> Line | None:
-    pieces = pieces_of(strokes, blank, ink.unseen)
-    points = np.argwhere((pieces.numbers > 0) & (blank.body > 0))[:, ::-1]
-    stations = corridors.station_at(points)
-    points, stations = points[stations >= 0], stations[stations >= 0]
-    is_inked = np.bincount(stations, minlength=len(corridors.points)) > 0
+class _Tracing:
+    """How far the ink leads along the corridors, with small gaps closed."""
 
-    def length_of(is_chosen: np.ndarray) -> float:
-        return float(corridors.lengths[is_chosen[corridors.links].all(axis=1)].sum())
+    def __init__(self, blank: Blank, corridors: Corridors, pieces: Pieces) -> None:
+        self.blank, self.corridors, self.pieces = blank, corridors, pieces
+        stations = corridors.station_at(pieces.points)
+        self.points, self.stations = pieces.points[stations >= 0], stations[stations >= 0]
+        inked = np.unique(self.stations)
+        self.from_start, self.to_goal = corridors.from_ends
+        begins, ends = (each[inked].min(initial=np.inf) <= AT_START for each in corridors.from_ends)
+        self.is_backwards = bool(ends and not begins)
+        if self.is_backwards:
+            self.from_start, self.to_goal = self.to_goal, self.from_start
+        runs = corridors.runs(inked, LIFT)
+        self.reached = inked[np.isin(runs[inked], runs[inked[self.from_start[inked] <= AT_START]])]
+        self.is_followed = np.isin(self.stations, self.reached)  # for each point
 
-    if length_of(is_inked) < SHORTEST_LINE:
-        return None
-    start, goal = blank.start, blank.goal
-    from_start, to_goal = corridors.distances_from(start), corridors.distances_from(goal)
-    if from_start[is_inked].min() > AT_START and to_goal[is_inked].min() < AT_START:
-        start, goal, from_start, to_goal = goal, start, to_goal, from_start
-    is_near = (
-        corridors.distances_from(np.flatnonzero(is_inked))[corridors.links].sum(axis=1) + corridors.lengths
-        < LIFT
-    )
-    runs = components(len(is_inked), corridors.links[is_near])
-    is_reached = is_inked & np.isin(runs, runs[is_inked & (from_start <= AT_START)])
-    if not is_reached.any():
-        return Line("unclear", points[from_start[stations].argmin()], start, goal)
+    def line(self) -> Line | None:
+        has_stray_ink = self._length(self.points[~self.is_followed]) > STRAY_INK
+        if self._length(self.points[self.is_followed]) <= SHORTEST_LINE:
+            if not has_stray_ink:
+                return None
+            start = int(self.from_start.argmin())
+            return self._line("unclear", start, self.points[self.from_start[self.stations].argmin()])
+        last = self.reached[(self.from_start[self.reached] - HEADWAY * self.to_goal[self.reached]).argmax()]
+        touches = 0
+        for place, station, is_crossing in self._meetings():
+            if is_crossing:
+                return self._line("crosses_wall", last if station < 0 else station, place)
+            touches += 1
+        if self.to_goal[self.reached].min() > AT_GOAL:
+            return self._line("unclear" if has_stray_ink else "unfinished", last)
+        if touches > MOST_TOUCHES or len(self.points) > MOST_INKED * self.blank.body.sum():
+            return self._line("unclear", last)
+        return self._line("finished", int(self.to_goal.argmin()))
 
-    def line_to(status: Verdict, station: int, at: np.ndarray | None = None) -> Line:
-        at = corridors.points[station] if at is None else at
-        return Line(status, at, corridors.node_before(station), goal)
+    def _line(self, status: Verdict, station: int, at: np.ndarray | None = None) -> Line:
+        at = self.corridors.points[station] if at is None else at.astype(float)
+        return Line(status, at, self.corridors.node_by(station), self.is_backwards)
 
-    meetings = meetings_of(pieces, blank, ink)
-    numbers = at_pixels(pieces.numbers, points)
-    is_followed = np.bincount(numbers[is_reached[stations]], minlength=len(pieces.spans)) > 0
-    joined = components(len(is_followed), np.array([each.pieces for each in meetings], int).reshape(-1, 2))
-    meetings = [each for each in meetings if np.isin(joined[each.pieces[0]], joined[is_followed])]
-    order = np.append(np.where(is_reached, from_start, np.inf), np.inf)
-    last = int(np.flatnonzero(is_reached)[(from_start - HEADWAY * to_goal)[is_reached].argmax()])
-    for meeting in sorted(meetings, key=lambda each: order[corridors.station_at(each.points)].min()):
-        sides = corridors.station_at(meeting.points)
-        if _is_crossing(meeting, sides, is_followed, pieces, blank):
-            near = sides[order[sides].argmin()] if np.isfinite(order[sides]).any() else last
-            return line_to("crosses_wall", near, meeting.points.mean(axis=0))
-    if to_goal[is_reached].min() <= AT_GOAL:
-        is_tangled = (
-            len(meetings) > MOST_TOUCHES or len(points) > MOST_INKED * (blank.body > ink.unseen).sum()
-        )
-        return line_to("unclear", last) if is_tangled else line_to("finished", goal)
-    return line_to("unclear" if length_of(is_inked & ~is_reached) > STRAY_LINE else "unfinished", last)
+    def _length(self, points: np.ndarray) -> float:
+        return TILE * len(np.unique(points // (TILE * self.blank.pitch) @ [1, self.blank.walls.size]))
 
+    def _meetings(self) -> Iterator[tuple[np.ndarray, int, bool]]:
+        """Where the line has ink across a wall from it, the station if it was reached, and whether it crosses.
 
-def _is_crossing(
-    meeting: Meeting, sides: np.ndarray, is_followed: np.ndarray, pieces: Pieces, blank: Blank
-) -> bool:
-    if pieces.is_slight[meeting.pieces].any():
-        return False
-    is_inside = sides >= 0
-    if not is_inside.all() and not (pieces.spans[meeting.pieces[is_inside]] > POKING_IN).any():
-        return False
-    # A stroke that ends at a wall, with ink beyond it that nothing else leads to, went through.
-    is_only_way = is_inside.all() and is_followed[meeting.pieces].sum() == 1
-    return loose_ends(meeting, pieces, blank) >= (1 if is_only_way else 2)
+        They come in the order in which the line reaches them.
+        """
+        if not (pairs := self.pieces.facing()):
+            return
+        numbers = np.array([[touch.piece for touch in pair] for pair in pairs])
+        followed = np.unique(at_pixels(self.pieces.numbers, self.points[self.is_followed]))
+        joined = components(len(self.pieces.is_slight), numbers)
+        stations = self.corridors.station_at(np.array([[touch.middle for touch in pair] for pair in pairs]))
+        depths = np.where(np.isin(stations, self.reached), self.from_start[stations], np.inf)
+        is_own = np.isin(joined[numbers[:, 0]], joined[followed]) & (stations >= 0).any(axis=1)
+        for n in sorted(np.flatnonzero(is_own), key=lambda n: depths[n].min()):
+            if (place := self.pieces.wall_between(*pairs[n])) is None or self.pieces.is_slight[
+                numbers[n]
+            ].any():
+                continue
+            station = stations[n, depths[n].argmin()] if depths[n].min() < np.inf else -1
+            if stations[n].min() >= 0:
+                yield place, station, self._goes_through(pairs[n], np.isin(numbers[n], followed).sum() == 1)
+            elif self.pieces.arms(pairs[n][stations[n].argmax()], BY_OUTER_WALL) == 1:
+                yield place, station, True
+
+    def _goes_through(self, pair: tuple[Touch, Touch], is_only_way: bool) -> bool:
+        """Both strokes end at the wall; or one does, and nothing else leads to the ink beyond it."""
+        ends = [self.pieces.arms(touch, BY_WALL) <= 1 for touch in pair]
+        return any(ends) if is_only_way else all(ends)

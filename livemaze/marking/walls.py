@@ -17,7 +17,9 @@ BESIDE_GATE = 0.3  # pitches
 
 def lacks_wall(blank: Blank, darkness: np.ndarray) -> bool:
     usual = _usual(blank, darkness)
-    is_faded = cv2.dilate(darkness, square(5)) < FADED * usual
+    is_faded = (cv2.dilate(darkness, square(5)) < FADED * usual) & (
+        blank.printed > BOLD * _usual(blank, blank.printed)
+    )
     boxes = cv2.connectedComponentsWithStats(blank.walls & as_mask(is_faded))[2][1:]
     spans = np.hypot(boxes[:, cv2.CC_STAT_WIDTH], boxes[:, cv2.CC_STAT_HEIGHT])
     return usual < FAINTEST_WALL or bool((spans > LONGEST_FLAW * blank.pitch).any())

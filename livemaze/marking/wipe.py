@@ -1,0 +1,83 @@
+"""A page with the child's line wiped off, for when that line misleads the reader."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+import cv2
+import numpy as np
+
+from livemaze.marking.ink import against_paper, blackness_of
+from livemaze.vision.raster import UNIT_SQUARE, as_mask, distances, square
+from livemaze.vision.warp import find_corners
+
+MARK = 25  # darkness
+AS_DARK_AS_WALLS = 0.74  # of the darkest print nearby
+# Of the picture's longer side:
+WIDEST_WALL = 1 / 14
+NEARBY = 1 / 6
+LARGEST_SIGN = 1 / 14
+STROKE_GAP = 1 / 120
+# In pitches:
+OFF_LATTICE = 0.16
+STRAIGHT = 0.85
+CELLS_ACROSS = np.arange(3, 61)
+LEAST_RULED = 0.45  # the share of a square maze's dark strokes that lie along its lattice
+
+
+def wiped(image: np.ndarray, outlines: Iterable[np.ndarray]) -> np.ndarray:
+    """Without the long strokes that are lighter than the walls, or off the lattice within an outline."""
+    side = max(image.shape[:2])
+    even = against_paper(image, WIDEST_WALL * side)
+    blackness = blackness_of(even)
+    is_wall = as_mask(
+        blackness > cv2.convertScaleAbs(_most_within(blackness, NEARBY * side), alpha=AS_DARK_AS_WALLS)
+    )
+    for outline in outlines:
+        _keep_ruled(is_wall, outline)
+    is_print = cv2.dilate(is_wall, square(3))
+    marks = as_mask(cv2.inRange(even, (255 - MARK,) * 3, (255,) * 3) == 0) & ~cv2.dilate(is_print, square(3))
+    _, strokes, boxes, _ = cv2.connectedComponentsWithStats(cv2.dilate(marks, square(STROKE_GAP * side)))
+    is_long = boxes[:, [cv2.CC_STAT_WIDTH, cv2.CC_STAT_HEIGHT]].max(axis=1) > LARGEST_SIGN * side
+    is_long[0] = False
+    even[is_long[strokes] & (is_print == 0)] = 255
+    return even
+
+
+def _most_within(image: np.ndarray, width: float) -> np.ndarray:
+    step = max(1, int(width / 16))
+    coarse = cv2.dilate(cv2.dilate(image, square(step + 1))[::step, ::step], square(16))
+    return cv2.resize(coarse, image.shape[::-1])
+
+
+def _keep_ruled(is_wall: np.ndarray, outline: np.ndarray) -> None:
+    """In a maze on a square lattice, clears what does not run straight along one of its lines."""
+    if (corners := find_corners(outline)) is None:
+        return
+    extent = distances(corners[[1, 3]], corners[0])
+    margin = round(extent.max() / 8)
+    to_flat = cv2.getPerspectiveTransform(np.float32(corners), np.float32(margin + UNIT_SQUARE * extent))
+    size = tuple((extent + 2 * margin).astype(int).tolist())
+    flat = cv2.warpPerspective(is_wall, to_flat, size, flags=cv2.INTER_NEAREST)
+    stray = flat & ~cv2.dilate(_level_walls(flat, margin) | _level_walls(flat.T.copy(), margin).T, square(3))
+    if stray.sum() < (1 - LEAST_RULED) * flat.sum():
+        how = cv2.WARP_INVERSE_MAP | cv2.INTER_NEAREST
+        is_wall &= ~cv2.dilate(cv2.warpPerspective(stray, to_flat, is_wall.shape[::-1], flags=how), square(3))
+
+
+def _level_walls(flat: np.ndarray, margin: int) -> np.ndarray:
+    shares = flat[:, margin:-margin].mean(axis=1)
+    rows = np.arange(len(flat))
+    top, bottom = (
+        rows[half][shares[half] > 0.8 * shares[half].max()].mean()
+        for half in (rows < 1.5 * margin, rows > len(rows) - 1.5 * margin)
+    )
+    pitches = (bottom - top) / CELLS_ACROSS
+    # Thin walls make every harmonic as strong as the lattice's own beat, which is the slowest.
+    inner = slice(int(top), int(bottom))
+    beats = np.cos(2 * np.pi * (rows[inner] - top) / pitches[:, None]) @ (
+        shares[inner] - shares[inner].mean()
+    )
+    pitch = pitches[np.argmax(beats > 0.6 * beats.max())]
+    is_on_line = np.abs(((rows - top) / pitch + 0.5) % 1 - 0.5) < OFF_LATTICE
+    return cv2.morphologyEx(flat * is_on_line[:, None], cv2.MORPH_OPEN, square(STRAIGHT * pitch)[:1])
