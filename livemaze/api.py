@@ -66,7 +66,7 @@ def check(
     `blank` is the sheet as it was handed out. With one, `start` and `goal` are in its pixels.
     """
     picture, ends = _through_lens(_as_array(image), _opened(lens)), _checked_ends(start, goal)
-    scan = Scan(picture, partial(_read, picture, ends if blank is None else NO_ENDS))
+    scan = Scan(picture, partial(_read, ends=ends if blank is None else NO_ENDS))
     if blank is not None:
         mazes = mark_by_handout(scan, blank if isinstance(blank, Handout) else open_handout(blank, *ends))
     else:

@@ -9,11 +9,14 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from livemaze.vision.raster import clearance, distances
+from livemaze.graph import Graph, components
+from livemaze.search import find_route
+from livemaze.vision.raster import at_pixels, clearance, distances
 
 Placement = Callable[[np.ndarray], np.ndarray]
 FLAT_SIDE_PX = 760  # of a maze that fills a page: a fine pencil's line is still two pixels wide
 LEAST_PITCH_PX = 22
+DOORWAY = 0.35  # pitches from the outline
 MARGIN = 0.9  # pitches round a maze, in which a line can be seen to leave it
 
 
@@ -47,6 +50,21 @@ class Blank:
         """The usual width."""
         x, y = np.rint(self.nodes[self.links].mean(axis=1)).astype(int).T
         return min(self.pitch, 2 * float(np.quantile(self.room[y, x], 0.6)))
+
+    @property
+    def is_perfect(self) -> bool:
+        """On a lattice, with one way to each cell. A wall that was missed or imagined would spoil that."""
+        linked = np.unique(self.links)
+        is_one_piece = not np.ptp(components(len(self.nodes), self.links)[linked])
+        return len(self.gates) > 0 and is_one_piece and len(self.links) == len(linked) - 1
+
+    @property
+    def has_doors(self) -> bool:
+        depths = at_pixels(clearance(1 - self.body), self.nodes[[self.start, self.goal]])
+        return bool((depths < DOORWAY * self.pitch).all())
+
+    def way(self, first: int, last: int) -> np.ndarray:
+        return find_route(Graph.from_links(self.nodes, self.links, self.lengths), first, last)
 
     @cached_property
     def lengths(self) -> np.ndarray:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
@@ -14,7 +14,8 @@ from livemaze.marking.blank import Blank, Placement
 from livemaze.marking.redraw import redraw
 from livemaze.marking.register import Match, features_of, match, register
 from livemaze.marking.verdict import Line, judge, way_on
-from livemaze.marking.walls import barred_gates, lacks_wall
+from livemaze.marking.walls import barred_gates, lacks_wall, misread_places
+from livemaze.marking.wipe import wiped
 from livemaze.maze import Attempt, Maze
 from livemaze.vision.picture import Picture
 from livemaze.vision.raster import overlap, project
@@ -33,7 +34,7 @@ class Unmatched(InputError):
 
 class Scan(NamedTuple):
     picture: Picture
-    read: Callable[[], Found]  # slow, and needless where the blank is known
+    read: Callable[[Picture], Found]  # slow, and needless where the blank is known
 
 
 class Handout:
@@ -76,21 +77,36 @@ def mark_by_code(scan: Scan) -> list[Maze]:
 
 
 def mark_by_reading(scan: Scan, known: Sequence[Maze] = ()) -> list[Maze]:
-    """The mazes besides those that are `known`."""
-    return [
-        _redrawn(scan.picture, maze, reading) if reading and maze.status == "solved" else maze
-        for maze, reading in scan.read()
-        if not any(overlap(maze.outline, each.outline) for each in known)
-    ]
+    """The mazes besides those that are `known`. Any that the line may have disguised is read again without it."""
+    picture = scan.picture
+
+    def read(shown: Picture, besides: Sequence[Maze]) -> dict[Maze, tuple[Blank, np.ndarray] | None]:
+        return {
+            maze: redraw(reading, picture.whole) if reading and maze.status == "solved" else None
+            for maze, reading in scan.read(shown)
+            if not _overlaps(maze.outline, besides)
+        }
+
+    found = read(picture, known)
+    sure = [*known, *(maze for maze, redrawn in found.items() if redrawn and redrawn[0].is_perfect)]
+    if not sure or len(sure) < len(known) + len(found):
+        again = read(picture.showing(wiped(picture.image, (maze.outline for maze in found))), sure)
+        # A sign that the line touches is wiped off with it, so only doors are sure to be the same ends.
+        again = {maze: redrawn for maze, redrawn in again.items() if redrawn and redrawn[0].has_doors}
+        found = again | {maze: each for maze, each in found.items() if not _overlaps(maze.outline, again)}
+    return [_redrawn(picture, maze, *redrawn) if redrawn else maze for maze, redrawn in found.items()]
 
 
-def _redrawn(picture: Picture, maze: Maze, reading: Reading) -> Maze:
-    blank, darkness = redraw(reading, picture.whole)
+def _overlaps(outline: np.ndarray, mazes: Iterable[Maze]) -> bool:
+    return any(overlap(outline, maze.outline) for maze in mazes)
+
+
+def _redrawn(picture: Picture, maze: Maze, blank: Blank, darkness: np.ndarray) -> Maze:
     line = judge(blank, darkness)
-    if line and line.status != "crosses_wall" and len(barred := barred_gates(blank, darkness)):
-        line = line._replace(
-            status="unclear", at=barred[0]
-        )  # the line may have hidden a wall from the reader
+    if not (line and line.status == "crosses_wall") and len(doubts := misread_places(blank, darkness)):
+        line = (line or Line("unclear", doubts[0], blank.start, False))._replace(
+            status="unclear", at=doubts[0]
+        )
     return _with_line(maze, blank, line, lambda xy: picture.framing.to_original(project(xy, blank.to_page)))
 
 
@@ -102,7 +118,7 @@ def _laid_over(scan: Scan, sheet: Sheet, found: Match) -> list[Maze]:
     if len(mazes) < len(sheet) or found.share < HALF_THE_PICTURE:
         mazes += mark_by_reading(scan, mazes)
     outlines = (scan.picture.framing.to_original(project(maze.outline, found.to_scan)) for _, maze in sheet)
-    lost = [outline for outline in outlines if not any(overlap(outline, maze.outline) for maze in mazes)]
+    lost = [outline for outline in outlines if not _overlaps(outline, mazes)]
     return mazes + [Maze("unreadable", np.empty((0, 2)), outline, reason=NOT_AS_PRINTED) for outline in lost]
 
 

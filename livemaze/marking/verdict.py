@@ -8,12 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from livemaze.choices import Verdict
-from livemaze.graph import Graph, components
+from livemaze.graph import components
 from livemaze.marking.blank import Blank
 from livemaze.marking.corridors import Corridors
 from livemaze.marking.crossings import Pieces, Touch
 from livemaze.marking.ink import find_ink
-from livemaze.search import find_route
 from livemaze.stretches import stretches
 from livemaze.vision.raster import at_pixels
 
@@ -59,9 +58,7 @@ def way_on(blank: Blank, line: Line | None) -> list[np.ndarray]:
     if line and line.status == "finished":
         return []
     start, goal = (blank.goal, blank.start) if line and line.is_backwards else (blank.start, blank.goal)
-    way = find_route(
-        Graph.from_links(blank.nodes, blank.links, blank.lengths), line.node if line else start, goal
-    )
+    way = blank.way(line.node if line else start, goal)
     return [way[part] for part in stretches(blank.nodes / blank.pitch, blank.links, way, start)]
 
 
@@ -109,9 +106,9 @@ class _Tracing:
         return TILE * len(np.unique(points // (TILE * self.blank.pitch) @ [1, self.blank.walls.size]))
 
     def _meetings(self) -> Iterator[tuple[np.ndarray, int, bool]]:
-        """Where the line has ink across a wall from it, the station if it was reached, and whether it crosses.
+        """Where ink lies across a wall from the line, in the line's order.
 
-        They come in the order in which the line reaches them.
+        Each place comes with its station, or -1 if that was not reached, and whether the line crosses there.
         """
         if not (pairs := self.pieces.facing()):
             return

@@ -6,11 +6,12 @@ import cv2
 import numpy as np
 
 from livemaze.marking.blank import Blank
-from livemaze.vision.raster import as_mask, at_pixels, normals, quantile, square
+from livemaze.vision.raster import as_mask, at_pixels, normals, quantile, resampled, square
 
 FADED, BOLD = 0.35, 0.7  # of the walls' usual darkness
 FAINTEST_WALL = 40  # darkness
 LONGEST_FLAW = 0.5  # pitches
+PINCHED, LONGEST_PINCH = 0.62, 1.5  # corridor widths, for so many pitches of the route
 ALONG_GATE = np.linspace(0.1, 0.9, 13)
 BESIDE_GATE = 0.3  # pitches
 
@@ -33,6 +34,16 @@ def barred_gates(blank: Blank, darkness: np.ndarray) -> np.ndarray:
     is_bold = cv2.dilate(darkness, square(3)) > BOLD * _usual(blank, darkness)
     before, on, after = (at_pixels(is_bold, points + way * aside).mean(axis=0) for way in (-1, 0, 1))
     return blank.gates[(on == 1) & (before < BOLD) & (after < BOLD)].mean(axis=1)
+
+
+def misread_places(blank: Blank, darkness: np.ndarray) -> np.ndarray:
+    """Where a redrawn blank seems to lack a wall that the line hid, or to have the line for a wall."""
+    if len(blank.gates):
+        return barred_gates(blank, darkness)
+    points = resampled(blank.nodes[blank.way(blank.start, blank.goal)], blank.pitch / 4)
+    widest = cv2.dilate(blank.room, square(blank.pitch / 6))
+    pinched = points[at_pixels(widest, points) < PINCHED * blank.corridor / 2]
+    return pinched if len(pinched) / 4 > LONGEST_PINCH else pinched[:0]
 
 
 def _usual(blank: Blank, darkness: np.ndarray) -> float:
