@@ -151,12 +151,10 @@ def _worth_keeping(job: Job, answers: Iterable[Answer]) -> Iterator[Answer]:
 
 def _write_copy(job: Job, output: Path, answers: Iterable[Answer], settings: Settings) -> None:
     if job.document.kind == "PDF":
-        from livemaze.media.pdf import marked_pdf
+        from livemaze.media.pdf_overlay import overlaid_pdf
 
-        with marked_pdf(job.document.path) as copy:
-            for index, answer in enumerate(answers):
-                copy.add(index, answer.strokes)
-            write_whole(output, copy.encode(), force=settings.force)
+        content = overlaid_pdf(job.document.path, [answer.strokes for answer in answers])
+        write_whole(output, content, force=settings.force)
     else:
         with safe_write(output, force=settings.force) as draft, tiff_pages(draft) as add_page:
             for answer in answers:

@@ -16,7 +16,7 @@ from livemaze.media.pictures import encode_picture
 from livemaze.workflows.settings import Settings, naming
 
 if TYPE_CHECKING:
-    from livemaze.media.pdf import Stroke
+    from livemaze.media.pdf_overlay import Stroke
 
 
 class PageTask(NamedTuple):

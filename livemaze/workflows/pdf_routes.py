@@ -7,7 +7,7 @@ from livemaze.display import pen
 from livemaze.display.overlay import BAND_WIDTH, GOAL_RINGS, SHADE_OPACITY, SHADE_WIDTH, START_RINGS, Overlay
 from livemaze.display.shapes import round_corners
 from livemaze.maze import Maze
-from livemaze.media.pdf import Stroke
+from livemaze.media.pdf_overlay import Stroke
 
 
 def route_strokes(maze: Maze, style: Style, hint: int | None = None) -> list[Stroke]:

@@ -1,0 +1,90 @@
+"""A copy of a PDF, with lines laid over its pages.
+
+A page's lines are one annotation, its last. So they lie above all else, and the page's own content and
+resources are not touched: pdfium loses parts of those when it rewrites them.
+"""
+
+import io
+from collections.abc import Sequence
+from contextlib import closing
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pypdfium2 as pdfium
+import pypdfium2.raw as pdfium_c
+
+from livemaze.media.pdf import open_pdf, pixels_to_page
+
+PRINTED_AND_FIXED = pdfium_c.FPDF_ANNOT_FLAG_PRINT | pdfium_c.FPDF_ANNOT_FLAG_READONLY
+
+
+class Stroke(NamedTuple):
+    """A line with round ends, in the pixels of the rendered page. One point makes a disc."""
+
+    points_xy: np.ndarray
+    width: float | None  # None fills the shape instead
+    colour_bgr: Sequence[int]
+    opacity: float = 1
+
+
+def overlaid_pdf(path: Path, strokes_by_page: Sequence[Sequence[Stroke]]) -> memoryview:
+    with open_pdf(path) as copy:
+        before = [_count_annotations(copy, index) for index in range(len(copy))]
+        for index, strokes in enumerate(strokes_by_page):
+            _stamp(copy, index, strokes)
+        for index, strokes in enumerate(strokes_by_page):
+            if _count_annotations(copy, index) != before[index] + bool(strokes):  # it shares another's list
+                with open_pdf(path) as original:
+                    copy.import_pages(original, [index], index + 1)
+                copy.del_page(index)
+                _stamp(copy, index, strokes)
+        # In memory, since an error in pdfium's callback for writing would be lost.
+        copy.save(file := io.BytesIO())
+    return file.getbuffer()
+
+
+def _count_annotations(document: pdfium.PdfDocument, index: int) -> int:
+    with closing(document[index]) as page:
+        return pdfium_c.FPDFPage_GetAnnotCount(page)
+
+
+def _stamp(document: pdfium.PdfDocument, index: int, strokes: Sequence[Stroke]) -> None:
+    if not strokes:
+        return
+    with closing(document[index]) as page:
+        to_page = pixels_to_page(page)
+        points = np.vstack([stroke.points_xy for stroke in strokes])
+        margin = max(stroke.width or 0 for stroke in strokes) / 2 + 1
+        left, bottom, right, top = to_page.on_rect(*(points.min(0) - margin), *(points.max(0) + margin))
+        stamp = pdfium_c.FPDFPage_CreateAnnot(page, pdfium_c.FPDF_ANNOT_STAMP)
+        pdfium_c.FPDFAnnot_SetRect(stamp, pdfium_c.FS_RECTF(left, top, right, bottom))
+        pdfium_c.FPDFAnnot_SetFlags(stamp, PRINTED_AND_FIXED)
+        # Like strokes share a path, since pdfium writes all the paths again for each that is added.
+        for _, alike in groupby(strokes, lambda stroke: stroke[1:]):
+            path = _path_of(list(alike))
+            pdfium_c.FPDFPageObj_Transform(path, *to_page.get())
+            pdfium_c.FPDFAnnot_AppendObject(stamp, path)
+        pdfium_c.FPDFPage_CloseAnnot(stamp)
+
+
+def _path_of(alike: Sequence[Stroke]) -> object:
+    stroke = alike[0]
+    path = pdfium_c.FPDFPageObj_CreateNewPath(*stroke.points_xy[0].tolist())
+    for each in alike:
+        first, *rest = each.points_xy.round(2).tolist()
+        pdfium_c.FPDFPath_MoveTo(path, *first)
+        for point in rest or [(first[0] + 0.01, first[1])]:
+            pdfium_c.FPDFPath_LineTo(path, *point)
+    rgba = *stroke.colour_bgr[2::-1], round(255 * stroke.opacity)
+    if stroke.width is None:
+        pdfium_c.FPDFPath_SetDrawMode(path, pdfium_c.FPDF_FILLMODE_WINDING, False)
+        pdfium_c.FPDFPageObj_SetFillColor(path, *rgba)
+        return path
+    pdfium_c.FPDFPath_SetDrawMode(path, pdfium_c.FPDF_FILLMODE_NONE, True)
+    pdfium_c.FPDFPageObj_SetStrokeColor(path, *rgba)
+    pdfium_c.FPDFPageObj_SetStrokeWidth(path, stroke.width)
+    pdfium_c.FPDFPageObj_SetLineCap(path, pdfium_c.FPDF_LINECAP_ROUND)
+    pdfium_c.FPDFPageObj_SetLineJoin(path, pdfium_c.FPDF_LINEJOIN_ROUND)
+    return path
