@@ -13,8 +13,11 @@ import typer
 from livemaze import __version__
 from livemaze.cli import report
 from livemaze.errors import InputError
+from livemaze.media.interrupts import ENDINGS, stopping_at
+from livemaze.media.outputs import clearing_away
 
 COMMANDS = ("live", "video", "solve", "check", "phone", "demo", "print", "calibrate", "cameras")
+BATCH_COMMANDS = ("video", "solve", "check")
 PROGRAM_OPTIONS = ("--help", "-h", "--version")
 LEAST_LIKENESS = 0.8  # of a word to a command, as of "slove" to "solve"
 GC_THRESHOLD = 100_000  # new objects; at Python's own, collections take a tenth of the time to start
@@ -25,13 +28,12 @@ def main() -> NoReturn:
     # Our matrices are small, and OpenBLAS's threads only cost time to start and memory to keep.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(GC_THRESHOLD)
-    # Leave by an exception, as Ctrl-C does, so that unfinished files are cleared away.
-    for ending in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
-        if signal.getsignal(ending) == signal.SIG_DFL:  # and not ignored, as under nohup
-            signal.signal(ending, lambda number, _: sys.exit(128 + number))
-    status = run(expand_wildcards(sys.argv[1:]) if sys.platform == "win32" else sys.argv[1:])
-    gc.freeze()  # or Python spends a tenth of a photo's time collecting garbage on its way out
-    sys.exit(status)
+    words = expand_wildcards(sys.argv[1:]) if sys.platform == "win32" else sys.argv[1:]
+    left_to_asyncio = {signal.SIGINT} if words[:1] == ["phone"] else set()
+    with stopping_at(set(ENDINGS) - left_to_asyncio):
+        status = run(words)
+        gc.freeze()  # or Python spends a tenth of a photo's time collecting garbage on its way out
+        sys.exit(status)
 
 
 def run(words: list[str]) -> int:
@@ -41,8 +43,11 @@ def run(words: list[str]) -> int:
     if is_bare := not words or words[0] not in COMMANDS + PROGRAM_OPTIONS:
         words = ["live", *words]
     try:
-        _program([words[0]] if words[0] in COMMANDS else COMMANDS)(words, prog_name="livemaze")
+        with clearing_away():
+            _program([words[0]] if words[0] in COMMANDS else COMMANDS)(words, prog_name="livemaze")
     except SystemExit as ending:
+        if ending.code == report.INTERRUPTED and words[0] in BATCH_COMMANDS:
+            report.say("Stopped. Any finished outputs are kept.")
         return int(ending.code or 0)
     except InputError as error:
         report.complain(f"{error}{_hint(words[1:])}" if is_bare else error)

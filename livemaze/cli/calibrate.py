@@ -36,13 +36,13 @@ def calibrate(
     """
     from livemaze.lens.calibration import fit_lens
     from livemaze.media.lens_file import lens_json
-    from livemaze.media.outputs import check_output, write_whole
+    from livemaze.media.outputs import check_output, file_ids, write_whole
     from livemaze.workflows.calibration import views_from_camera, views_in_files
 
     corners = parse_size(board, "--board", BOARD_SIDES)
     if files and camera:
         raise InputError("give files or --camera, not both")
-    check_output(output, force=force, inputs=files or ())
+    check_output(output, force=force, inputs=file_ids(files or ()))
     if files:
         views, all_read = views_in_files(files, corners, report.say)
     else:

@@ -52,8 +52,9 @@ def check(
     from livemaze.workflows.jobs import plan_jobs
 
     writes = output is not None or not as_json
-    jobs = plan_jobs(files, output, settings, write=writes)
-    pages, say = pages_of(jobs, settings), report.sayer(wanted=not as_json)
+    plan = plan_jobs(files, output, settings, write=writes)
+    report.tell_omissions(plan, as_json=as_json)
+    pages, say = pages_of(plan.jobs, settings), report.sayer(wanted=not as_json)
     marks, failed = Counter[str](), False
 
     def describe(page: "PageResult") -> str:
@@ -64,7 +65,7 @@ def check(
 
     with (
         report.page_teller("Checking", len(pages), describe, as_json=as_json, writes=writes) as tell,
-        closing(run_batch(jobs, pages, settings, tell)) as results,
+        closing(run_batch(plan.jobs, pages, settings, tell)) as results,
     ):
         for file in results:
             failed |= file.failed
@@ -73,7 +74,7 @@ def check(
     if marks.total() > 1:
         tally = ", ".join(f"{marks[mark]:,} {words}" for mark, words in MARKS.items() if marks[mark])
         say(f"Of {marks.total():,}: {tally}")
-    raise typer.Exit(report.status(failed, marks.keys() == {"finished"}))
+    raise typer.Exit(report.status(failed, marks.keys() <= {"finished"}))
 
 
 def _mark(maze: "Maze") -> str:

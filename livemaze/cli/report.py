@@ -6,6 +6,7 @@ import errno
 import os
 import sys
 import unicodedata
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from itertools import count
@@ -13,10 +14,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
 from livemaze.errors import InputError
+from livemaze.media.interrupts import stop_if_asked
 
 if TYPE_CHECKING:
     from livemaze.maze import Maze
     from livemaze.workflows.batch import PageResult
+    from livemaze.workflows.jobs import Plan
 
 SOLVED, NO_ROUTE, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130  # exit statuses
 CLOSED_PIPE_ERRORS = (errno.EPIPE, errno.EINVAL)  # the second is Windows's
@@ -82,6 +85,31 @@ def complain(error: InputError | str) -> None:
     say(f"livemaze: {error}")
 
 
+def refuse(source: str, error: str, record: Callable[..., None], **fields: object) -> None:
+    """The line and the record of a file or a page that could not be done."""
+    stop_if_asked()
+    complain(error)
+    record(source, [], **fields, error=error)
+
+
+def tell_omissions(plan: Plan, *, as_json: bool) -> None:
+    """A line for each kind of file that a batch will not work on."""
+    if plan.strangers:
+        say(f"Passed over what is no {plan.wanted} that can be read: {', '.join(plan.strangers)}")
+    if plan.earlier_outputs:
+        say(f"Passed over {counted(len(plan.earlier_outputs), 'file')} that livemaze wrote.")
+    if plan.left_alone:
+        outputs = counted(len(plan.left_alone), "existing output")
+        say(f"Left {outputs} alone, and not in the tally; --force overwrites.")
+    for source, error in plan.left_alone:
+        record_printer(wanted=as_json, outlive_reader=True)(source, [], error=error)
+
+
+def files_tally(statuses: Counter[int], seconds: float) -> str:
+    failed = f", and {statuses[BAD_INPUT]:,} failed" if statuses[BAD_INPUT] else ""
+    return f"{statuses[SOLVED]:,} of {statuses.total():,} files gave a route{failed}, in {seconds:.1f} s"
+
+
 def status(failed: bool, succeeded: bool) -> int:
     return BAD_INPUT if failed else SOLVED if succeeded else NO_ROUTE
 
@@ -108,12 +136,12 @@ def page_teller(
     def tell(page: PageResult) -> None:
         fields: dict[str, object] = {"page": page.number} if page.number else {}
         if page.error:
-            complain(page.error)
-            fields["error"] = page.error
-        elif (description := describe(page)) and not as_json:
-            place = f", page {page.number}" if page.number else ""
-            say(f"{page.source}{place}: {description}{wrote(*page.written)}")
-        record(page.source, page.mazes, **fields)
+            refuse(page.source, page.error, record, **fields)
+        else:
+            if (description := describe(page)) and not as_json:
+                place = f", page {page.number}" if page.number else ""
+                say(f"{page.source}{place}: {description}{wrote(*page.written)}")
+            record(page.source, page.mazes, **fields)
         show_progress(next(told))
 
     with progress(label, pages, as_json=as_json) if pages > 1 else nullcontext(int) as show_progress:
@@ -142,5 +170,9 @@ def progress(label: str, total: float, *, as_json: bool) -> Iterator[Callable[[f
         refresh_per_second=4,
     )
     task = bar.add_task(printable(label)[:LONGEST_LABEL], total=total or None)
-    with bar:
+    try:
+        bar.start()
         yield lambda done: bar.update(task, completed=done)
+    finally:
+        with suppress(OSError):  # the terminal has been closed
+            bar.stop()

@@ -15,7 +15,10 @@ if TYPE_CHECKING:
 
 def solve(
     files: Annotated[
-        list[str], typer.Argument(metavar="FILE", help="Photos, scans, PDFs or text matrices of 0 and 1.")
+        list[str],
+        typer.Argument(
+            metavar="FILE", help="Photos, scans, PDFs or text matrices of 0 and 1, or folders of them."
+        ),
     ],
     output: options.BatchOutputOption = None,
     as_json: options.JsonOption = False,
@@ -40,7 +43,7 @@ def solve(
     \b
     Examples:
       livemaze solve photo.jpg
-      livemaze solve *.jpg worksheets.pdf -o solved
+      livemaze solve photos worksheets.pdf -o solved
       livemaze solve photo.jpg --start=120,45 --goal=610,580
       livemaze solve photo.jpg --hint
       livemaze solve matrix.txt --json
@@ -56,8 +59,9 @@ def solve(
     from livemaze.workflows.jobs import plan_jobs
 
     writes = output is not None or not as_json
-    jobs = plan_jobs(files, output, settings, write=writes, explain=explain)
-    pages = pages_of(jobs, settings)
+    plan = plan_jobs(files, output, settings, write=writes, explain=explain)
+    report.tell_omissions(plan, as_json=as_json)
+    pages = pages_of(plan.jobs, settings)
     if show:
         from livemaze.workflows.viewing import browse
 
@@ -68,18 +72,16 @@ def solve(
         report.page_teller(
             "Solving", len(pages), _describe, as_json=as_json, writes=writes or explain
         ) as tell,
-        closing(run_batch(jobs, pages, settings, tell)) as results,
+        closing(run_batch(plan.jobs, pages, settings, tell)) as results,
     ):
         for file in results:
             statuses[report.status(file.failed, bool(file.solved_pages))] += 1
             if file.pages and not file.failed:
                 solved = f"{file.solved_pages:,} of {report.counted(file.pages, 'page')}"
                 say(f"{file.source}: a route on {solved}.{report.wrote(file.paged_copy)}")
-    if len(jobs) > 1:
-        failed = f", and {statuses[report.BAD_INPUT]:,} failed" if statuses[report.BAD_INPUT] else ""
-        solved = f"{statuses[report.SOLVED]:,} of {len(jobs):,} files gave a route"
-        say(f"{solved}{failed}, in {monotonic() - began:.1f} s")
-    raise typer.Exit(max(statuses))
+    if len(plan.jobs) > 1:
+        say(report.files_tally(statuses, monotonic() - began))
+    raise typer.Exit(max(statuses, default=report.SOLVED))
 
 
 def _describe(page: "PageResult") -> str | None:

@@ -1,24 +1,27 @@
 """`livemaze video`"""
 
-from pathlib import Path
+from collections import Counter
+from time import monotonic
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from livemaze.cli import options, report
-from livemaze.errors import InputError
+from livemaze.media.files import fault_in
 
 if TYPE_CHECKING:
     from livemaze.maze import Maze
     from livemaze.workflows.following import Tally
+    from livemaze.workflows.jobs import Job
+    from livemaze.workflows.settings import Settings
 
 
 def video(
-    file: Annotated[str, typer.Argument(metavar="FILE", help="An mp4, mov, avi, mkv or webm file.")],
-    output: Annotated[
-        str | None,
-        typer.Option("--output", "-o", metavar="OUT", help="The mp4 to write, or a folder for it."),
-    ] = None,
+    files: Annotated[
+        list[str],
+        typer.Argument(metavar="FILE", help="mp4, mov, avi, mkv or webm files, or folders of them."),
+    ],
+    output: options.BatchOutputOption = None,
     as_json: options.JsonOption = False,
     start: options.StartOption = None,
     goal: options.GoalOption = None,
@@ -30,9 +33,9 @@ def video(
     force: options.ForceOption = False,
     show: options.ShowOption = False,
 ) -> None:
-    """Draw the route on every frame of a recorded video.
+    """Draw the route on every frame of recorded videos.
 
-    It is written beside its input as NAME.solved.mp4, with its sound. With --json, it is written only
+    Each is written beside its input as NAME.solved.mp4, with its sound. With --json, it is written only
     if -o is given. The ends are in the pixels of the first frame.
 
     \b
@@ -40,31 +43,53 @@ def video(
       livemaze video clip.mov
       livemaze video clip.mov -o solved.mp4 --style cells
       livemaze video clip.mov --json
+      livemaze video *.mp4 -o solved
     """
+    began = monotonic()
     settings = options.settings(
         start=start, goal=goal, search=search, style=style, hint=hint, mm=mm, lens=lens, force=force
     )
     if show:
         options.need_screen_to_show()
 
-    from livemaze.media.video_reader import Frame
-    from livemaze.workflows.video import open_video, plan_output, solve_video
+    from livemaze.workflows.jobs import Refusal, plan_jobs
 
     writes = output is not None or not as_json
-    record = report.record_printer(wanted=as_json, outlive_reader=writes)
+    plan = plan_jobs(files, output, settings, write=writes, videos=True)
+    report.tell_omissions(plan, as_json=as_json)
+    statuses = Counter(
+        _refuse(*job, as_json=as_json)
+        if isinstance(job, Refusal)
+        else _solve_one(job, settings, as_json=as_json, show=show)
+        for job in plan.jobs
+    )
+    if len(plan.jobs) > 1 and not as_json:
+        report.say(report.files_tally(statuses, monotonic() - began))
+    raise typer.Exit(max(statuses, default=report.SOLVED))
+
+
+def _solve_one(job: "Job", settings: "Settings", *, as_json: bool, show: bool) -> int:
+    """Its exit status."""
+    from livemaze.media.video_reader import Frame, VideoReader
+    from livemaze.workflows.video import solve_video
+
+    file, target = job.source, job.output
+    record = report.record_printer(wanted=as_json, outlive_reader=target is not None)
 
     def tell(frame: Frame, mazes: "list[Maze]") -> None:
         record(file, mazes, frame=frame.number, time=round(float(frame.time), 6))
         show_progress(float(frame.time))
 
     try:
-        with open_video(Path(file)) as reader:
-            target = plan_output(reader.path, output, settings) if writes else None
-            with report.progress(reader.path.name, reader.duration, as_json=as_json) as show_progress:
-                tally = solve_video(reader, target, settings, tell, report.say, show=show)
-    except InputError as error:
-        report.record_printer(wanted=as_json, outlive_reader=True)(file, [], error=str(error))
+        with (
+            VideoReader(job.document.path) as reader,
+            report.progress(reader.path.name, reader.duration, as_json=as_json) as show_progress,
+        ):
+            tally = solve_video(reader, target, settings, tell, report.say, show=show)
+    except report.PipeClosed:
         raise
+    except Exception as error:  # no one file may end a batch
+        return _refuse(file, fault_in(job.document.path, error), as_json=as_json)
 
     frames = report.counted(tally.frames, "frame")
     if reader.damage:
@@ -75,8 +100,12 @@ def video(
         )
     if target and not (tally.solved or tally.stray_ends):
         report.say(f"{file}: {_why_no_route(tally)}")
-    if tally.stray_ends or not tally.solved:
-        raise typer.Exit(report.NO_ROUTE)
+    return report.NO_ROUTE if tally.stray_ends or not tally.solved else report.SOLVED
+
+
+def _refuse(source: str, error: str, *, as_json: bool) -> int:
+    report.refuse(source, error, report.record_printer(wanted=as_json, outlive_reader=True))
+    return report.BAD_INPUT
 
 
 def _why_no_route(tally: "Tally") -> str:

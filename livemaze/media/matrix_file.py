@@ -37,6 +37,8 @@ _BRACKET = re.compile(r"([\[\](){}])")
 _ENTRY = re.compile(
     r"(?i)[-+]?[\d.]+(e[-+]?\d+)?|#.*[!?]|#?n/a|nan|inf|none|null|true|false|\D?[01]{2,}.*|[01]+\D[01]*"
 )
+_CONTROL = re.compile(r"[\0-\x08\x0e-\x19\x1b-\x1f]")  # less those that text files have held
+_WORDLESS = re.compile(r"""[\s,;."'\[\](){}]""")
 _ONES_TO_ZEROS = str.maketrans("1", "0")
 _ONLY_DIGITS = str.maketrans("", "", BLANK + "\"'")
 
@@ -54,7 +56,8 @@ def read_matrix(path: Path) -> np.ndarray:
             file.seek(0)
             return parse_matrix(file)
         except InputError as error:
-            raise type(error)(f"{path}: {error}") from error
+            fault = type(error) if _is_meant_as_matrix(head, path.suffix) else WrongKind
+            raise fault(f"{path}: {error}") from error
 
 
 def encode_matrix(walls: np.ndarray, route_xy: np.ndarray, suffix: str) -> bytes:
@@ -68,6 +71,14 @@ def encode_matrix(walls: np.ndarray, route_xy: np.ndarray, suffix: str) -> bytes
     if suffix.lower() == ".json":
         return b"[[" + text[:-1].replace(b"*", b'"*"').replace(b"\n", b"],\n [") + b"]]\n"
     return text
+
+
+def _is_meant_as_matrix(head: str, suffix: str) -> bool:
+    """Whether a file with a fault is text, and is named or made like a matrix. No other is quoted."""
+    letters = _WORDLESS.sub("", head)
+    if _CONTROL.search(head) or 2 * letters.count("\N{REPLACEMENT CHARACTER}") > len(letters):
+        return False
+    return suffix.lower() in SEPARATORS or 2 * sum(map(letters.count, "01")) >= len(letters)
 
 
 def _open_text(path: Path) -> TextIO:

@@ -1,30 +1,50 @@
 """Safe writing: an output appears whole or not at all, and never in place of an input.
 
-check_output(path, force=force, inputs=[source])  # before the work starts
+check_output(path, force=force, inputs=file_ids([source]))  # before the work starts
 with safe_write(path, force=force) as draft:
     draft.write_bytes(...)
 """
 
+from __future__ import annotations
+
 import os
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from itertools import count
+from itertools import count, takewhile
 from pathlib import Path
-
-import numpy as np
+from typing import TYPE_CHECKING
 
 from livemaze.errors import InputError
 from livemaze.media.files import blaming
+from livemaze.media.interrupts import uninterrupted
+
+if TYPE_CHECKING:
+    import numpy as np
+
+FileId = tuple[int, int]  # its disk and its number there, which are the same under any name or link
 
 MP4_SUFFIXES = (".mp4", ".m4v", ".mov")  # players take an mp4 under any of these
 
+_drafts: set[Path] = set()
+_new_folders: list[Path] = []  # each after its parent
 
-def check_output(path: Path, *, force: bool = False, inputs: Iterable[Path] = ()) -> None:
+
+def file_ids(paths: Iterable[Path]) -> set[FileId]:
+    """Of those that exist."""
+    ids = set()
+    for path in paths:
+        with suppress(OSError):
+            status = path.stat()
+            ids.add((status.st_dev, status.st_ino))
+    return ids
+
+
+def check_output(path: Path, *, force: bool = False, inputs: Container[FileId] = ()) -> None:
     """Refuse an output that must not or cannot be written."""
     with blaming(path, "cannot be written", RuntimeError):  # `resolve` raises that for a loop of links
         if path.exists():
-            if any(_same_file(path, source) for source in inputs):
+            if any(each in inputs for each in file_ids([path])):
                 raise InputError(f"{path}: is an input, and is never overwritten; name another with -o")
             if not path.is_file():
                 raise InputError(f"{path}: is {'a folder, ' if path.is_dir() else ''}not a file")
@@ -39,7 +59,7 @@ def check_output(path: Path, *, force: bool = False, inputs: Iterable[Path] = ()
 
 
 def check_video_output(path: Path, *, force: bool, inputs: Iterable[Path]) -> None:
-    check_output(path, force=force, inputs=inputs)
+    check_output(path, force=force, inputs=file_ids(inputs))
     if path.suffix.lower() not in MP4_SUFFIXES:
         raise InputError(f"{path}: a video is written as an mp4, so the name must end in .mp4")
 
@@ -93,8 +113,24 @@ def names_folder(output: str) -> bool:
 
 def make_folder(path: Path) -> Path:
     with blaming(path, "cannot be used as the output folder"):
+        missing = takewhile(lambda folder: not folder.exists(), [path, *path.parents])
+        _new_folders.extend(reversed(list(missing)))
         path.mkdir(parents=True, exist_ok=True)
     return path
+
+
+@contextmanager
+def clearing_away() -> Iterator[None]:
+    """After a command, remove the folders that it made for nothing, and any draft that Ctrl-C stranded."""
+    try:
+        yield
+    finally:
+        while _drafts:
+            with suppress(OSError):
+                _drafts.pop().unlink()
+        while _new_folders:
+            with suppress(OSError):  # it is not empty
+                _new_folders.pop().rmdir()
 
 
 def _refuse_if_held(path: Path) -> None:
@@ -106,7 +142,7 @@ def _refuse_if_held(path: Path) -> None:
 
 
 def _publish(draft: Path, target: Path, *, force: bool) -> None:
-    with ExitStack() as claim:
+    with uninterrupted(), ExitStack() as claim:
         if not force:
             target.touch(exist_ok=False)  # of two runs, only one can; a hard link would fail on a memory card
             claim.callback(target.unlink)
@@ -124,16 +160,11 @@ def _publish_as_first_free(draft: Path, names: Iterator[Path]) -> Path:
 @contextmanager
 def _draft_beside(target: Path) -> Iterator[Path]:
     draft = target.with_name(f".livemaze-{os.urandom(6).hex()}{target.suffix}")
+    _drafts.add(draft)
     try:
         draft.touch(exist_ok=False)
         yield draft
     finally:
         with suppress(OSError):
             draft.unlink()
-
-
-def _same_file(one: Path, other: Path) -> bool:
-    try:
-        return one.samefile(other)
-    except OSError:
-        return False
+        _drafts.discard(draft)

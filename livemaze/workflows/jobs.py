@@ -1,21 +1,22 @@
-"""What `solve` or `check` will read and write, settled before the work starts."""
+"""What `solve`, `check` or `video` will read and write, settled before the work starts."""
 
 from __future__ import annotations
 
 import os
-import re
-import unicodedata
 from collections.abc import Sequence
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from livemaze.errors import InputError
-from livemaze.media.documents import PICTURE_SUFFIXES, Document, identify
+from livemaze.media.documents import Document, Kind, identify, identify_video, seems_one_of
 from livemaze.media.files import fault_in
-from livemaze.media.outputs import check_output, make_folder, names_folder, numbered_names
+from livemaze.media.outputs import check_output, file_ids, make_folder, names_folder
+from livemaze.workflows.output_names import Wish, name_outputs
 from livemaze.workflows.settings import Settings
+from livemaze.workflows.sources import gather_sources
 
-NO_SCAN = re.compile(r"^\.|\.(solved|checked|explained)(-\d+)?$")  # a hidden file, or an output
+SCANS: tuple[Kind, ...] = ("picture", "PDF")
 
 
 class Job(NamedTuple):
@@ -31,77 +32,78 @@ class Refusal(NamedTuple):
     error: str
 
 
+class Plan(NamedTuple):
+    jobs: list[Job | Refusal]
+    left_alone: list[Refusal]  # their outputs exist
+    earlier_outputs: list[str]
+    strangers: list[str]  # in a folder, but of no kind that is wanted
+    wanted: str  # in words
+
+
 def plan_jobs(
-    sources: Sequence[str], output: str | None, settings: Settings, *, write: bool, explain: bool = False
-) -> list[Job | Refusal]:
-    """A job for each source, or the reason that there can be none."""
+    typed: Sequence[str],
+    output: str | None,
+    settings: Settings,
+    *,
+    write: bool,
+    explain: bool = False,
+    videos: bool = False,
+) -> Plan:
+    """A job for each file, or the reason that there can be none."""
     ending = ".checked" if settings.marking else ".solved"
-    is_alone = len(sources) == 1 and not names_folder(sources[0])
+    kinds: tuple[Kind, ...] = ("video",) if videos else SCANS if settings.marking else (*SCANS, "matrix")
+    wanted = " or ".join(filter(None, [", ".join(kinds[:-1]), kinds[-1]]))
+    is_alone = len(typed) == 1 and not names_folder(typed[0])
     one_file = Path(output) if output is not None and is_alone and not names_folder(output) else None
-    if settings.marking:
-        sources = [file for source in sources for file in _scans_in(source) or [source]]
     folder = None if one_file or output is None else make_folder(Path(output))
-    inputs, names = [*map(Path, sources), *settings.files_read], _Names()
+    sources = gather_sources(typed, folder, lambda file: seems_one_of(kinds, file))
+    inputs = file_ids([*map(Path, sources.taken), *settings.files_read])
 
-    def plan(source: str) -> Job:
-        if settings.marking and os.path.isdir(source):  # noqa: PTH112  It never raises.
-            raise InputError(f"{source}: the folder holds no picture or PDF that can be read")
-        document = identify(Path(source))
-        stem = (folder or document.path.parent) / document.path.stem
-        solved = None
-        if one_file:
-            _check_suffix(one_file, document)
-            solved, stem = one_file, one_file.with_name(one_file.stem.removesuffix(ending))
-        elif write:
-            solved = names.fresh(stem, f"{ending}{document.solved_suffix()}")
-        pages = range(1, document.pages + 1) if explain and document.kind != "matrix" else ()
-        endings = (
-            f".page-{page}.explained.png" if document.has_pages else ".explained.png" for page in pages
-        )
-        explanations = [names.fresh(stem, each) for each in endings]
-        for path in filter(None, [solved, *explanations]):
-            check_output(path, force=settings.force, inputs=inputs)
-        return Job(source, document, solved, output is not None, explanations)
-
-    jobs: list[Job | Refusal] = []
-    for source in sources:
+    def identified(source: str) -> Document | str:
         try:
-            jobs.append(plan(source))
+            if os.path.isdir(source):  # noqa: PTH112  It never raises.
+                raise InputError(f"{source}: the folder holds no {wanted} that can be read")
+            document = (identify_video if videos else identify)(Path(source))
+            if one_file:
+                _check_suffix(one_file, document)
         except Exception as error:  # no one file may end a batch
-            jobs.append(Refusal(source, fault_in(Path(source), error)))
-    return jobs
+            return fault_in(Path(source), error)
+        return document
 
+    def wishes(document: Document | str) -> list[Wish]:
+        if isinstance(document, str):
+            return []
+        pages = range(1, document.pages + 1) if explain and document.kind != "matrix" else ()
+        endings = [f"{f'.page-{page}' * document.has_pages}.explained.png" for page in pages]
+        if one_file:
+            return [Wish(one_file.with_stem(one_file.stem.removesuffix(ending)), each) for each in endings]
+        return [Wish(document.path, each) for each in [ending + document.solved_suffix()] * write + endings]
 
-def _scans_in(source: str) -> list[str]:
-    """A folder's pictures and PDFs, with scan-2 before scan-10, and without what livemaze wrote there."""
-    try:
-        files = [
-            file
-            for file in Path(source).iterdir()
-            if file.suffix.lower() in (*PICTURE_SUFFIXES, ".pdf") and not NO_SCAN.search(file.stem)
-        ]
-    except OSError:
-        return []
-    return sorted(map(str, files), key=lambda name: re.sub(r"\d+", lambda n: n[0].zfill(20), name.casefold()))
+    documents = [identified(source) for source in sources.taken]
+    names = iter(name_outputs([wish for document in documents for wish in wishes(document)], folder))
+    plan = Plan([], [], sources.earlier_outputs, sources.strangers, wanted)
+    for source, document in zip(sources.taken, documents, strict=True):
+        if isinstance(document, str):
+            plan.jobs.append(Refusal(source, document))
+            continue
+        paths = [*filter(None, [one_file]), *islice(names, len(wishes(document)))]
+        try:
+            for path in paths:
+                check_output(path, force=settings.force, inputs=inputs)
+        except InputError as error:
+            # A PDF's pages are explained before it is finished, so only its copy shows that it was.
+            is_done = not settings.force and any(map(os.path.isfile, paths[: 1 if document.has_pages else 2]))
+            (plan.left_alone if is_done and not is_alone else plan.jobs).append(Refusal(source, str(error)))
+        else:
+            plan.jobs.append(
+                Job(source, document, paths.pop(0) if write else None, output is not None, paths)
+            )
+    return plan
 
 
 def _check_suffix(output: Path, document: Document) -> None:
     if output.suffix.lower() not in document.suffixes:
+        if document.kind == "matrix":
+            document.read_walls()  # it may be none
         choices = ", ".join(document.suffixes)
         raise InputError(f"{output}: for the {document.kind} {document.path}, the name must end in {choices}")
-
-
-class _Names:
-    """Hands out each name once, even on a disk that ignores case."""
-
-    def __init__(self) -> None:
-        self._taken: set[str] = set()
-
-    def fresh(self, stem: Path, ending: str) -> Path:
-        path = next(path for path in numbered_names(stem, ending) if _identity(path) not in self._taken)
-        self._taken.add(_identity(path))
-        return path
-
-
-def _identity(path: Path) -> str:
-    return unicodedata.normalize("NFC", os.path.realpath(path)).casefold()

@@ -8,37 +8,13 @@ from pathlib import Path
 
 from livemaze.api import LiveSolver
 from livemaze.display.route_animation import RouteAnimation
-from livemaze.errors import InputError
 from livemaze.maze import Maze
-from livemaze.media.outputs import check_video_output, make_folder, names_folder
 from livemaze.media.video_reader import Frame, VideoReader
 from livemaze.media.video_writer import writing_video
 from livemaze.workflows.following import Tally, following
 from livemaze.workflows.settings import Settings, naming
 
 Solved = Iterator[tuple[Frame, list[Maze]]]
-
-
-def open_video(path: Path) -> VideoReader:
-    """A file that `solve` would take is pointed there."""
-    try:
-        return VideoReader(path)
-    except InputError as error:
-        from livemaze.media.documents import kind_of
-
-        if kind := kind_of(path):
-            raise InputError(f"{path}: is a {kind}: use `livemaze solve`") from error
-        raise
-
-
-def plan_output(source: Path, asked: str | None, settings: Settings) -> Path:
-    """The mp4 to write, given what was passed to -o. Refuses one that cannot be written."""
-    if asked is None or names_folder(asked):
-        output = (source.parent if asked is None else make_folder(Path(asked))) / f"{source.stem}.solved.mp4"
-    else:
-        output = Path(asked)
-    check_video_output(output, force=settings.force, inputs=[source, *settings.files_read])
-    return output
 
 
 def solve_video(

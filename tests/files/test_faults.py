@@ -69,11 +69,6 @@ def test_a_bad_file_gets_one_line_with_its_name_and_the_cause(name, content, cau
     assert len(files_here()) == (content is not None)
 
 
-def test_a_folder_is_not_an_input(livemaze):
-    Path("holiday").mkdir()
-    assert livemaze("solve", "holiday").is_refusal("holiday", "folder")
-
-
 def test_control_characters_in_a_name_are_spelled_out(livemaze):
     assert livemaze("solve", "a\n\x1b[2Jb.png").is_refusal(r"a\n\x1b[2Jb.png")
 
@@ -100,10 +95,13 @@ def test_an_input_is_never_overwritten(command, make, output, link, livemaze):
     assert source.read_bytes() == content
 
 
+@posix_only
 def test_one_input_is_not_overwritten_by_the_output_of_another(livemaze):
-    content = save_blocks("a.solved.png", 1).read_bytes()
-    assert livemaze("solve", save_blocks("a.png"), "a.solved.png", "--force").status == 2
-    assert Path("a.solved.png").read_bytes() == content and Path("a.solved.solved.png").exists()
+    content = save_blocks("b.png", 1).read_bytes()
+    os.link("b.png", "a.solved.png")
+    run = livemaze("solve", save_blocks("a.png"), "b.png", "--force")
+    assert run.status == 2 and "a.solved.png: is an input" in run.err
+    assert Path("a.solved.png").read_bytes() == content and Path("b.solved.png").exists()
 
 
 def meanwhile(monkeypatch, deed):
@@ -259,7 +257,8 @@ def test_ctrl_c_leaves_the_old_output_and_nothing_else(kind, number, status):
     ) as process:
         process.stdout.readline()
         os.killpg(process.pid, number)  # as a terminal does, to the workers too
-        assert (process.communicate(timeout=60)[1], process.returncode) == (b"", status)
+        messages = process.communicate(timeout=60)[1].splitlines()
+    assert (len(messages), process.returncode) == (number == signal.SIGINT, status), messages
     assert Path(words[-1]).read_text() == "mine" and len(files_here()) == 2
 
 

@@ -169,7 +169,7 @@ def test_with_several_inputs_o_is_a_folder_and_no_two_share_an_output(livemaze):
         save_blocks(f"{folder}/{'MAZE' if folder == 'c' else 'maze'}.png", seed)
     assert livemaze("solve", "a/maze.png", "b/maze.png", "c/MAZE.png", "-o", "new/out").status == 0
     widths = {path.name: read_picture(path).shape[1] for path in Path("new/out").iterdir()}
-    assert widths == {"maze.solved.png": 44, "maze-2.solved.png": 52, "MAZE-3.solved.png": 60}
+    assert widths == {"a-maze.solved.png": 44, "b-maze.solved.png": 52, "c-MAZE.solved.png": 60}
 
 
 @pytest.mark.parametrize("output", ["out.jpg", "out.png", "out.tif", "out.bmp"])
@@ -202,7 +202,7 @@ def test_a_heic_and_a_jpeg_of_one_name_get_an_output_each(livemaze):
     heic("a.heic")
     drawing().save("a.jpg")
     assert livemaze("solve", "a.jpg", "a.heic", "--force").status == 0
-    assert files_here() == ["a-2.solved.jpg", "a.heic", "a.jpg", "a.solved.jpg"]
+    assert files_here() == ["a.heic", "a.heic.solved.jpg", "a.jpg", "a.jpg.solved.jpg"]
 
 
 def test_one_input_may_go_to_a_folder_too(livemaze):
