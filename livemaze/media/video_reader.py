@@ -17,6 +17,7 @@ from av.video.reformatter import VideoReformatter
 
 from livemaze.errors import InputError
 from livemaze.media.files import blaming
+from livemaze.media.interlacing import Stamped, progressive
 from livemaze.media.packets import may_be_joined, open_container, readable_packets
 
 USUAL_RATE = Fraction(30)  # frames a second, for a stream that states none
@@ -77,7 +78,9 @@ class VideoReader:
 
     def __iter__(self) -> Iterator[Frame]:
         converter, first_stamp, time = VideoReformatter(), round(self.origin / self._tick), None
-        for number, (decoded, stamp) in enumerate(self._decode()):
+        # A file that may be joined states only how it begins.
+        field_order = 0 if may_be_joined(self._container) else self._stream.codec_context.field_order
+        for number, (decoded, stamp) in enumerate(progressive(self._decode(), field_order)):
             stated = max((stamp or 0) - first_stamp, 0) * self._tick
             if time is None:
                 self.appearance = _appearance_of(decoded, self._stream)
@@ -94,7 +97,7 @@ class VideoReader:
             raise InputError(f"{self.path}: no frame of the video can be decoded")
         self.damage = self._damage(float(time))
 
-    def _decode(self) -> Iterator[tuple[av.VideoFrame, int | None]]:
+    def _decode(self) -> Iterator[Stamped]:
         """The frames in the order shown, each with its time stamp."""
         # AVI stores no times: the nth frame shown takes the place of the nth packet.
         places: deque[int | None] = deque()

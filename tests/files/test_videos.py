@@ -91,6 +91,45 @@ def test_odd_sides_are_padded_and_not_scaled(livemaze):
     assert result.shape == (302, 452, 3) and (result[:301, :451][image < 50] < 128).mean() > 0.95
 
 
+def combed_film(name, codec, pix_fmt, options):
+    """Upright bars that move between one field and the next."""
+    bars = np.tile(np.repeat(np.uint8([0, 255]), 16), (96, 4))[..., None].repeat(3, 2)
+    with av.open(name, "w") as file:
+        stream = file.add_stream(codec, 25, options, width=128, height=96, pix_fmt=pix_fmt)
+        for number in range(8):
+            image = np.roll(bars, 10 * number, axis=1)
+            image[1::2] = np.roll(image[1::2], 5, axis=1)
+            file.mux(stream.encode(av.VideoFrame.from_ndarray(image, "rgb24")))
+        file.mux(stream.encode())
+    return name
+
+
+def combing(name):
+    return [
+        np.abs(np.diff(frame.to_ndarray(format="gray") / 255, axis=0)).mean() for frame in frames_of(name)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "codec", "pix_fmt", "options"),
+    [
+        ("a.ts", "mpeg2video", "yuv420p", {"flags": "+ilme+ildct"}),
+        ("a.mp4", "libx264", "yuv420p", {"x264-params": "tff=1"}),
+        ("a.mov", "mjpeg", "yuvj422p", {"field_order": "tt"}),
+        ("a.mkv", "libx264", "yuv422p", {"field_order": "bb"}),
+    ],
+)
+def test_interlaced_frames_come_out_uncombed_at_their_own_times(name, codec, pix_fmt, options, livemaze):
+    solve(livemaze, combed_film(name, codec, pix_fmt, options))
+    assert min(combing(name)) > 0.25 and max(combing("out.mp4")) < 0.03
+    assert [frame.time for frame in frames_of("out.mp4")] == pytest.approx(np.arange(8) / 25, abs=1e-4)
+
+
+def test_fine_stripes_in_a_progressive_video_are_kept(livemaze):
+    solve(livemaze, combed_film("a.mp4", "libx264", "yuv420p", {}))
+    assert min(combing("out.mp4")) > 0.25
+
+
 def test_wide_pixels_stay_wide(livemaze):
     def widen(stream):
         stream.codec_context.sample_aspect_ratio = Fraction(4, 3)
@@ -284,9 +323,10 @@ def test_what_is_no_video_is_refused(livemaze):
     assert len(files_here()) == 4
 
 
-@pytest.mark.parametrize("name", ["a.mp4", "a.ts", "a.mkv"])
-def test_solve_points_a_video_to_the_video_command(name, livemaze):
-    run = livemaze("solve", film(name, image=GREY))
+@pytest.mark.parametrize("name", ["a.mp4", "a.ts", "a.mkv", "a.mov", "a.avi"])
+@pytest.mark.parametrize("words", [["solve"], ["check"], ["solve", "-o", "out.png"]])
+def test_solve_points_a_video_to_the_video_command(words, name, livemaze):
+    run = livemaze(*words, film(name, image=GREY))
     assert run.is_refusal(name, "is a video", "livemaze video") and "matrix" not in run.err
 
 
