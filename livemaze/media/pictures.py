@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageOps, ImageSequence, UnidentifiedImageError
 
 from livemaze.errors import InputError
 from livemaze.media.files import MOST_PIXELS, TOO_MANY_PIXELS, WrongKind, blaming, check_input
@@ -20,6 +20,7 @@ COMMON_FORMATS = ("JPEG", "PNG", "GIF", "BMP", "PPM")
 OTHER_FORMATS = ("WEBP", "TIFF", "AVIF", "HEIF", "JPEG2000")
 STRIP_PIXELS = 250_000  # converted at a time, so that a large photo is not held several times over
 TRANSPOSING_ORIENTATIONS = (5, 6, 7, 8)  # EXIF's numbers for those that swap width and height
+TIFF_PREVIEW_BIT = 1  # in a frame's NewSubfileType
 DAMAGE = (SyntaxError, ValueError, EOFError, RuntimeError, TypeError)  # as Pillow's decoders report it
 
 JPEG = {"format": "JPEG", "quality": 92}
@@ -62,6 +63,12 @@ def as_bgr(picture: Image.Image | str | os.PathLike[str]) -> np.ndarray:
 
 def read_picture(path: str | os.PathLike[str]) -> np.ndarray:
     """The picture as it is shown: upright, opaque, 8-bit BGR."""
+    with open_picture(Path(path)) as picture:
+        if (pages := count_picture_pages(picture)) > 1:
+            raise InputError(
+                f"{path}: has {pages:,} pages, and one picture is wanted. Use `livemaze solve`, "
+                "or pass each page of PIL.ImageSequence.Iterator(PIL.Image.open(path))"
+            )
     return read_picture_page(Path(path), 0)[0]
 
 
@@ -95,7 +102,12 @@ def open_picture(path: Path) -> Iterator[Image.Image]:
 
 def count_picture_pages(picture: Image.Image) -> int:
     """A fax or a scan in a TIFF has pages. In other formats, further frames are previews or animation."""
-    return getattr(picture, "n_frames", 1) if picture.format == "TIFF" else 1
+    if picture.format != "TIFF":
+        return 1
+    kinds = [
+        frame.getexif().get(ExifTags.Base.NewSubfileType, 0) for frame in ImageSequence.Iterator(picture)
+    ]
+    return 1 if all(kind & TIFF_PREVIEW_BIT for kind in kinds[1:]) else len(kinds)
 
 
 def encode_picture(image: np.ndarray, path: Path, metadata: Metadata | None = None) -> bytes:

@@ -5,9 +5,9 @@ from multiprocessing import get_context
 
 import numpy as np
 import pytest
-from PIL import ExifTags, Image
+from PIL import ExifTags, Image, ImageSequence
 
-from livemaze import InputError, draw, solve
+from livemaze import InputError, check, draw, solve
 from tests.files.samples import drawing, is_the_route, save_blocks
 
 
@@ -33,6 +33,23 @@ def test_a_pillow_image_is_left_alone_and_the_route_is_in_its_own_pixels():
     with Image.open("a.png") as image:
         assert solve(image)[0].record() == solve(drawing())[0].record()
         assert image.size == drawing().size
+
+
+@pytest.mark.parametrize("read", [solve, check])
+def test_a_tiff_of_several_pages_is_refused_with_the_way_to_read_them(read):
+    first, second = (Image.open(save_blocks(f"{seed}.png", seed)) for seed in range(2))
+    first.save("two.tif", save_all=True, append_images=[second])
+    with pytest.raises(InputError, match=r"two\.tif: has 2 pages.*ImageSequence"):
+        read("two.tif")
+    with Image.open("two.tif") as pages:
+        assert [read(page)[0].grid for page in ImageSequence.Iterator(pages)] == [(11, 11), (11, 13)]
+
+
+def test_a_preview_in_a_tiff_is_no_page():
+    preview = drawing().reduce(8)
+    preview.encoderinfo = {"tiffinfo": {ExifTags.Base.NewSubfileType: 1}}
+    drawing().save("a.tif", save_all=True, append_images=[preview])
+    assert [maze.grid for maze in solve("a.tif")] == [(6, 9)]
 
 
 @pytest.mark.parametrize("image", [None, [[0, 1]], b"a.png", Image.new("RGB", (0, 0))])
