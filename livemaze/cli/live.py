@@ -50,7 +50,7 @@ def live(
         )
     record = report.record_printer(wanted=as_json, outlive_reader=False)
     show = show or not (as_json or why_no_screen())
-    tally = watch_camera(camera, output, settings, record, report.say, show=show)
+    tally = watch_camera(camera, output, settings, record, report.say, show=show, as_json=as_json)
     rate = tally.frames / tally.seconds if tally.seconds else 0
     report.say(f"A route on {tally.solved:,} of {tally.frames:,} frames, at {rate:.0f} frames a second")
     if tally.stray_ends:

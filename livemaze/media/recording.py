@@ -24,10 +24,13 @@ class Recording:
     """Written in place, a second at a time, and not begun until the first picture comes.
 
     A picture that the encoder has no room for is left out, and the others keep their times.
+    A failure is raised by the next `write`; or, if the run `must_go_on`, said at once and raised on leaving.
     """
 
-    def __init__(self, path: Path, say: Callable[[str], None], *, force: bool = False) -> None:
-        self._path, self._say, self._force = path, say, force
+    def __init__(
+        self, path: Path, say: Callable[[str], None], *, force: bool = False, must_go_on: bool = False
+    ) -> None:
+        self._path, self._say, self._force, self._must_go_on = path, say, force, must_go_on
         self._pictures: Queue[tuple[np.ndarray, float] | None] = Queue(FRAMES_AHEAD)
         self._error: Exception | None = None
         self._thread = threading.Thread(target=self._run, name="recording", daemon=True)
@@ -44,7 +47,7 @@ class Recording:
 
     def write(self, picture: np.ndarray, time: float) -> None:
         """Hand over a picture that was shown at `time`, in seconds on any steady clock."""
-        if self._error:
+        if self._error and not self._must_go_on:
             raise self._error
         with suppress(Full):
             self._pictures.put_nowait((picture, time))
@@ -62,5 +65,7 @@ class Recording:
                             writer.write(picture, time - first[1])
         except Exception as error:  # raised again in the caller, who must not be left waiting for room
             self._error = error
+            if self._must_go_on:
+                self._say(f"{error}. The recording ends here, and the records go on")
             for _ in pictures:
                 pass

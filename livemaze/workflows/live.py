@@ -27,7 +27,14 @@ Record = Callable[..., None]  # takes a source and its mazes, then `frame` and `
 
 
 def watch_camera(
-    camera: Camera, output: Path | None, settings: Settings, record: Record, say: Say, *, show: bool
+    camera: Camera,
+    output: Path | None,
+    settings: Settings,
+    record: Record,
+    say: Say,
+    *,
+    show: bool,
+    as_json: bool,
 ) -> Tally:
     if output:
         check_video_output(output, force=settings.force, inputs=settings.files_read)
@@ -36,7 +43,7 @@ def watch_camera(
         if output:
             from livemaze.media.recording import Recording
 
-            recording = stack.enter_context(Recording(output, say, force=settings.force))
+            recording = stack.enter_context(Recording(output, say, force=settings.force, must_go_on=as_json))
             film = Film(presentation_for(settings), recording.write)
         if show:
             viewer = stack.enter_context(open_viewer(camera.name, solver, settings, say, film))

@@ -140,6 +140,18 @@ def test_a_recording_that_cannot_be_written_stops_the_run_and_names_the_file(tmp
             until(lambda: recording.write(np.zeros((48, 64, 3), np.uint8), time.monotonic()))
 
 
+def test_a_full_disk_ends_the_recording_but_not_the_records(server, tmp_path):
+    import resource
+
+    with running(server.url, "--json", "-o", tmp_path / "out.mp4") as program:
+        resource.prlimit(program.process.pid, resource.RLIMIT_FSIZE, (20_000, 20_000))
+        until(lambda: any("out.mp4: cannot be written" in message for message in program.messages))
+        failed_at = program.next_record()["frame"]
+        program.next_record(lambda record: record["frame"] > failed_at + 20)
+        program.process.send_signal(signal.SIGINT)
+        assert program.wait() == 2
+
+
 def test_the_demo_writes_one_video_and_says_so(tmp_path):
     program = finished("demo", folder=tmp_path)
     [video], [message] = tmp_path.iterdir(), program.messages
