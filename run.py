@@ -18,7 +18,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 OLDEST_PYTHON = (3, 11)
-OLDEST_MACOS = 15  # for which OpenCV has a wheel
+OLDEST_MACOS = 14  # for which OpenCV has a wheel
 # Compiling OpenCV takes an hour. imutils has no wheel, but is plain Python.
 WHEELS_ONLY = ("--only-binary", ":all:", "--no-binary", "imutils")
 ROOT = Path(__file__).resolve().parent

@@ -59,15 +59,15 @@ def test_the_full_wheel_returns_once_its_libraries_are_there(machine):
     assert machine.wheels() == [FULL]
 
 
-@pytest.mark.parametrize("macos", ["13.6.1", "14.7"])
+@pytest.mark.parametrize("macos", ["12.7", "13.6.1"])
 def test_a_mac_for_which_opencv_has_no_wheel_is_refused_at_once(macos, machine, monkeypatch):
     monkeypatch.setattr("platform.mac_ver", lambda: (macos, (), "arm64"))
-    with pytest.raises(SystemExit, match=f"macOS 15 or later.*{macos}"):
+    with pytest.raises(SystemExit, match=f"macOS 14 or later.*{macos}"):
         run.main(["setup"])
     assert machine.pip_calls == 0
 
 
-@pytest.mark.parametrize("macos", ["15.0", "26.1", "10.16"])
+@pytest.mark.parametrize("macos", ["14.0", "26.1", "10.16"])
 def test_a_later_mac_is_set_up(macos, machine, monkeypatch):
     monkeypatch.setattr("platform.mac_ver", lambda: (macos, (), "arm64"))
     run.main(["setup"])

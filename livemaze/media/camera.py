@@ -35,12 +35,17 @@ STREAM_SETTINGS = [
 WAKING_S, FALTERING_S = 5, 1  # how long reads may fail: before a device's first frame, and after it
 FAILED_READ_PAUSE_S = 0.02
 MOST_FAILED_READS = 3  # in a row, before a stream is connected afresh
+UNLISTED = "unlisted"  # the label of a camera on a system that can give no list
 DEVICE_ADVICE = {
     "win32": "close other programs that use it, and allow it in Settings > Privacy & security > Camera",
     "darwin": "close other programs that use it, or choose another from `livemaze cameras`",
 }.get(sys.platform, "close other programs that use it, and check that you are in the 'video' group")
 
 Frames = Generator[np.ndarray | None, None, None]  # BGR, or None for a read that failed
+
+
+class NoCameraList(InputError):
+    """Cameras can be opened by their numbers alone."""
 
 
 class Camera(Protocol):
@@ -94,7 +99,8 @@ class Device(NamedTuple):
 
     def open(self) -> cv2.VideoCapture:
         # Unplugging renumbers cameras, and one that the user did not choose must never come on.
-        numbers = [device.number for device in attached_cameras() if device.label == self.label]
+        devices = [self] if self.label == UNLISTED else attached_cameras()
+        numbers = [device.number for device in devices if device.label == self.label]
         if len(numbers) <= len(self.twins):
             return cv2.VideoCapture()
         capture = cv2.VideoCapture(min(set(numbers) - set(self.twins)), BACKEND)
@@ -138,7 +144,12 @@ def _next_image(capture: cv2.VideoCapture) -> np.ndarray | None:
 
 
 def attached_cameras() -> list[Device]:
-    from cv2_enumerate_cameras import CameraInfo, enumerate_cameras
+    try:
+        from cv2_enumerate_cameras import CameraInfo, enumerate_cameras
+    except ImportError as error:  # on Windows on Arm it lacks its back end
+        raise NoCameraList(
+            "cameras cannot be listed on this system: give a number, as in 'livemaze live 1'"
+        ) from error
 
     found = enumerate_cameras(BACKEND)
 
@@ -155,7 +166,14 @@ def find_camera(wanted: str | None) -> Camera:
     os.environ["OPENCV_FFMPEG_LOGLEVEL"] = "-8"
     if wanted and re.match(r"[a-zA-Z][a-zA-Z0-9+]*://", wanted):
         return Stream(wanted)
-    devices = attached_cameras()
+    try:
+        devices = attached_cameras()
+    except NoCameraList:
+        if wanted is not None and not re.fullmatch(
+            r"\d{1,2}", wanted
+        ):  # OpenCV takes hundreds for a back end
+            raise
+        return Device(int(wanted or 0), UNLISTED, "", ())
     matches = sorted(devices, key=_is_second_choice)[:1] if wanted is None else _matching(devices, wanted)
     if len(matches) == 1:
         return matches[0]

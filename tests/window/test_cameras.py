@@ -91,6 +91,19 @@ def test_a_camera_is_found_by_number_name_or_path(attached, wanted, number):
     assert find_camera(wanted).number == number
 
 
+@pytest.mark.parametrize(("wanted", "number"), [(None, 0), ("1", 1)])
+def test_where_cameras_cannot_be_listed_one_opens_by_its_number(
+    attached, wanted, number, monkeypatch, capsys
+):
+    monkeypatch.setitem(
+        sys.modules, "cv2_enumerate_cameras", None
+    )  # importing it raises, as on Windows on Arm
+    cv2.VideoCapture.return_value = Capture("good")
+    assert next(find_camera(wanted).frames()) is GREY and cv2.VideoCapture.call_args.args[0] == number
+    assert run(["cameras"]) == run(["live", "usb"]) == 2
+    assert capsys.readouterr().err.count("give a number") == 2
+
+
 @pytest.mark.parametrize(
     ("words", "line"),
     [
