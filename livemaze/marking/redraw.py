@@ -23,8 +23,8 @@ from livemaze.vision.reading import Reading
 
 LIKELY = 0.5
 WALL_SLACK = 0.16  # pitches by which a wall may be thicker than the network drew it
-SIGN_GAP = 0.4  # pitches; a mark this near to a line, even across a wall, is part of it
-CLEAR_LANES = (0.3, 0.75)  # corridor widths along an open step, where nothing is a wall; and on a lattice
+SIGN_GAP = 0.5  # pitches; a mark this near to a line, even across a wall, is part of it
+CLEAR_LANES = (0.3, 0.9)  # corridor widths along an open step, where nothing is a wall; and on a lattice
 
 
 def redraw(reading: Reading, picture: np.ndarray | None, is_unused: bool = False) -> tuple[Blank, np.ndarray]:
@@ -49,7 +49,8 @@ def redraw(reading: Reading, picture: np.ndarray | None, is_unused: bool = False
     expected, slack = flat(floor.wall), disc(WALL_SLACK * pitch)
     walls = cv2.dilate(expected, slack) & (darkness > quantile(darkness[expected > 0], 0.8) / 2)
     walls |= expected & ~cv2.dilate(walls, slack)
-    walls &= ~drawn(nodes[links], CLEAR_LANES[bool(plan.lattice)] * floor.corridor * to_flat[0, 0], size_wh)
+    lane = square(CLEAR_LANES[bool(plan.lattice)] * floor.corridor * to_flat[0, 0])
+    walls &= ~cv2.dilate(drawn(nodes[links], 1, size_wh), lane)
     body = filled(walls.shape, project(floor.outline, to_flat))
     marks = body & (darkness > FAINTEST) & ~cv2.dilate(walls, slack)
     pieces = labelled(cv2.dilate(marks, square(SIGN_GAP * pitch))) * marks

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from livemaze.marking.ink import against_paper, blackness_of
-from livemaze.vision.raster import UNIT_SQUARE, as_mask, distances, square
+from livemaze.vision.raster import UNIT_SQUARE, as_mask, distances, quantile, resampled, square
 from livemaze.vision.warp import find_corners
 
 MARK = 25  # darkness
@@ -17,10 +17,12 @@ AS_DARK_AS_WALLS = 0.74  # of the darkest print nearby
 WIDEST_WALL = 1 / 14
 NEARBY = 1 / 6
 LARGEST_SIGN = 1 / 14
-STROKE_GAP = 1 / 120
+STROKE_GAP = 1 / 60
 # In pitches:
 OFF_LATTICE = 0.16
 STRAIGHT = 0.85
+WALLED = 0.2  # the share of a line of the lattice
+BOW = 0.005  # of the maze's side, by which such a line may stray
 CELLS_ACROSS = np.arange(3, 61)
 LEAST_RULED = 0.45  # the share of a square maze's dark strokes that lie along its lattice
 
@@ -52,7 +54,7 @@ def _most_within(image: np.ndarray, width: float) -> np.ndarray:
 
 def _keep_ruled(is_wall: np.ndarray, outline: np.ndarray) -> None:
     """In a maze on a square lattice, clears what does not run straight along one of its lines."""
-    if (corners := find_corners(outline)) is None:
+    if (corners := find_corners(resampled(np.vstack([outline, outline[:1]]), 2))) is None:
         return
     extent = distances(corners[[1, 3]], corners[0])
     margin = round(extent.max() / 8)
@@ -66,18 +68,17 @@ def _keep_ruled(is_wall: np.ndarray, outline: np.ndarray) -> None:
 
 
 def _level_walls(flat: np.ndarray, margin: int) -> np.ndarray:
-    shares = flat[:, margin:-margin].mean(axis=1)
-    rows = np.arange(len(flat))
-    top, bottom = (
-        rows[half][shares[half] > 0.8 * shares[half].max()].mean()
-        for half in (rows < 1.5 * margin, rows > len(rows) - 1.5 * margin)
-    )
-    pitches = (bottom - top) / CELLS_ACROSS
-    # Thin walls make every harmonic as strong as the lattice's own beat, which is the slowest.
-    inner = slice(int(top), int(bottom))
-    beats = np.cos(2 * np.pi * (rows[inner] - top) / pitches[:, None]) @ (
-        shares[inner] - shares[inner].mean()
-    )
-    pitch = pitches[np.argmax(beats > 0.6 * beats.max())]
+    """The lattice is the finest one that has much wall along nearly all of its lines."""
+    shares = cv2.dilate(flat[:, margin:-margin], square(BOW * len(flat))[:, :1]).mean(axis=1)
+    shares -= quantile(shares[margin:-margin], 0.3)
+    rows, bottom = np.arange(len(flat)), len(flat) - margin
+    top, bottom = (_middle_of_peak(shares, np.abs(rows - row) < margin / 4) for row in (margin, bottom))
+    lines = (np.rint(np.linspace(top, bottom, count + 1)[1:-1]).astype(int) for count in CELLS_ACROSS)
+    counts = CELLS_ACROSS[[quantile(shares[each], 0.25) > WALLED for each in lines]]
+    pitch = max(1, (bottom - top) / counts.max(initial=1))
     is_on_line = np.abs(((rows - top) / pitch + 0.5) % 1 - 0.5) < OFF_LATTICE
     return cv2.morphologyEx(flat * is_on_line[:, None], cv2.MORPH_OPEN, square(STRAIGHT * pitch)[:1])
+
+
+def _middle_of_peak(values: np.ndarray, is_near: np.ndarray) -> float:
+    return float(np.flatnonzero(is_near & (values >= values[is_near].max() - WALLED)).mean())
