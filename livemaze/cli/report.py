@@ -87,7 +87,6 @@ def complain(error: InputError | str) -> None:
 
 def refuse(source: str, error: str, record: Callable[..., None], **fields: object) -> None:
     """The line and the record of a file or a page that could not be done."""
-    stop_if_asked()
     complain(error)
     record(source, [], **fields, error=error)
 
@@ -134,6 +133,7 @@ def page_teller(
     record, told = record_printer(wanted=as_json, outlive_reader=writes), count(1)
 
     def tell(page: PageResult) -> None:
+        stop_if_asked()
         fields: dict[str, object] = {"page": page.number} if page.number else {}
         if page.error:
             refuse(page.source, page.error, record, **fields)
@@ -171,8 +171,9 @@ def progress(label: str, total: float, *, as_json: bool) -> Iterator[Callable[[f
     )
     task = bar.add_task(printable(label)[:LONGEST_LABEL], total=total or None)
     try:
-        bar.start()
+        with suppress(OSError):  # the work outlives a terminal that is closed
+            bar.start()
         yield lambda done: bar.update(task, completed=done)
     finally:
-        with suppress(OSError):  # the terminal has been closed
+        with suppress(OSError):
             bar.stop()
