@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from livemaze.choices import Search, Status, Verdict
+from livemaze.choices import Mark, Search, Status, Verdict
 from livemaze.stretches import cell_stretches
 
 Point = tuple[float, float]  # x, y in pixels; (0, 0) is the centre of the first pixel
@@ -83,6 +83,13 @@ class Maze:
             waypoints *= np.divide(mm, np.maximum(1, np.subtract(self.grid[::-1], as_blocks)))
         return replace(self, waypoints=waypoints, moves=[(HEADINGS[step], count) for step, count in runs])
 
+    @property
+    def mark(self) -> Mark:
+        """What `check` made of it, in a word."""
+        return (
+            self.attempt.status if self.attempt else "no_line" if self.status == "solved" else "not_checked"
+        )
+
     def placed(self, place: Callable[[np.ndarray], np.ndarray]) -> Maze:
         """The same maze in another picture, where row 0 is again the side nearest the top."""
         middle = self.outline.mean(axis=0)
@@ -118,12 +125,17 @@ class Maze:
             return []
         return [self.route[part] for part in cell_stretches(self.edges, self.cells)]
 
+    def hint(self, stretches: int) -> np.ndarray:
+        """So many of its hints as one line, (n, 2) x, y."""
+        hints = self.hints()[:stretches]
+        return np.vstack([self.route[:0], *hints[:1], *(each[1:] for each in hints[1:])])
+
     def __getstate__(self) -> dict[str, Any]:
         """A pickle leaves out the workings, which hold the picture."""
         return self.__dict__ | ({"workings": None, "known_hints": self.hints()} if self.workings else {})
 
-    def record(self) -> dict[str, Any]:
-        """The maze as plain values, ready for `json.dumps`."""
+    def record(self, hint: int | None = None) -> dict[str, Any]:
+        """The maze as plain values, ready for `json.dumps`; with `hint`, that many stretches too."""
         return {
             "id": self.id,
             "status": self.status,
@@ -137,6 +149,7 @@ class Maze:
             "moves": self.moves,
             "attempt": self.attempt
             and {"status": self.attempt.status, "at": np.round(self.attempt.at, 2).tolist()},
+            **({} if hint is None else {"hint": self.hint(hint).round(2).tolist()}),
         }
 
 

@@ -45,7 +45,7 @@ def demo(
         names = numbered_names(Path("livemaze-demo"), ".mp4")
         output = next(name for name in names if force or not os.path.lexists(name))
     show = not (output or as_json)
-    record = report.record_printer(wanted=as_json, outlive_reader=output is not None)
+    record = report.record_printer(wanted=as_json, outlive_reader=output is not None, hint=settings.stretches)
     tally = play_demo(output, settings, record, report.say, show=show)
 
     if output:

@@ -48,7 +48,7 @@ def live(
         need_screen(
             "leave out --show" if show else f"use --json or -o FILE to read {camera.name} without one"
         )
-    record = report.record_printer(wanted=as_json, outlive_reader=False)
+    record = report.record_printer(wanted=as_json, outlive_reader=False, hint=settings.stretches)
     show = show or not (as_json or why_no_screen())
     tally = watch_camera(camera, output, settings, record, report.say, show=show, as_json=as_json)
     rate = tally.frames / tally.seconds if tally.seconds else 0

@@ -34,6 +34,9 @@ LensOption = Annotated[
 ]
 ForceOption = Annotated[bool, typer.Option("--force", help="Overwrite an existing output.")]
 HintOption = Annotated[bool, typer.Option("--hint", help="Show only the next stretch of the route.")]
+HintsOption = Annotated[
+    int | None, typer.Option("--hints", min=1, metavar="N", help="As --hint, but the next N stretches.")
+]
 MmOption = Annotated[
     str | None,
     typer.Option(
@@ -53,6 +56,7 @@ def settings(
     goal: str | None,
     force: bool,
     hint: bool,
+    hints: int | None = None,
     mm: str | None = None,
     search: Search = "bfs",
     style: Style = "line",
@@ -60,7 +64,9 @@ def settings(
 ) -> Settings:
     """Refuses a bad value or lens profile before any work is done."""
     ends = _parse_point(start, "--start"), _parse_point(goal, "--goal")
-    parsed = Settings(*ends, search, style, mm=_parse_millimetres(mm), hint=hint, force=force)
+    parsed = Settings(
+        *ends, search, style, mm=_parse_millimetres(mm), stretches=hints or (1 if hint else None), force=force
+    )
     if lens is None:
         return parsed
     from livemaze.media.lens_file import read_lens

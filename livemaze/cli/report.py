@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from livemaze.maze import Maze
     from livemaze.workflows.batch import PageResult
     from livemaze.workflows.jobs import Plan
+    from livemaze.workflows.settings import Settings
 
 SOLVED, NO_ROUTE, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130  # exit statuses
 CLOSED_PIPE_ERRORS = (errno.EPIPE, errno.EINVAL)  # the second is Windows's
@@ -30,12 +31,12 @@ class PipeClosed(Exception):
     """Whoever was reading the records has stopped."""
 
 
-def print_record(source: str, mazes: Sequence[Maze], **fields: object) -> None:
+def print_record(source: str, mazes: Sequence[Maze], hint: int | None, **fields: object) -> None:
     """Print and flush one record. `fields` are its `frame` and `time`, `page` or `error`."""
     from livemaze.media.records import record_pieces
 
     try:
-        sys.stdout.writelines(record_pieces(source, mazes, fields))
+        sys.stdout.writelines(record_pieces(source, mazes, fields, hint))
         sys.stdout.flush()
     except OSError as error:
         _silence(sys.stdout)
@@ -44,13 +45,13 @@ def print_record(source: str, mazes: Sequence[Maze], **fields: object) -> None:
         raise InputError(f"standard output: {error.strerror}") from error
 
 
-def record_printer(*, wanted: bool, outlive_reader: bool) -> Callable[..., None]:
+def record_printer(*, wanted: bool, outlive_reader: bool, hint: int | None = None) -> Callable[..., None]:
     """`print_record` if it is `wanted`. A command with a file to finish must outlive the records' reader."""
 
     def print_if_wanted(source: str, mazes: Sequence[Maze], **fields: object) -> None:
         if wanted:
             with suppress(PipeClosed) if outlive_reader else nullcontext():
-                print_record(source, mazes, **fields)
+                print_record(source, mazes, hint, **fields)
 
     return print_if_wanted
 
@@ -127,10 +128,16 @@ def advice(status: str, reason: str | None) -> str:
 
 @contextmanager
 def page_teller(
-    label: str, pages: int, describe: Callable[[PageResult], str | None], *, as_json: bool, writes: bool
+    label: str,
+    pages: int,
+    describe: Callable[[PageResult], str | None],
+    settings: Settings,
+    *,
+    as_json: bool,
+    writes: bool,
 ) -> Iterator[Callable[[PageResult], None]]:
     """A function that gives each page of a batch its record, or its line if `describe` has one."""
-    record, told = record_printer(wanted=as_json, outlive_reader=writes), count(1)
+    record, told = record_printer(wanted=as_json, outlive_reader=writes, hint=settings.stretches), count(1)
 
     def tell(page: PageResult) -> None:
         stop_if_asked()

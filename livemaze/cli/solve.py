@@ -27,6 +27,7 @@ def solve(
     search: options.SearchOption = "bfs",
     style: options.StyleOption = "line",
     hint: options.HintOption = False,
+    hints: options.HintsOption = None,
     mm: options.MmOption = None,
     lens: options.LensOption = None,
     force: options.ForceOption = False,
@@ -50,7 +51,15 @@ def solve(
     """
     began = monotonic()
     settings = options.settings(
-        start=start, goal=goal, search=search, style=style, hint=hint, mm=mm, lens=lens, force=force
+        start=start,
+        goal=goal,
+        search=search,
+        style=style,
+        hint=hint,
+        hints=hints,
+        mm=mm,
+        lens=lens,
+        force=force,
     )
     if show:
         options.need_screen_to_show()
@@ -70,7 +79,7 @@ def solve(
     statuses, say = Counter[int](), report.sayer(wanted=not as_json)
     with (
         report.page_teller(
-            "Solving", len(pages), _describe, as_json=as_json, writes=writes or explain
+            "Solving", len(pages), _describe, settings, as_json=as_json, writes=writes or explain
         ) as tell,
         closing(run_batch(plan.jobs, pages, settings, tell)) as results,
     ):

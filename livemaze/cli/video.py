@@ -28,6 +28,7 @@ def video(
     search: options.SearchOption = "bfs",
     style: options.StyleOption = "line",
     hint: options.HintOption = False,
+    hints: options.HintsOption = None,
     mm: options.MmOption = None,
     lens: options.LensOption = None,
     force: options.ForceOption = False,
@@ -47,7 +48,15 @@ def video(
     """
     began = monotonic()
     settings = options.settings(
-        start=start, goal=goal, search=search, style=style, hint=hint, mm=mm, lens=lens, force=force
+        start=start,
+        goal=goal,
+        search=search,
+        style=style,
+        hint=hint,
+        hints=hints,
+        mm=mm,
+        lens=lens,
+        force=force,
     )
     if show:
         options.need_screen_to_show()
@@ -74,7 +83,7 @@ def _solve_one(job: "Job", settings: "Settings", *, as_json: bool, show: bool) -
     from livemaze.workflows.video import solve_video
 
     file, target = job.source, job.output
-    record = report.record_printer(wanted=as_json, outlive_reader=target is not None)
+    record = report.record_printer(wanted=as_json, outlive_reader=target is not None, hint=settings.stretches)
 
     def tell(frame: Frame, mazes: "list[Maze]") -> None:
         record(file, mazes, frame=frame.number, time=round(float(frame.time), 6))

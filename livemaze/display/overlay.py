@@ -77,7 +77,7 @@ class Overlay:
         """With `hint`, that many stretches of the route. Over a child's line there is no other route."""
         line, cells, attempt = maze.route, maze.cells, maze.attempt
         if hint is not None:
-            line, cells = np.vstack([NO_POINTS, *maze.hints()[:hint]]), None
+            line, cells = maze.hint(hint), None
         elif attempt:
             line, cells = NO_POINTS, None
         return Overlay(

@@ -7,6 +7,7 @@ import numpy as np
 
 from livemaze.graph import components
 from livemaze.marking.blank import Blank
+from livemaze.marking.masks import dilated
 from livemaze.vision.raster import at_pixels, square
 
 STEPS_A_PITCH = 5
@@ -65,6 +66,6 @@ class Corridors:
         cross = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
         for turn in range(round(FARTHEST_FROM_MIDDLE * blank.pitch / step)):
             np.copyto(
-                owners, cv2.dilate(owners, square(3) if turn % 2 else cross), where=is_free & (owners == 0)
+                owners, dilated(owners, square(3) if turn % 2 else cross), where=is_free & (owners == 0)
             )
-        return np.where(owners > 0, owners, cv2.dilate(owners, cross))
+        return np.where(owners > 0, owners, dilated(owners, cross))

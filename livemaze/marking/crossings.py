@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from livemaze.marking.blank import Blank
+from livemaze.marking.masks import dilated, spans_of
 from livemaze.vision.raster import as_mask, at_pixels, disc, distances, labelled, outlines_of
 
 # In corridor widths:
@@ -34,18 +35,15 @@ class Pieces:
     def __init__(self, blank: Blank, strokes: np.ndarray, blur_px: float) -> None:
         self._blank, self._blur_px, self._grain = blank, blur_px, disc(max(3, GRAIN * blank.corridor))
         is_seen = blank.room > blur_px
-        count, numbers, boxes, _ = cv2.connectedComponentsWithStats(
-            cv2.dilate(strokes, self._grain) & is_seen
-        )
+        numbers, spans = spans_of(dilated(strokes, self._grain) & is_seen)
         where = np.flatnonzero(strokes & is_seen)
-        owners, depths = numbers.ravel()[where], np.zeros(count, np.float32)
+        owners, depths = numbers.ravel()[where], np.zeros(len(spans), np.float32)
         np.maximum.at(depths, owners, blank.room.ravel()[where] / blank.corridor)
-        spans = np.hypot(boxes[:, cv2.CC_STAT_WIDTH], boxes[:, cv2.CC_STAT_HEIGHT]) / blank.corridor
         where = where[depths[owners] > blur_px / blank.corridor + SLIVER]
         self.points = np.column_stack(np.divmod(where, numbers.shape[1])[::-1])
         self.numbers = np.zeros_like(numbers)  # at each pixel; 0 where there is no ink
         self.numbers.ravel()[where] = numbers.ravel()[where]
-        self.is_slight = (depths < DEEP) & (spans < LONG)
+        self.is_slight = (depths < DEEP) & (spans < LONG * blank.corridor)
 
     def facing(self) -> list[tuple[Touch, Touch]]:
         """The touches of different pieces that are about a wall's thickness apart."""
@@ -82,7 +80,7 @@ class Pieces:
         """The strokes that lead so far from a touch: one if the line ends there, two if it goes on."""
         radius = touch.reach + corridors * self._blank.corridor
         window, away = _round_about(self.numbers, touch.middle, radius + RIM_PX)
-        parts = labelled(cv2.dilate(as_mask(window == touch.piece), self._grain) & (away < radius + RIM_PX))
+        parts = labelled(dilated(as_mask(window == touch.piece), self._grain) & (away < radius + RIM_PX))
         return int(labelled(as_mask((parts == parts.flat[away.argmin()]) & (away > radius))).max())
 
     @property

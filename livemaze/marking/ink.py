@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 
 from livemaze.marking.blank import Blank
+from livemaze.marking.masks import dilated, spans_of
 from livemaze.vision.raster import as_mask, disc, halve, negative, quantile, square
 
 # Darkness, from 0 for the paper to 255:
@@ -58,7 +59,7 @@ def blackness_of(even: np.ndarray) -> np.ndarray:
 def find_ink(blank: Blank, darkness: np.ndarray) -> Ink:
     is_floor = (blank.room > WIDEST_BLUR * blank.corridor) & (blank.body > 0)
     grain = quantile(darkness[is_floor][::7], 0.3)
-    decoration = cv2.dilate(blank.printed * (blank.room > WALL_EDGE_PX), disc(5))
+    decoration = dilated(blank.printed * (blank.room > WALL_EDGE_PX), disc(5))
     darkness = cv2.subtract(darkness, cv2.add(decoration, grain))
     blur_px = _blur_of_walls(blank, darkness)
     darkness[(blank.room <= blur_px) | (decoration > BOLD_PRINT)] = 0
@@ -78,7 +79,5 @@ def _blur_of_walls(blank: Blank, darkness: np.ndarray) -> float:
 
 def _strokes(darkness: np.ndarray, level: float, pitch: float) -> np.ndarray:
     """Without specks, and with a crayon's grain closed."""
-    marks = cv2.morphologyEx(as_mask(darkness > level), cv2.MORPH_CLOSE, disc(3))
-    _, pieces, boxes, _ = cv2.connectedComponentsWithStats(marks)
-    is_kept = np.hypot(boxes[:, cv2.CC_STAT_WIDTH], boxes[:, cv2.CC_STAT_HEIGHT]) > max(4, SPECK * pitch)
-    return marks & is_kept[pieces]
+    pieces, spans = spans_of(cv2.morphologyEx(as_mask(darkness > level), cv2.MORPH_CLOSE, disc(3)))
+    return as_mask((spans > max(4, SPECK * pitch))[pieces])

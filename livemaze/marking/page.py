@@ -77,7 +77,7 @@ def mark_by_code(scan: Scan) -> list[Maze]:
 
 
 def mark_by_reading(scan: Scan, known: Sequence[Maze] = ()) -> list[Maze]:
-    """The mazes besides those that are `known`. Any that the line may have disguised is read again without it."""
+    """All but the `known` mazes. Where a line may mislead, it is wiped off and they are read again."""
     picture = scan.picture
 
     def read(shown: Picture, besides: Sequence[Maze]) -> dict[Maze, tuple[Blank, np.ndarray] | None]:

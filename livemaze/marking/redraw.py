@@ -7,6 +7,7 @@ import numpy as np
 
 from livemaze.marking.blank import Blank, drawn, flat_view
 from livemaze.marking.ink import FAINTEST, darkness_of
+from livemaze.marking.masks import dilated
 from livemaze.vision.raster import (
     as_mask,
     disc,
@@ -47,14 +48,14 @@ def redraw(reading: Reading, picture: np.ndarray | None, is_unused: bool = False
 
     nodes, links = project(plan.nodes, to_flat), plan.links[reading.outcome.is_open]
     expected, slack = flat(floor.wall), disc(WALL_SLACK * pitch)
-    walls = cv2.dilate(expected, slack) & (darkness > quantile(darkness[expected > 0], 0.8) / 2)
-    walls |= expected & ~cv2.dilate(walls, slack)
+    walls = dilated(expected, slack) & (darkness > quantile(darkness[expected > 0], 0.8) / 2)
+    walls |= expected & ~dilated(walls, slack)
     lane = square(CLEAR_LANES[bool(plan.lattice)] * floor.corridor * to_flat[0, 0])
-    walls &= ~cv2.dilate(drawn(nodes[links], 1, size_wh), lane)
+    walls &= ~dilated(drawn(nodes[links], 1, size_wh), lane)
     body = filled(walls.shape, project(floor.outline, to_flat))
-    marks = body & (darkness > FAINTEST) & ~cv2.dilate(walls, slack)
-    pieces = labelled(cv2.dilate(marks, square(SIGN_GAP * pitch))) * marks
-    signs = (shares_of(pieces, cv2.dilate(flat(layers.sign - layers.line), slack)) > LIKELY)[pieces]
+    marks = body & (darkness > FAINTEST) & ~dilated(walls, slack)
+    pieces = labelled(dilated(marks, square(SIGN_GAP * pitch))) * marks
+    signs = (shares_of(pieces, dilated(flat(layers.sign - layers.line), slack)) > LIKELY)[pieces]
     steps = nodes[links[~np.isin(links, plan.mouths).any(axis=1)]] if plan.lattice else np.empty((0, 2, 2))
     across = normals(steps[:, 1] - steps[:, 0])[:, None] * [[-pitch / 2], [pitch / 2]]
     blank = Blank(

@@ -19,13 +19,13 @@ from livemaze.vision.raster import at_pixels
 # In pitches:
 LIFT = 1.5  # the longest gap in a line
 AT_GOAL, AT_START = 1.0, 1.6  # how near a line must come; a late beginning matters less
+SAME_FORK = 0.7
 SHORTEST_LINE = 0.5
 STRAY_INK = 1.5  # the most that may be left unexplained, beside no line or one that stops short
 TILE = 0.25  # ink is measured by the tiles that it touches
 # In corridor widths, how far a stroke is followed from a wall to see whether it ends there:
 BY_WALL = 0.3
 BY_OUTER_WALL = 1.3  # farther, since the child's name may reach in and touch the line
-HEADWAY = 0.95  # just under 1, so that of two tips as far along the route, the deeper is the last
 MOST_TOUCHES = 5  # a line that meets itself across more walls than this is no careful one
 MOST_INKED = 0.6  # of the maze
 
@@ -86,8 +86,7 @@ class _Tracing:
                 return None
             start = int(self.from_start.argmin())
             return self._line("unclear", start, self.points[self.from_start[self.stations].argmin()])
-        last = self.reached[(self.from_start[self.reached] - HEADWAY * self.to_goal[self.reached]).argmax()]
-        touches = 0
+        last, touches = self._last_station(), 0
         for place, station, is_crossing in self._meetings():
             if is_crossing:
                 return self._line("crosses_wall", last if station < 0 else station, place)
@@ -97,6 +96,12 @@ class _Tracing:
         if touches > MOST_TOUCHES or len(self.points) > MOST_INKED * self.blank.body.sum():
             return self._line("unclear", last)
         return self._line("finished", int(self.to_goal.argmin()))
+
+    def _last_station(self) -> int:
+        """Of the tips that leave the route latest, the deepest. The others were tried and given up."""
+        depths = self.from_start[self.reached]
+        headway = (depths - self.to_goal[self.reached]) / 2
+        return int(self.reached[(depths * (headway > headway.max() - SAME_FORK)).argmax()])
 
     def _line(self, status: Verdict, station: int, at: np.ndarray | None = None) -> Line:
         at = self.corridors.points[station] if at is None else at.astype(float)

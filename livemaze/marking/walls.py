@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import cv2
 import numpy as np
 
 from livemaze.marking.blank import Blank
-from livemaze.vision.raster import as_mask, at_pixels, normals, quantile, resampled, square
+from livemaze.marking.masks import dilated, spans_of
+from livemaze.vision.raster import at_pixels, normals, quantile, resampled, square
 
 FADED, BOLD = 0.35, 0.7  # of the walls' usual darkness
 FAINTEST_WALL = 40  # darkness
@@ -18,11 +18,10 @@ BESIDE_GATE = 0.3  # pitches
 
 def lacks_wall(blank: Blank, darkness: np.ndarray) -> bool:
     usual = _usual(blank, darkness)
-    is_faded = (cv2.dilate(darkness, square(5)) < FADED * usual) & (
+    is_faded = (dilated(darkness, square(5)) < FADED * usual) & (
         blank.printed > BOLD * _usual(blank, blank.printed)
     )
-    boxes = cv2.connectedComponentsWithStats(blank.walls & as_mask(is_faded))[2][1:]
-    spans = np.hypot(boxes[:, cv2.CC_STAT_WIDTH], boxes[:, cv2.CC_STAT_HEIGHT])
+    spans = spans_of(blank.walls & is_faded)[1]
     return usual < FAINTEST_WALL or bool((spans > LONGEST_FLAW * blank.pitch).any())
 
 
@@ -31,7 +30,7 @@ def barred_gates(blank: Blank, darkness: np.ndarray) -> np.ndarray:
     spans = blank.gates[:, 1] - blank.gates[:, 0]
     points = blank.gates[:, 0] + ALONG_GATE[:, None, None] * spans
     aside = BESIDE_GATE * blank.pitch * normals(spans)
-    is_bold = cv2.dilate(darkness, square(3)) > BOLD * _usual(blank, darkness)
+    is_bold = dilated(darkness, square(3)) > BOLD * _usual(blank, darkness)
     before, on, after = (at_pixels(is_bold, points + way * aside).mean(axis=0) for way in (-1, 0, 1))
     return blank.gates[(on == 1) & (before < BOLD) & (after < BOLD)].mean(axis=1)
 
@@ -41,7 +40,7 @@ def misread_places(blank: Blank, darkness: np.ndarray) -> np.ndarray:
     if len(blank.gates):
         return barred_gates(blank, darkness)
     points = resampled(blank.nodes[blank.way(blank.start, blank.goal)], blank.pitch / 4)
-    widest = cv2.dilate(blank.room, square(blank.pitch / 6))
+    widest = dilated(blank.room, square(blank.pitch / 6))
     pinched = points[at_pixels(widest, points) < PINCHED * blank.corridor / 2]
     return pinched if len(pinched) / 4 > LONGEST_PINCH else pinched[:0]
 

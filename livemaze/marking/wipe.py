@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from livemaze.marking.ink import against_paper, blackness_of
+from livemaze.marking.masks import dilated, spans_of
 from livemaze.vision.raster import UNIT_SQUARE, as_mask, distances, quantile, resampled, square
 from livemaze.vision.warp import find_corners
 
@@ -16,7 +17,7 @@ AS_DARK_AS_WALLS = 0.74  # of the darkest print nearby
 # Of the picture's longer side:
 WIDEST_WALL = 1 / 14
 NEARBY = 1 / 6
-LARGEST_SIGN = 1 / 14
+LARGEST_SIGN = 1 / 11
 STROKE_GAP = 1 / 60
 # In pitches:
 OFF_LATTICE = 0.16
@@ -37,18 +38,16 @@ def wiped(image: np.ndarray, outlines: Iterable[np.ndarray]) -> np.ndarray:
     )
     for outline in outlines:
         _keep_ruled(is_wall, outline)
-    is_print = cv2.dilate(is_wall, square(3))
-    marks = as_mask(cv2.inRange(even, (255 - MARK,) * 3, (255,) * 3) == 0) & ~cv2.dilate(is_print, square(3))
-    _, strokes, boxes, _ = cv2.connectedComponentsWithStats(cv2.dilate(marks, square(STROKE_GAP * side)))
-    is_long = boxes[:, [cv2.CC_STAT_WIDTH, cv2.CC_STAT_HEIGHT]].max(axis=1) > LARGEST_SIGN * side
-    is_long[0] = False
-    even[is_long[strokes] & (is_print == 0)] = 255
+    is_print = dilated(is_wall, square(3))
+    marks = as_mask(cv2.inRange(even, (255 - MARK,) * 3, (255,) * 3) == 0) & ~dilated(is_print, square(3))
+    strokes, spans = spans_of(dilated(marks, square(STROKE_GAP * side)))
+    even[(spans > LARGEST_SIGN * side)[strokes] & (is_print == 0)] = 255
     return even
 
 
 def _most_within(image: np.ndarray, width: float) -> np.ndarray:
     step = max(1, int(width / 16))
-    coarse = cv2.dilate(cv2.dilate(image, square(step + 1))[::step, ::step], square(16))
+    coarse = dilated(dilated(image, square(step + 1))[::step, ::step], square(16))
     return cv2.resize(coarse, image.shape[::-1])
 
 
@@ -58,21 +57,25 @@ def _keep_ruled(is_wall: np.ndarray, outline: np.ndarray) -> None:
         return
     extent = distances(corners[[1, 3]], corners[0])
     margin = round(extent.max() / 8)
-    to_flat = cv2.getPerspectiveTransform(np.float32(corners), np.float32(margin + UNIT_SQUARE * extent))
+    to_flat = cv2.getPerspectiveTransform(
+        corners.astype(np.float32), (margin + UNIT_SQUARE * extent).astype(np.float32)
+    )
     size = tuple((extent + 2 * margin).astype(int).tolist())
-    flat = cv2.warpPerspective(is_wall, to_flat, size, flags=cv2.INTER_NEAREST)
-    stray = flat & ~cv2.dilate(_level_walls(flat, margin) | _level_walls(flat.T.copy(), margin).T, square(3))
+    flat: np.ndarray = cv2.warpPerspective(is_wall, to_flat, size, flags=cv2.INTER_NEAREST)
+    stray = flat & ~dilated(_level_walls(flat, margin) | _level_walls(flat.T.copy(), margin).T, square(3))
     if stray.sum() < (1 - LEAST_RULED) * flat.sum():
         how = cv2.WARP_INVERSE_MAP | cv2.INTER_NEAREST
-        is_wall &= ~cv2.dilate(cv2.warpPerspective(stray, to_flat, is_wall.shape[::-1], flags=how), square(3))
+        is_wall &= ~dilated(cv2.warpPerspective(stray, to_flat, is_wall.shape[::-1], flags=how), square(3))
 
 
 def _level_walls(flat: np.ndarray, margin: int) -> np.ndarray:
     """The lattice is the finest one that has much wall along nearly all of its lines."""
-    shares = cv2.dilate(flat[:, margin:-margin], square(BOW * len(flat))[:, :1]).mean(axis=1)
+    shares = dilated(flat[:, margin:-margin], square(BOW * len(flat))[:, :1]).mean(axis=1)
     shares -= quantile(shares[margin:-margin], 0.3)
-    rows, bottom = np.arange(len(flat)), len(flat) - margin
-    top, bottom = (_middle_of_peak(shares, np.abs(rows - row) < margin / 4) for row in (margin, bottom))
+    rows = np.arange(len(flat))
+    top, bottom = (
+        _middle_of_peak(shares, np.abs(rows - row) < margin / 4) for row in (margin, len(flat) - margin)
+    )
     lines = (np.rint(np.linspace(top, bottom, count + 1)[1:-1]).astype(int) for count in CELLS_ACROSS)
     counts = CELLS_ACROSS[[quantile(shares[each], 0.25) > WALLED for each in lines]]
     pitch = max(1, (bottom - top) / counts.max(initial=1))

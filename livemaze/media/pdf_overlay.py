@@ -4,6 +4,7 @@ A page's lines are one annotation, its last. So they lie above all else, and the
 resources are not touched: pdfium loses parts of those when it rewrites them.
 """
 
+import ctypes
 import io
 from collections.abc import Sequence
 from contextlib import closing
@@ -17,6 +18,7 @@ import pypdfium2.raw as pdfium_c
 
 from livemaze.media.pdf import open_pdf, pixels_to_page
 
+HALF_A_CAPITAL = 0.36  # font sizes
 PRINTED_AND_FIXED = pdfium_c.FPDF_ANNOT_FLAG_PRINT | pdfium_c.FPDF_ANNOT_FLAG_READONLY
 
 
@@ -27,6 +29,7 @@ class Stroke(NamedTuple):
     width: float | None  # None fills the shape instead
     colour_bgr: Sequence[int]
     opacity: float = 1
+    words: str = ""  # written instead, `width` high, with the middle of their left end at the point
 
 
 def overlaid_pdf(path: Path, strokes_by_page: Sequence[Sequence[Stroke]]) -> memoryview:
@@ -62,11 +65,21 @@ def _stamp(document: pdfium.PdfDocument, index: int, strokes: Sequence[Stroke]) 
         pdfium_c.FPDFAnnot_SetRect(stamp, pdfium_c.FS_RECTF(left, top, right, bottom))
         pdfium_c.FPDFAnnot_SetFlags(stamp, PRINTED_AND_FIXED)
         # Like strokes share a path, since pdfium writes all the paths again for each that is added.
-        for _, alike in groupby(strokes, lambda stroke: stroke[1:]):
-            path = _path_of(list(alike))
+        for _, group in groupby(strokes, lambda stroke: stroke[1:]):
+            alike = list(group)
+            path = _text_of(alike[0], document) if alike[0].words else _path_of(alike)
             pdfium_c.FPDFPageObj_Transform(path, *to_page.get())
             pdfium_c.FPDFAnnot_AppendObject(stamp, path)
         pdfium_c.FPDFPage_CloseAnnot(stamp)
+
+
+def _text_of(stroke: Stroke, document: pdfium.PdfDocument) -> object:
+    text = pdfium_c.FPDFPageObj_NewTextObj(document, b"Helvetica-Bold", stroke.width)
+    pdfium_c.FPDFText_SetText(text, (ctypes.c_ushort * (len(stroke.words) + 1))(*map(ord, stroke.words)))
+    pdfium_c.FPDFPageObj_SetFillColor(text, *stroke.colour_bgr[2::-1], 255)
+    x, y = stroke.points_xy[0].tolist()
+    pdfium_c.FPDFPageObj_Transform(text, 1, 0, 0, -1, x, y + HALF_A_CAPITAL * (stroke.width or 0))
+    return text
 
 
 def _path_of(alike: Sequence[Stroke]) -> object:

@@ -14,21 +14,25 @@ FEWEST_FOR_LOOK_UP = 20_000  # numbers; fewer do not repay making the table
 LOOK_UP_BELOW = 10_000  # so that a number's text, with ".0, ", fits in eight bytes
 
 
-def record_pieces(source: str, mazes: Sequence[Maze], fields: dict[str, object]) -> Iterator[str]:
+def record_pieces(
+    source: str, mazes: Sequence[Maze], fields: dict[str, object], hint: int | None = None
+) -> Iterator[str]:
     """The text that `json.dumps` would give, and a line end. Only a very long line comes in pieces."""
     if len(mazes) == 1 and mazes[0].edges is not None and mazes[0].edges.size >= FEWEST_FOR_LOOK_UP:
         yield json.dumps({"source": source, **fields})[:-1] + ', "mazes": ['
-        yield from _large_maze(mazes[0], mazes[0].edges)
+        yield from _large_maze(mazes[0], mazes[0].edges, hint)
         yield "]}\n"
     else:
-        yield json.dumps({"source": source, **fields, "mazes": [maze.record() for maze in mazes]}) + "\n"
+        yield json.dumps({"source": source, **fields, "mazes": [maze.record(hint) for maze in mazes]}) + "\n"
 
 
-def _large_maze(maze: Maze, edges: np.ndarray) -> Iterator[str]:
+def _large_maze(maze: Maze, edges: np.ndarray, hint: int | None) -> Iterator[str]:
     """A large matrix has millions of numbers, which as Python lists would take gigabytes."""
     cells = np.fromiter(chain.from_iterable(maze.cells or ()), np.int32).reshape(-1, 2)
     tables = {"route": maze.route, "cells": cells, "edges": edges}
-    record = replace(maze, route=maze.route[:0], edges=None).record()
+    record = replace(
+        maze, route=maze.route[:0], edges=None, known_hints=maze.hints() if hint else None
+    ).record(hint)
     for number, (name, value) in enumerate(record.items()):
         yield f'{", " if number else "{"}"{name}": '
         yield from _table(tables[name]) if name in tables else [json.dumps(value)]

@@ -30,6 +30,7 @@ class PageResult(NamedTuple):
     is_matrix: bool = False
     written: Sequence[Path] = ()
     error: str | None = None
+    is_unmatched: bool = False  # by the blank that was given
 
 
 class FileResult(NamedTuple):
@@ -106,7 +107,9 @@ def _write_page(job: Job, place: int, answer: Answer, settings: Settings) -> Pag
     except InputError as error:
         return PageResult(job.source, number=number, error=str(error))
     is_matrix = job.document.kind == "matrix"
-    return PageResult(job.source, answer.mazes, number, is_matrix, list(files), answer.error)
+    return PageResult(
+        job.source, answer.mazes, number, is_matrix, list(files), answer.error, answer.is_unmatched
+    )
 
 
 def _finish_pages(

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -35,6 +37,7 @@ class Answer(NamedTuple):
     strokes: Sequence[Stroke] = ()  # a PDF has these instead, for its original page
     explanation_file: bytes | None = None
     error: str | None = None
+    is_unmatched: bool = False  # by the blank that was given
 
 
 def any_solved(mazes: Sequence[Maze]) -> bool:
@@ -61,35 +64,42 @@ def _solve_matrix(page: PageTask) -> Answer:
         maze = maze.with_directions(settings.mm, as_blocks=False)
     answer = Answer([maze], any_solved([maze]))
     if page.output and (page.always_draw or answer.is_worth_a_copy):
-        shown = next(iter(maze.hints()), maze.route) if settings.hint else maze.route
+        shown = maze.hint(settings.stretches) if settings.stretches and len(maze.route) > 1 else maze.route
         return answer._replace(solved_file=encode_matrix(walls, shown, page.output.suffix))
     return answer
 
 
 def _solve_picture(page: PageTask) -> Answer:
-    from livemaze.api import check, solve
+    from livemaze.api import solve
+    from livemaze.display.captions import captions
+    from livemaze.workflows.blanks import checked
 
     (image, metadata), settings = page.document.read_page(page.place), page.settings
     with naming(page.document.path):
-        if settings.marking:
-            mazes = check(image, start=settings.start, goal=settings.goal, lens=settings.lens)
-        else:
-            mazes = solve(image, **settings.for_solver())
+        mazes, is_unmatched = (
+            checked(image, settings) if settings.marking else (solve(image, **settings.for_solver()), False)
+        )
 
-    answer = Answer(mazes, bool(mazes) if settings.marking else any_solved(mazes))
+    # A worker's mazes would work out their hints as they are sent back.
+    sent = mazes if settings.stretches else [replace(maze, workings=None) for maze in mazes]
+    answer = Answer(sent, bool(mazes) if settings.marking else any_solved(mazes), is_unmatched=is_unmatched)
     if page.explanation:
         stages = _stages(image, mazes, settings)
         answer = answer._replace(explanation_file=encode_picture(stages, page.explanation))
+    # A marked copy never shows the route.
+    shown = [maze for maze in mazes if maze.attempt or settings.stretches or not settings.marking]
+    verdicts = captions(mazes, image.shape[1::-1]) if settings.marking else []
     if page.output and page.document.kind == "PDF":
-        from livemaze.workflows.pdf_routes import route_strokes
+        from livemaze.workflows.pdf_routes import caption_strokes, route_strokes
 
-        drawn = (route_strokes(maze, settings.style, hint) for maze, hint in _to_draw(mazes, settings))
-        return answer._replace(strokes=[stroke for strokes in drawn for stroke in strokes])
+        drawn = (route_strokes(maze, settings.style, settings.stretches) for maze in shown)
+        return answer._replace(strokes=[*chain(*drawn, *map(caption_strokes, verdicts))])
     if page.output and (page.always_draw or answer.is_worth_a_copy):
         from livemaze.display.overlay import draw
 
-        for maze, hint in _to_draw(mazes, settings):
-            draw(image, maze, settings.style, hint=hint)
+        draw(image, shown, settings.style, hint=settings.stretches)
+        for verdict in verdicts:
+            verdict.draw(image)
         return answer._replace(solved_file=encode_picture(image, page.output, metadata))
     return answer
 
@@ -99,14 +109,3 @@ def _stages(image: np.ndarray, mazes: list[Maze], settings: Settings) -> np.ndar
     from livemaze.display.explain import explain
 
     return explain(image, mazes, glance=None if mazes else glance(image), hint=settings.stretches)
-
-
-def _to_draw(mazes: list[Maze], settings: Settings) -> list[tuple[Maze, int | None]]:
-    """Each with its number of hints. A marked copy never shows the route, nor hints at a finished one."""
-    if not settings.marking:
-        return [(maze, settings.stretches) for maze in mazes]
-    return [
-        (maze, None if maze.attempt and maze.attempt.status == "finished" else settings.stretches)
-        for maze in mazes
-        if maze.attempt or settings.hint
-    ]

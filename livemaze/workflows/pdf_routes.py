@@ -4,6 +4,7 @@ import numpy as np
 
 from livemaze.choices import Style
 from livemaze.display import pen
+from livemaze.display.captions import Caption
 from livemaze.display.overlay import BAND_WIDTH, GOAL_RINGS, SHADE_OPACITY, SHADE_WIDTH, START_RINGS, Overlay
 from livemaze.display.shapes import round_corners
 from livemaze.maze import Maze
@@ -19,6 +20,11 @@ def route_strokes(maze: Maze, style: Style, hint: int | None = None) -> list[Str
     ]
     rings = [Stroke(_as_xy(ring), width, colour) for ring, width, colour in overlay.rings()]
     return [*rings, *_way(overlay, style), *marks]
+
+
+def caption_strokes(caption: Caption) -> list[Stroke]:
+    words = Stroke(caption.left_middle[None], caption.size, pen.NIGHT, words=caption.words)
+    return [Stroke(caption.plate, None, caption.colour), words]
 
 
 def _way(overlay: Overlay, style: Style) -> list[Stroke]:

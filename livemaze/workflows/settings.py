@@ -22,19 +22,15 @@ class Settings(NamedTuple):
     style: Style = "line"
     lens: Lens | None = None
     mm: tuple[float, float] | None = None
-    hint: bool = False
+    stretches: int | None = None  # of the way on, that are shown as a hint; None for the whole route
     marking: bool = False  # a drawn line is checked, and the route is kept back
+    blank: Path | None = None
     force: bool = False  # an existing output may be replaced
 
     @property
     def files_read(self) -> list[Path]:
         """Those beside the inputs, which no output may replace."""
-        return [Path(self.lens.name)] if self.lens else []
-
-    @property
-    def stretches(self) -> int | None:
-        """How many stretches of the route a written file shows; None for all of it."""
-        return 1 if self.hint else None
+        return [Path(each) for each in (self.lens and self.lens.name, self.blank) if each]
 
     def for_solver(self) -> dict[str, Any]:
         """The keywords of `solve` and `LiveSolver`."""

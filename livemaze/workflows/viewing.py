@@ -23,7 +23,7 @@ Say = Callable[[str], None]
 
 
 def presentation_for(settings: Settings) -> Presentation:
-    return Presentation(settings.style, settings.search, settings.hint)
+    return Presentation(settings.style, settings.search, bool(settings.stretches))
 
 
 @contextmanager
