@@ -30,6 +30,7 @@ class PageResult(NamedTuple):
     is_matrix: bool = False
     written: Sequence[Path] = ()
     error: str | None = None
+    is_unmatched: bool = False  # by the blank that was given
 
 
 class FileResult(NamedTuple):
@@ -106,7 +107,9 @@ def _write_page(job: Job, place: int, answer: Answer, settings: Settings) -> Pag
     except InputError as error:
         return PageResult(job.source, number=number, error=str(error))
     is_matrix = job.document.kind == "matrix"
-    return PageResult(job.source, answer.mazes, number, is_matrix, list(files), answer.error)
+    return PageResult(
+        job.source, answer.mazes, number, is_matrix, list(files), answer.error, answer.is_unmatched
+    )
 
 
 def _finish_pages(
@@ -151,12 +154,10 @@ def _worth_keeping(job: Job, answers: Iterable[Answer]) -> Iterator[Answer]:
 
 def _write_copy(job: Job, output: Path, answers: Iterable[Answer], settings: Settings) -> None:
     if job.document.kind == "PDF":
-        from livemaze.media.pdf import marked_pdf
+        from livemaze.media.pdf_overlay import overlaid_pdf
 
-        with marked_pdf(job.document.path) as copy:
-            for index, answer in enumerate(answers):
-                copy.add(index, answer.strokes)
-            write_whole(output, copy.encode(), force=settings.force)
+        content = overlaid_pdf(job.document.path, [answer.strokes for answer in answers])
+        write_whole(output, content, force=settings.force)
     else:
         with safe_write(output, force=settings.force) as draft, tiff_pages(draft) as add_page:
             for answer in answers:

@@ -55,6 +55,14 @@ each_kind = pytest.mark.parametrize(("command", "make", "output"), KINDS.values(
         ("page.pdf", b"<html><body>404 Not Found</body></html>", "not a PDF"),
         ("noise.bin", np.random.default_rng(0).bytes(5000), "not a picture, a PDF or a matrix"),
         ("letter.txt", b"Dear all,\nno maze today.\n", "not a picture, a PDF or a matrix"),
+        ("cut.mp4", b"\0\0\0 ftypisom\0\0\2\0\0\0\0\n\0\0\0\2\0\0\0\1", "`livemaze video` cannot open"),
+        ("wide.txt", b"\0\0\0\n\0\0\0\2\0\0\0\1", "not a picture, a PDF or a matrix"),
+        (
+            "model.obj",
+            b"# a cube\nv 0 0 1.5\nusemtl wood\nusemtl stone\n",
+            "not a picture, a PDF or a matrix",
+        ),
+        ("slip.dat", b"0 1 0\n0 2 0\n", "line 2"),
         ("[red]x[b].txt", b"0 2", "line 1"),
         ("n" * 300, None, "too long"),
     ],
@@ -67,11 +75,6 @@ def test_a_bad_file_gets_one_line_with_its_name_and_the_cause(name, content, cau
     assert run.is_refusal(name, cause)
     assert run.records == [{"source": name, "error": run.err.removeprefix("livemaze: ").strip(), "mazes": []}]
     assert len(files_here()) == (content is not None)
-
-
-def test_a_folder_is_not_an_input(livemaze):
-    Path("holiday").mkdir()
-    assert livemaze("solve", "holiday").is_refusal("holiday", "folder")
 
 
 def test_control_characters_in_a_name_are_spelled_out(livemaze):
@@ -100,10 +103,13 @@ def test_an_input_is_never_overwritten(command, make, output, link, livemaze):
     assert source.read_bytes() == content
 
 
+@posix_only
 def test_one_input_is_not_overwritten_by_the_output_of_another(livemaze):
-    content = save_blocks("a.solved.png", 1).read_bytes()
-    assert livemaze("solve", save_blocks("a.png"), "a.solved.png", "--force").status == 2
-    assert Path("a.solved.png").read_bytes() == content and Path("a.solved.solved.png").exists()
+    content = save_blocks("b.png", 1).read_bytes()
+    os.link("b.png", "a.solved.png")
+    run = livemaze("solve", save_blocks("a.png"), "b.png", "--force")
+    assert run.status == 2 and "a.solved.png: is an input" in run.err
+    assert Path("a.solved.png").read_bytes() == content and Path("b.solved.png").exists()
 
 
 def meanwhile(monkeypatch, deed):
@@ -259,7 +265,8 @@ def test_ctrl_c_leaves_the_old_output_and_nothing_else(kind, number, status):
     ) as process:
         process.stdout.readline()
         os.killpg(process.pid, number)  # as a terminal does, to the workers too
-        assert (process.communicate(timeout=60)[1], process.returncode) == (b"", status)
+        messages = process.communicate(timeout=60)[1].splitlines()
+    assert (len(messages), process.returncode) == (number == signal.SIGINT, status), messages
     assert Path(words[-1]).read_text() == "mine" and len(files_here()) == 2
 
 

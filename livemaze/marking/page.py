@@ -1,0 +1,145 @@
+"""Mark every maze on a page, against the best blank there is: one given, the code's, or one redrawn."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from livemaze.errors import InputError
+from livemaze.marking.blank import Blank, Placement
+from livemaze.marking.redraw import redraw
+from livemaze.marking.register import Match, features_of, match, register
+from livemaze.marking.verdict import Line, judge, way_on
+from livemaze.marking.walls import barred_gates, lacks_wall, misread_places
+from livemaze.marking.wipe import wiped
+from livemaze.maze import Attempt, Maze
+from livemaze.vision.picture import Picture
+from livemaze.vision.raster import overlap, project
+from livemaze.vision.reading import Reading
+
+Found = list[tuple[Maze, Reading | None]]
+Sheet = Sequence[tuple[Blank | None, Maze]]  # each maze with its answer, in the blank page's pixels
+LIKELIEST_PAGES = 3
+HALF_THE_PICTURE = 0.52  # a page that takes up less may have another beside it
+NOT_AS_PRINTED = "It is hidden, or not as it was printed. Show all of it, in even light."
+
+
+class Unmatched(InputError):
+    """The blank that was given is not this page's."""
+
+
+class Scan(NamedTuple):
+    picture: Picture
+    read: Callable[[Picture], Found]  # slow, and needless where the blank is known
+
+
+class Handout:
+    """The pages that were handed out. Only those that a scan resembles are read."""
+
+    def __init__(
+        self, pages: Sequence[Callable[[], np.ndarray]], read: Callable[[np.ndarray], Found]
+    ) -> None:
+        self._pages, self._read = pages, read
+        self.features = [features_of(page()) for page in pages]
+        self.sheet = lru_cache(maxsize=LIKELIEST_PAGES)(self._sheet)
+
+    def _sheet(self, index: int) -> Sheet:
+        image = self._pages[index]()
+        return [
+            (redraw(reading, image, is_unused=True)[0] if reading and maze.status == "solved" else None, maze)
+            for maze, reading in self._read(image)
+        ]
+
+
+def mark_by_handout(scan: Scan, handout: Handout) -> list[Maze]:
+    seen = features_of(scan.picture.whole)
+    matches = [(found, index) for index, page in enumerate(handout.features) if (found := match(page, seen))]
+    for found, index in sorted(matches, key=lambda each: -len(each[0].here))[:LIKELIEST_PAGES]:
+        if mazes := _laid_over(scan, handout.sheet(index), found):
+            return mazes
+    raise Unmatched("the blank does not match this page, or shows no maze that can be solved")
+
+
+def mark_by_code(scan: Scan) -> list[Maze]:
+    from livemaze.marking.coded import coded_sheet  # it loads the PDF library
+    from livemaze.marking.find_code import find_code
+
+    if code := find_code(scan.picture.whole):
+        page, sheet = coded_sheet(code)
+        found = match(page, features_of(scan.picture.whole))
+        if found and (mazes := _laid_over(scan, sheet, found)):
+            return mazes
+    return mark_by_reading(scan)
+
+
+def mark_by_reading(scan: Scan, known: Sequence[Maze] = ()) -> list[Maze]:
+    """All but the `known` mazes. Where a line may mislead, it is wiped off and they are read again."""
+    picture = scan.picture
+
+    def read(shown: Picture, besides: Sequence[Maze]) -> dict[Maze, tuple[Blank, np.ndarray] | None]:
+        return {
+            maze: redraw(reading, picture.whole) if reading and maze.status == "solved" else None
+            for maze, reading in scan.read(shown)
+            if not _overlaps(maze.outline, besides)
+        }
+
+    found = read(picture, known)
+    sure = [*known, *(maze for maze, redrawn in found.items() if redrawn and redrawn[0].is_perfect)]
+    if not sure or len(sure) < len(known) + len(found):
+        again = read(picture.showing(wiped(picture.image, (maze.outline for maze in found))), sure)
+        # A sign that the line touches is wiped off with it, so only doors are sure to be the same ends.
+        again = {maze: redrawn for maze, redrawn in again.items() if redrawn and redrawn[0].has_doors}
+        found = again | {maze: each for maze, each in found.items() if not _overlaps(maze.outline, again)}
+    return [_redrawn(picture, maze, *redrawn) if redrawn else maze for maze, redrawn in found.items()]
+
+
+def _overlaps(outline: np.ndarray, mazes: Iterable[Maze]) -> bool:
+    return any(overlap(outline, maze.outline) for maze in mazes)
+
+
+def _redrawn(picture: Picture, maze: Maze, blank: Blank, darkness: np.ndarray) -> Maze:
+    line = judge(blank, darkness)
+    if not (line and line.status == "crosses_wall") and len(doubts := misread_places(blank, darkness)):
+        line = (line or Line("unclear", doubts[0], blank.start, False))._replace(
+            status="unclear", at=doubts[0]
+        )
+    return _with_line(maze, blank, line, lambda xy: picture.framing.to_original(project(xy, blank.to_page)))
+
+
+def _laid_over(scan: Scan, sheet: Sheet, found: Match) -> list[Maze]:
+    """No mazes, if the page has none of the sheet's. Any that differs is read from the page, which wins."""
+    marked = [blank and _registered(scan.picture, blank, maze, found) for blank, maze in sheet]
+    if not (mazes := [maze for maze in marked if maze]):
+        return []
+    if len(mazes) < len(sheet) or found.share < HALF_THE_PICTURE:
+        mazes += mark_by_reading(scan, mazes)
+    outlines = (scan.picture.framing.to_original(project(maze.outline, found.to_scan)) for _, maze in sheet)
+    lost = [outline for outline in outlines if not _overlaps(outline, mazes)]
+    return mazes + [Maze("unreadable", np.empty((0, 2)), outline, reason=NOT_AS_PRINTED) for outline in lost]
+
+
+def _registered(picture: Picture, blank: Blank, maze: Maze, found: Match) -> Maze | None:
+    seen = register(blank, picture.whole, found)
+    darkness = seen.darkness
+    if lacks_wall(blank, darkness):
+        return None
+    line = judge(blank, darkness)
+    if not (line and line.status == "crosses_wall") and len(barred_gates(blank, darkness)):
+        return None
+
+    def place(points: np.ndarray) -> np.ndarray:
+        return picture.framing.to_original(seen.place(points))
+
+    placed = maze.placed(lambda points: place(project(points, np.linalg.inv(blank.to_page))))
+    return _with_line(placed, blank, line, place)
+
+
+def _with_line(maze: Maze, blank: Blank, line: Line | None, place: Placement) -> Maze:
+    attempt = line and Attempt(line.status, tuple(place(line.at[None].astype(float))[0].tolist()))
+    return replace(
+        maze, attempt=attempt, known_hints=[place(blank.nodes[each]) for each in way_on(blank, line)]
+    )

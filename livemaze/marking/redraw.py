@@ -1,0 +1,74 @@
+"""The blank of a maze that the reader has solved. Nothing else in marking knows a Reading."""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+
+from livemaze.marking.blank import Blank, drawn, flat_view
+from livemaze.marking.ink import FAINTEST, darkness_of
+from livemaze.marking.masks import dilated
+from livemaze.vision.raster import (
+    as_mask,
+    disc,
+    filled,
+    fitted_warp,
+    labelled,
+    normals,
+    project,
+    quantile,
+    shares_of,
+    square,
+)
+from livemaze.vision.reading import Reading
+
+LIKELY = 0.5
+WALL_SLACK = 0.16  # pitches by which a wall may be thicker than the network drew it
+SIGN_GAP = 0.5  # pitches; a mark this near to a line, even across a wall, is part of it
+CLEAR_LANES = (0.3, 0.9)  # corridor widths along an open step, where nothing is a wall; and on a lattice
+
+
+def redraw(reading: Reading, picture: np.ndarray | None, is_unused: bool = False) -> tuple[Blank, np.ndarray]:
+    """The blank, and the darkness of the picture in its flat view.
+
+    Without the picture, the reader's own small view of it must do. On a sheet that `is_unused`, all is print.
+    """
+    view, floor, plan, layers = reading.view, reading.floor, reading.plan, reading.layers
+    to_flat, size_wh = flat_view(floor.outline, floor.pitch, 1 if picture is None else view.scale)
+    from_flat, pitch = np.linalg.inv(to_flat), floor.pitch * to_flat[0, 0]
+    if picture is None:
+        darkness = darkness_of(fitted_warp(view.image, from_flat, size_wh), pitch, False)
+    else:
+        darkness = darkness_of(
+            fitted_warp(picture, view.to_picture @ from_flat, size_wh), pitch, view.is_negative
+        )
+
+    def flat(probability: np.ndarray) -> np.ndarray:
+        return as_mask(cv2.warpAffine(probability, to_flat[:2], size_wh) > LIKELY)
+
+    nodes, links = project(plan.nodes, to_flat), plan.links[reading.outcome.is_open]
+    expected, slack = flat(floor.wall), disc(WALL_SLACK * pitch)
+    walls = dilated(expected, slack) & (darkness > quantile(darkness[expected > 0], 0.8) / 2)
+    walls |= expected & ~dilated(walls, slack)
+    lane = square(CLEAR_LANES[bool(plan.lattice)] * floor.corridor * to_flat[0, 0])
+    walls &= ~dilated(drawn(nodes[links], 1, size_wh), lane)
+    body = filled(walls.shape, project(floor.outline, to_flat))
+    marks = body & (darkness > FAINTEST) & ~dilated(walls, slack)
+    pieces = labelled(dilated(marks, square(SIGN_GAP * pitch))) * marks
+    signs = (shares_of(pieces, dilated(flat(layers.sign - layers.line), slack)) > LIKELY)[pieces]
+    steps = nodes[links[~np.isin(links, plan.mouths).any(axis=1)]] if plan.lattice else np.empty((0, 2, 2))
+    across = normals(steps[:, 1] - steps[:, 0])[:, None] * [[-pitch / 2], [pitch / 2]]
+    blank = Blank(
+        to_page=view.to_picture @ from_flat,
+        walls=walls,
+        body=body,
+        printed=darkness if is_unused else 255 * (walls | signs),
+        nodes=nodes,
+        links=links,
+        gates=steps.mean(axis=1, keepdims=True) + across,
+        start=reading.ends[0].node,
+        goal=reading.ends[1].node,
+        pitch=pitch,
+        is_negative=view.is_negative,
+    )
+    return blank, darkness

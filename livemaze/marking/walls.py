@@ -1,0 +1,49 @@
+"""Whether the walls on the page are the blank's."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from livemaze.marking.blank import Blank
+from livemaze.marking.masks import dilated, spans_of
+from livemaze.vision.raster import at_pixels, normals, quantile, resampled, square
+
+FADED, BOLD = 0.35, 0.7  # of the walls' usual darkness
+FAINTEST_WALL = 40  # darkness
+LONGEST_FLAW = 0.5  # pitches
+PINCHED, LONGEST_PINCH = 0.62, 1.5  # corridor widths, for so many pitches of the route
+ALONG_GATE = np.linspace(0.1, 0.9, 13)
+BESIDE_GATE = 0.3  # pitches
+
+
+def lacks_wall(blank: Blank, darkness: np.ndarray) -> bool:
+    usual = _usual(blank, darkness)
+    is_faded = (dilated(darkness, square(5)) < FADED * usual) & (
+        blank.printed > BOLD * _usual(blank, blank.printed)
+    )
+    spans = spans_of(blank.walls & is_faded)[1]
+    return usual < FAINTEST_WALL or bool((spans > LONGEST_FLAW * blank.pitch).any())
+
+
+def barred_gates(blank: Blank, darkness: np.ndarray) -> np.ndarray:
+    """The middles of the corridors that a thin, bold stroke shuts from post to post."""
+    spans = blank.gates[:, 1] - blank.gates[:, 0]
+    points = blank.gates[:, 0] + ALONG_GATE[:, None, None] * spans
+    aside = BESIDE_GATE * blank.pitch * normals(spans)
+    is_bold = dilated(darkness, square(3)) > BOLD * _usual(blank, darkness)
+    before, on, after = (at_pixels(is_bold, points + way * aside).mean(axis=0) for way in (-1, 0, 1))
+    return blank.gates[(on == 1) & (before < BOLD) & (after < BOLD)].mean(axis=1)
+
+
+def misread_places(blank: Blank, darkness: np.ndarray) -> np.ndarray:
+    """Where a redrawn blank seems to lack a wall that the line hid, or to have the line for a wall."""
+    if len(blank.gates):
+        return barred_gates(blank, darkness)
+    points = resampled(blank.nodes[blank.way(blank.start, blank.goal)], blank.pitch / 4)
+    widest = dilated(blank.room, square(blank.pitch / 6))
+    pinched = points[at_pixels(widest, points) < PINCHED * blank.corridor / 2]
+    return pinched if len(pinched) / 4 > LONGEST_PINCH else pinched[:0]
+
+
+def _usual(blank: Blank, darkness: np.ndarray) -> float:
+    return quantile(darkness[blank.walls > 0], 0.7)
