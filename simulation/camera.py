@@ -64,6 +64,8 @@ class View:
     def to_sheet(self, points: np.ndarray) -> np.ndarray:
         matrix, lens, rotation, position = self._camera
         points = np.asarray(points, float).reshape(-1, 1, 2)
+        if not len(points):  # OpenCV 5.0 would give None
+            return np.empty((0, 2))
         rays = cv2.undistortPoints(points, matrix, lens, criteria=UNTIL_EXACT)
         rays = np.c_[rays.reshape(-1, 2), np.ones(len(rays))] @ rotation
         eye, height = -position @ rotation, np.zeros(len(rays))
