@@ -14,8 +14,8 @@ if TYPE_CHECKING:
     from livemaze.api import LiveSolver, check, solve
     from livemaze.display.overlay import draw
     from livemaze.errors import InputError
-    from livemaze.solving.matrix import min_moves, solve_matrix
     from livemaze.maze import Maze
+    from livemaze.solving.matrix import min_moves, solve_matrix
 
 __version__ = "0.2.0"
 __all__ = ["InputError", "LiveSolver", "Maze", "check", "draw", "min_moves", "solve", "solve_matrix"]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -15,6 +15,9 @@ import numpy as np
 from livemaze.answer.result import Result
 from livemaze.choices import Search
 from livemaze.errors import InputError
+from livemaze.exact.pixel_maze import read_pixel_maze
+from livemaze.exact.ruled_maze import read_ruled_maze
+from livemaze.geometry import UNIT_SQUARE, project
 from livemaze.lens.model import Lens
 from livemaze.live.solver import Solver
 from livemaze.marking.page import Handout, Scan, mark_by_code, mark_by_handout, mark_by_reading
@@ -22,11 +25,8 @@ from livemaze.maze import Maze, Point, Stages, in_reading_order
 from livemaze.solving.search import checked_search
 from livemaze.vision.locate import GLANCE_PIXELS, glance_at
 from livemaze.vision.picture import Framing, Picture
-from livemaze.vision.pipeline import Request, read_mazes, unplaced
-from livemaze.exact.pixel_maze import read_pixel_maze
-from livemaze.vision.raster import UNIT_SQUARE, project
+from livemaze.vision.pipeline import Request, read_mazes
 from livemaze.vision.reading import Reading
-from livemaze.exact.ruled_maze import read_ruled_maze
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -93,25 +93,30 @@ def _read(
     picture: Picture, ends: Ends, search: Search = "bfs", mm: Size | None = None
 ) -> list[tuple[Maze, Reading | None]]:
     request, framing = Request(_straight(ends, picture.framing), search), picture.framing
-    if exact := read_pixel_maze(picture.image, *ends, search):
-        return [(exact.with_directions(mm, as_blocks=True), None)]
     if exact := read_ruled_maze(picture.image, *ends, search):
         return [(exact.with_directions(mm, as_blocks=False), None)]
+    if exact := read_pixel_maze(picture.image, *ends, search):
+        return [(exact.with_directions(mm, as_blocks=True), None)]
 
     def maze_of(reading: Reading) -> Maze:
         def place(points: np.ndarray) -> np.ndarray:
             return framing.to_original(project(points, reading.view.to_picture))
 
-        result = Result(reading, mm, kept)
+        result = Result(reading, mm)
         return result.maze(place(result.points), place)
 
-    readings, kept = read_mazes(picture, request), picture.whole.copy()
-    mazes = {maze_of(reading): reading for reading in readings}
+    readings, unread = read_mazes(picture.copy(), request)  # a reading keeps its picture
+    mazes: dict[Maze, Reading | None] = {maze_of(reading): reading for reading in readings}
+    for outline, reason in unread:
+        mazes[Maze("unreadable", np.empty((0, 2)), framing.to_original(outline), reason=reason.value)] = None
     found = [(replace(maze, id=n), mazes[maze]) for n, maze in enumerate(in_reading_order(mazes))]
-    if astray := {END_NAMES[which]: ends[which] for which in unplaced(request.given, readings)}:
+    unplaced = [
+        which for which, xy in enumerate(ends) if xy and all(each.given[which] is None for each in readings)
+    ]
+    if not unread and (astray := {END_NAMES[which]: ends[which] for which in unplaced}):
         whole = Maze("no_ends", np.empty((0, 2)), UNIT_SQUARE * framing.original_size - 0.5)
         return [(_without_ends(maze, astray), None) for maze, _ in found or [(whole, None)]]
-    return list(found)
+    return found
 
 
 def _numbered(mazes: Iterable[Maze]) -> list[Maze]:
@@ -129,11 +134,12 @@ class LiveSolver:
         search: Search = "bfs",
         lens: Lens | FilePath | None = None,
         mm: Size | None = None,
+        realtime: bool = False,
     ) -> None:
         self.search, self._lens = checked_search(search), _opened(lens)
         self._framing: Framing | None = None  # of the last frame
         self._ends = _checked_ends(start, goal)  # the last that were given
-        self._solver = Solver(_checked_size(mm))
+        self._solver = Solver(_checked_size(mm), realtime)
 
     def update(self, frame: np.ndarray, *, wait: bool = False) -> list[Maze]:
         """The mazes in this BGR or grey frame, in reading order. The frame is neither changed nor kept.
@@ -148,6 +154,12 @@ class LiveSolver:
         if astray := {name: self._ends[END_NAMES.index(name)] for name in self.waiting_ends}:
             return [_without_ends(maze, astray) for maze in mazes]
         return mazes
+
+    def carried_back(self, maze: Maze, frames: Iterable[np.ndarray]) -> Iterator[Maze]:
+        """A maze of the last frame in those before it, the latest first, while its sheet is unchanged."""
+        return self._solver.backwards(
+            maze.id, (_through_lens(_checked_image(each), self._lens) for each in frames)
+        )
 
     @property
     def waiting_ends(self) -> list[str]:
@@ -189,6 +201,8 @@ def _without_ends(maze: Maze, astray: dict[str, Point | None]) -> Maze:
         cells=maze.cells and [],
         waypoints=None,
         moves=None,
+        position=None,
+        target=None,
         workings=None,
     )
 

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 
 from livemaze.choices import Mark, Search, Status, Verdict
+from livemaze.steering import millimetres_per_unit, target_on
 from livemaze.stretches import cell_stretches
 
 Point = tuple[float, float]  # x, y in pixels; (0, 0) is the centre of the first pixel
@@ -66,22 +67,38 @@ class Maze:
     id: int = 0  # stays with the maze for as long as it is tracked
     waypoints: np.ndarray | None = None  # (n, 2) x, y on the flat sheet: the start, each turn, the goal
     moves: list[tuple[str, int]] | None = None  # runs of steps between cells
+    corners: np.ndarray | None = None  # (4, 2) x, y of the waypoints' (0, 0), (W, 0), (W, H) and (0, H)
+    position: np.ndarray | None = None  # of the start's sign or a given start, in the waypoints' units
+    target: np.ndarray | None = None  # to drive straight at from there
     attempt: Attempt | None = None
+    start_xy: Point | None = field(default=None, repr=False)  # the position in pixels, from an exact reader
     bridges: np.ndarray = field(default_factory=lambda: np.empty((0, 2)))  # where the route passes under
     known_hints: list[np.ndarray] | None = field(default=None, repr=False)  # from marking, or a pickle
 
     def with_directions(self, mm: tuple[float, float] | None, as_blocks: bool) -> Maze:
         """With the waypoints and moves of its cells. In a block maze, the outermost cells are the wall."""
-        if not (self.grid and self.cells):
+        if not self.grid:
             return self
-        cells = np.array(self.cells)
-        steps = np.diff(cells, axis=0) @ [2, 1]
-        turns = np.array(sorted({0, *np.flatnonzero(np.diff(steps)) + 1, len(steps)}))
-        runs = zip(steps[turns[:-1]].tolist(), np.diff(turns).tolist(), strict=True)
-        waypoints = cells[turns, ::-1] + (0.0 if as_blocks else 0.5)
-        if mm is not None:
-            waypoints *= np.divide(mm, np.maximum(1, np.subtract(self.grid[::-1], as_blocks)))
-        return replace(self, waypoints=waypoints, moves=[(HEADINGS[step], count) for step, count in runs])
+        size = np.maximum(1, np.subtract(self.grid[::-1], as_blocks))
+        scale, corners, maze = millimetres_per_unit(mm, size), self.corners, self
+        if corners is None:  # an exact reading, whose outline is an upright rectangle
+            corners = (
+                self.outline
+                - np.sign(self.outline - self.outline.mean(axis=0)) * as_blocks * self.corridor_width / 2
+            )
+        if self.cells:
+            cells = np.array(self.cells)
+            steps = np.diff(cells, axis=0) @ [2, 1]
+            turns = np.array(sorted({0, *np.flatnonzero(np.diff(steps)) + 1, len(steps)}))
+            runs = zip(steps[turns[:-1]].tolist(), np.diff(turns).tolist(), strict=True)
+            line = cells[turns, ::-1] + (0.0 if as_blocks else 0.5)
+            maze = replace(
+                self, waypoints=line * scale, moves=[(HEADINGS[step], count) for step, count in runs]
+            )
+            if self.start_xy is not None:
+                position = (self.start_xy - corners[0]) / np.ptp(corners, axis=0).clip(1e-6) * size
+                maze = replace(maze, position=position * scale, target=target_on(line, position) * scale)
+        return replace(maze, corners=corners)
 
     @property
     def mark(self) -> Mark:
@@ -99,6 +116,7 @@ class Maze:
             route=place(self.route),
             outline=place(self.outline),
             bridges=place(self.bridges),
+            corners=None if self.corners is None else place(self.corners),
             corridor_width=math.dist(here, right),
             workings=None,
         )
@@ -113,7 +131,18 @@ class Maze:
         edges = 1000 * left + 100 * right + 10 * down + up
         cells = [(column, len(self.edges) - 1 - row) for row, column in self.cells]
         as_blocks = bool(self.waypoints[0, 0] % 1 == 0)
-        return replace(self, grid=edges.shape, cells=cells, edges=edges).with_directions(None, as_blocks)
+        corners = None if self.corners is None else np.roll(self.corners, 1, axis=0)
+        maze = replace(
+            self,
+            grid=edges.shape,
+            cells=cells,
+            edges=edges,
+            corners=corners,
+            position=None,
+            target=None,
+            start_xy=None,
+        )
+        return maze.with_directions(None, as_blocks)
 
     def hints(self) -> list[np.ndarray]:
         """The way on in stretches, each to just past a fork. It starts where a drawn line stops, if any."""
@@ -145,12 +174,19 @@ class Maze:
             "grid": self.grid,
             "cells": self.cells,
             "edges": None if self.edges is None else self.edges.tolist(),
-            "waypoints": None if self.waypoints is None else self.waypoints.round(3).tolist(),
+            "waypoints": _listed(self.waypoints, 3),
             "moves": self.moves,
+            "corners": _listed(self.corners, 2),
+            "position": _listed(self.position, 3),
+            "target": _listed(self.target, 3),
             "attempt": self.attempt
             and {"status": self.attempt.status, "at": np.round(self.attempt.at, 2).tolist()},
             **({} if hint is None else {"hint": self.hint(hint).round(2).tolist()}),
         }
+
+
+def _listed(values: np.ndarray | None, decimals: int) -> list[Any] | None:
+    return None if values is None else values.round(decimals).tolist()
 
 
 def in_reading_order(mazes: Iterable[Maze]) -> list[Maze]:

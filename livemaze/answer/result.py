@@ -5,19 +5,22 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 
 import cv2
 import numpy as np
 
-from livemaze.answer.guidance import waypoints_of
+from livemaze.answer.sheet_map import SheetMap
 from livemaze.choices import Search
+from livemaze.geometry import distances, normals
 from livemaze.marking.redraw import redraw
 from livemaze.marking.verdict import judge, way_on
-from livemaze.solving.matrix import edge_codes
 from livemaze.maze import Maze, Stages, Trail
-from livemaze.solving.search import search_steps
+from livemaze.solving.ends import Kind
+from livemaze.solving.matrix import edge_codes
 from livemaze.solving.plan import CLOSED
-from livemaze.vision.raster import distances, normals
+from livemaze.solving.search import search_steps
+from livemaze.steering import millimetres_per_unit, target_on
 from livemaze.vision.reading import Reading
 
 Placement = Callable[[np.ndarray], np.ndarray]  # from the view's pixels to the picture's
@@ -27,37 +30,41 @@ OUTLINE_TOLERANCE = 0.15  # pitches
 class Result:
     """Works out once all that does not depend on where the sheet is."""
 
-    def __init__(
-        self, reading: Reading, mm: tuple[float, float] | None = None, picture: np.ndarray | None = None
-    ) -> None:
-        self._picture = picture  # it shows a drawn line better than the reading's own view does
+    def __init__(self, reading: Reading, mm: tuple[float, float] | None = None) -> None:
         self.reading, floor, outcome = reading, reading.floor, reading.outcome
         grid, cells, edges, line = _table(reading)
         outline = cv2.approxPolyDP(floor.outline, OUTLINE_TOLERANCE * floor.pitch, True).reshape(-1, 2)
         under = reading.plan.links[reading.plan.under & reading.plan.links_along(outcome.route)]
         bridges, middle = reading.plan.nodes[under].mean(axis=1), outline.mean(axis=0)
-        parts = [line, outline, bridges, np.array([middle, middle + floor.corridor / np.sqrt(2)])]
+        self._map = sheet = SheetMap(reading, mm) if grid or len(line) else None
+        corners = sheet.corners if sheet else np.empty((0, 2))
+        parts = [line, outline, bridges, corners, np.array([middle, middle + floor.corridor / np.sqrt(2)])]
         self.points, self._splits = np.concatenate(parts), np.cumsum([0, *map(len, parts)]).tolist()
         reason = outcome.reason and outcome.reason.value
-        self._maze = Maze(outcome.status, line, outline, grid, cells, edges, reason)
-        if outcome.status == "solved":
-            is_blocks = bool(reading.plan.lattice and reading.plan.lattice.as_blocks)
+        self._maze = Maze(outcome.status, line, outline, grid, cells, edges, reason, corners=corners)
+        if sheet and len(line):
+            as_blocks = bool(reading.plan.lattice and reading.plan.lattice.as_blocks)
+            self._scale = millimetres_per_unit(mm, sheet.size) * (2 if as_blocks and not mm else 1)
             self._maze = (
-                self._maze.with_directions(mm, is_blocks)
+                self._maze.with_directions(mm, as_blocks)
                 if grid
-                else replace(self._maze, waypoints=waypoints_of(reading, mm))
+                else replace(self._maze, waypoints=sheet.waypoints() * self._scale)
             )
 
-    def maze(self, placed: np.ndarray, place: Placement, number: int = 0) -> Maze:
-        """`placed` is where `points` now lie."""
-        route, outline, bridges, span = (
-            placed[a:b] for a, b in zip(self._splits, self._splits[1:], strict=False)
-        )
+    def maze(
+        self, placed: np.ndarray, place: Placement, number: int = 0, start_xy: np.ndarray | None = None
+    ) -> Maze:
+        """`placed` is where `points` now lie, and `start_xy` where in the view the start's sign is."""
+        route, outline, bridges, corners, span = (placed[a:b] for a, b in pairwise(self._splits))
+        position, target = self._steering(start_xy)
         return replace(
             self._maze,
             route=route,
             outline=outline,
             bridges=bridges,
+            corners=corners if len(corners) else None,
+            position=position,
+            target=target,
             corridor_width=float(distances(*span)),
             workings=_Workings(self, place),
             id=number,
@@ -67,8 +74,20 @@ class Result:
     def stretches(self) -> list[np.ndarray]:
         if self.reading.outcome.status != "solved":
             return []
-        blank, darkness = redraw(self.reading, self._picture)
+        blank, darkness = redraw(self.reading, self.reading.picture.whole)
         return [self.reading.line_along(each) for each in way_on(blank, judge(blank, darkness))]
+
+    def _steering(self, start_xy: np.ndarray | None) -> tuple[np.ndarray | None, np.ndarray | None]:
+        """The position and the target."""
+        reading = self.reading
+        if not (
+            self._map and len(reading.line) and (reading.ends[0].width or reading.ends[0].kind == Kind.GIVEN)
+        ):
+            return None, None
+        here = reading.ends[0].xy if start_xy is None else start_xy
+        there = target_on(reading.line, here, reading.floor.corridor)
+        position, target = self._map.place(np.array([here, there])) * self._scale
+        return position, target
 
 
 def _table(

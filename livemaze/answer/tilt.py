@@ -8,12 +8,18 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from livemaze.geometry import area, quantile
 from livemaze.vision.floor import Floor
+from livemaze.vision.raster import as_mask, filled, outlines_of, square, to_grey
+from livemaze.vision.reading import Reading
 from livemaze.vision.warp import find_corners
 
 POWERS = np.array([(x, total - x) for total in range(4) for x in range(total + 1)]).T  # of a cubic
 STIFFNESS = np.tile(np.array([1e-4, 1e-3, 3e-4, 0.03])[POWERS.sum(axis=0)], 2)  # against all the walls
 WALL_SAMPLES, ROUNDS = 4000, 4
+PAGE_GLIMPSE_PX = 300
+PAPER_SHADES = 0.25  # by which its brightness may vary, as a share
+TRUE_CORNER = 0.025  # radians from a right angle
 REGULAR = 0.25  # how well the walls must keep to a pattern: 0 is no better than chance, and 1 exactly
 
 
@@ -25,25 +31,51 @@ class Pattern(NamedTuple):
 SQUARE, HEXAGONAL, ROUND = PATTERNS = (Pattern(4, False), Pattern(6, False), Pattern(4, True))
 
 
-def face_on(floor: Floor, size: tuple[float, float] | None) -> Callable[[np.ndarray], np.ndarray]:
-    """From the view to the flat sheet, at about the same scale. `size` is the maze's width and height."""
-    middle, radius = cv2.minEnclosingCircle(floor.outline)
-    places, tangents = _wall_edges(floor)
+def cubic_terms(outline: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
+    """(n, 10) for n points, which are first scaled to the circle round the outline."""
+    middle, radius = cv2.minEnclosingCircle(outline)
 
     def terms_at(points: np.ndarray) -> np.ndarray:
         x, y = ((points - middle) / radius).T
         return np.vander(x, 4, True)[:, POWERS[0]] * np.vander(y, 4, True)[:, POWERS[1]]
 
+    return terms_at
+
+
+def face_on(reading: Reading, size: tuple[float, float] | None) -> Callable[[np.ndarray], np.ndarray]:
+    """From the view to the flat sheet, at about the same scale. `size` is the maze's width and height."""
+    floor = reading.floor
+    terms_at, radius = cubic_terms(floor.outline), cv2.minEnclosingCircle(floor.outline)[1]
+    places, tangents = _wall_edges(floor)
     terms = terms_at(places)
     slopes = terms_at(places + tangents / 2) - terms_at(places - tangents / 2)
     bend = radius * ((POWERS.sum(axis=0) == 1) * ([1, 1j] @ POWERS))
     pattern = max(PATTERNS, key=lambda each: abs(_phases(each, terms @ bend, slopes @ bend).mean()))
     phase = _phases(pattern, terms @ bend, slopes @ bend).mean()
     is_flat_already = pattern == SQUARE and find_corners(floor.outline) is not None
+    is_flat_already |= pattern == ROUND and _page_is_face_on(reading)  # so an oval stays one
     if abs(phase) > REGULAR and not is_flat_already:
         bend = _fitted(pattern, terms, slopes, bend, 1 if pattern == ROUND else phase)
         bend *= 1 if pattern == ROUND else _upright(pattern, phase, terms_at(floor.outline) @ bend, size)
     return lambda points: (terms_at(points) @ bend).view(float).reshape(-1, 2)
+
+
+def _page_is_face_on(reading: Reading) -> bool:
+    """Whether it is a file, of one flat colour round the maze, or its page is a true rectangle."""
+    picture = reading.picture.whole
+    step = 1 + max(picture.shape) // PAGE_GLIMPSE_PX
+    grey = to_grey(np.ascontiguousarray(picture[::step, ::step]))
+    within = filled(grey.shape, cv2.convexHull(reading.outline.astype(np.float32) / step).reshape(-1, 2))
+    ring = grey[cv2.dilate(within, square(7)) > cv2.dilate(within, square(3))]
+    paper = quantile(ring, 0.5)
+    if (ring == paper).mean() > 0.5:
+        return True
+    pages = outlines_of(as_mask(np.abs(grey - paper) < PAPER_SHADES * paper) | cv2.dilate(within, square(5)))
+    corners = find_corners(page := max(pages, key=area))
+    if corners is None or page.min() == 0 or (page.max(axis=0) + 1 == grey.shape[::-1]).any():
+        return False
+    sides = (np.roll(corners, -1, axis=0) - corners) @ [1, 1j]
+    return bool(np.abs(np.angle(sides / np.roll(sides, 1) / 1j)).max() < TRUE_CORNER)
 
 
 def _wall_edges(floor: Floor) -> tuple[np.ndarray, np.ndarray]:

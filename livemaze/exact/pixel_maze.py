@@ -10,9 +10,11 @@ import cv2
 import numpy as np
 
 from livemaze.choices import Search
-from livemaze.solving.matrix import Cell, replace_ends, solve_walls
-from livemaze.maze import Maze, Point
 from livemaze.exact.blocks import FEWEST_BLOCKS, Blocks, find_blocks
+from livemaze.exact.ends import found_ends
+from livemaze.maze import Maze, Point
+from livemaze.solving.ends import Kind
+from livemaze.solving.matrix import Cell, chosen_cells, solve_walls
 
 SNAP_BLOCKS, SNAP_PX = 2, 8  # how far from a corridor a given end may lie: the further of the two
 WIDEST_OPENING = 3  # blocks
@@ -47,23 +49,28 @@ def read_pixel_maze(
     given = [None if point is None else _nearest_free_cell(plan, point) for point in (start, goal)]
     if len(marks) > 2 or (start is not None and not given[0]) or (goal is not None and not given[1]):
         return None
-    shown = _shown_ends(plan, [divmod(mark, plan.walls.shape[1]) for mark in marks.tolist()])
+    cells = [divmod(mark, plan.walls.shape[1]) for mark in marks.tolist()]
+    colours = {cell: plan.blocks.palette[plan.blocks.colours[cell]] for cell in cells}
+    found = found_ends(plan.walls.shape, plan.openings, colours, _corner_ends(plan.walls))
+    shown = len(found) == 2 and found[0].kind != Kind.CORNER
     # Wide floors are a drawing's, to be read by its cells, unless they are rooms with doors of one block.
     is_roomy = not plan.blocks.is_fine_grained or (plan.has_outer_wall and _has_halls(plan.walls))
     if is_roomy and not (shown and plan.has_outer_wall and _has_doors(plan.walls)):
         return None
-    if given[0] and given[1]:
-        shown = given[0], given[1]
-    found = shown or (None if len(marks) or plan.openings else _corner_ends(plan.walls))
-    if not found:
+    if len(ends := chosen_cells(found, given[0], given[1], plan.walls.shape)) < 2:
         return None
-    maze = solve_walls(plan.walls, *replace_ends(found, *given), search, has_outer_wall=plan.has_outer_wall)
+    maze = solve_walls(plan.walls, ends[0], ends[1], search, has_outer_wall=plan.has_outer_wall)
     # Ends that are pointed out, and a way between them, make a maze of any field of obstacles.
-    if not (shown and maze.status == "solved") and not _has_corridors(plan.walls):
+    if not ((shown or all(given)) and maze.status == "solved") and not _has_corridors(plan.walls):
         return None
     side, origin = plan.blocks.side, plan.blocks.first_centre_xy()
+    marked = tuple(np.multiply(ends[0][::-1], side) + origin) if ends[0] in colours else None
     return replace(
-        maze, route=maze.route * side + origin, outline=maze.outline * side + origin, corridor_width=side
+        maze,
+        start_xy=start or marked,
+        route=maze.route * side + origin,
+        outline=maze.outline * side + origin,
+        corridor_width=side,
     )
 
 
@@ -146,22 +153,8 @@ def _gaps_in_border(walls: np.ndarray) -> list[list[Cell]]:
     return [run for run in runs if run]
 
 
-def _shown_ends(plan: BlockPlan, marks: list[Cell]) -> tuple[Cell, Cell] | None:
-    """Two marks, or two openings, or one of each. The start is green, or else nearer the top left."""
-
-    def rank(cell: Cell) -> tuple[bool, float]:
-        blue, green, red = plan.blocks.palette[plan.blocks.colours[cell]]
-        return not (cell in marks and green > 1.2 * max(blue, red)), math.hypot(*cell)
-
-    for ends in (marks, plan.openings, list({*marks, *plan.openings})):
-        if len(ends) == 2:
-            first, second = sorted(sorted(ends), key=rank)
-            return first, second
-    return None
-
-
-def _corner_ends(walls: np.ndarray) -> tuple[Cell, Cell] | None:
-    return ((1, 1), (walls.shape[0] - 2, walls.shape[1] - 2)) if _is_lattice(walls[1:-1, 1:-1]) else None
+def _corner_ends(walls: np.ndarray) -> list[Cell]:
+    return [(1, 1), (walls.shape[0] - 2, walls.shape[1] - 2)] if _is_lattice(walls[1:-1, 1:-1]) else []
 
 
 def _is_lattice(walls: np.ndarray) -> bool:

@@ -1,4 +1,4 @@
-"""Clean drawings of very many cells, whose thin walls lie on an upright lattice: read exactly."""
+"""Clean drawings on an upright lattice, with very many cells or very thick walls: read exactly."""
 
 from __future__ import annotations
 
@@ -8,14 +8,15 @@ import cv2
 import numpy as np
 
 from livemaze.choices import Search
-from livemaze.maze import Maze, Point
 from livemaze.exact.pixel_maze import read_pixel_maze
+from livemaze.maze import Maze, Point
 
 FEWEST_CELLS = 101  # along the longer side; a smaller maze is left to the reader that knows every kind of end
-LEAST_PITCH_PX, LEAST_SPAN_PX = 3, 12
+THICK = 1.5  # corridor widths; with such walls, a maze of any size is read here
+LEAST_SPAN_PX = 12
 PROBED_ROWS = 16
 LEAST_PAPER = 0.3  # share of the picture that is exactly one shade, which noise rules out in a photo
-LEAST_INK = 64  # grey levels from the paper, in some channel
+LEAST_INK, LEAST_TRACE = 64, 16  # grey levels from the paper, in some channel
 LEAST_OUTER_WALL = 0.7  # share of each side of the drawing
 LEAST_FUNDAMENTAL = 0.6  # against the strongest frequency, which thin lines may make a harmonic
 
@@ -24,27 +25,41 @@ def read_ruled_maze(
     image: np.ndarray, start: Point | None = None, goal: Point | None = None, search: Search = "bfs"
 ) -> Maze | None:
     """The maze in an 8-bit BGR or grey picture, or None unless every wall is plainly there or not."""
-    ink = _ink(image)
-    if ink is None:
+    if (paper := _paper(image)) is None:
         return None
+    ink = _unlike(image, paper, LEAST_INK)
     left, top, width, height = cv2.boundingRect(ink)
     ink = ink[top : top + height, left : left + width]
-    if max(width, height) < FEWEST_CELLS * LEAST_PITCH_PX or min(width, height) < LEAST_SPAN_PX:
+    if min(width, height) < LEAST_SPAN_PX:
         return None
     across, down = _bands(ink), _bands(ink.T)
-    if across is None or down is None or max(len(across), len(down)) // 2 <= FEWEST_CELLS:
+    if across is None or down is None:
+        return None
+    wall, corridor = np.diff(across[:3])
+    if wall < THICK * corridor and max(len(across), len(down)) // 2 <= FEWEST_CELLS:
         return None
     xs, ys = left + _middles(across), top + _middles(down)
     blocks = _as_blocks(ink, across, down, image[np.ix_(ys[1::2].astype(int), xs[1::2].astype(int))])
     if blocks is None:
+        return None
+    # A wall too pale to be ink still runs right across its gap, as no noise does.
+    traces = _unlike(image[top : top + height, left : left + width], paper, LEAST_TRACE)
+    upright, level = _whole_walls(traces, across, down)
+    if (upright > (blocks[1::2, ::2, 0] == 0)).any() or (level > (blocks[::2, 1::2, 0] == 0)).any():
         return None
     given = [point and (_block_at(point[0], xs), _block_at(point[1], ys)) for point in (start, goal)]
     maze = read_pixel_maze(blocks, given[0], given[1], search)
     if not maze or maze.edges is None or maze.grid != blocks.shape[:2]:
         return None
     rooms = np.array([cell for cell in maze.cells or () if cell[0] % 2 and cell[1] % 2], int).reshape(-1, 2)
+    marked = (
+        maze.start_xy and (xs[round(maze.start_xy[0])], ys[round(maze.start_xy[1])])
+        if start is None
+        else start
+    )
     return replace(
         maze,
+        start_xy=marked,
         route=np.column_stack([xs[rooms[:, 1]], ys[rooms[:, 0]]]),
         outline=np.column_stack([xs[[0, -1, -1, 0]], ys[[0, 0, -1, -1]]]),
         grid=(len(ys) // 2, len(xs) // 2),
@@ -54,14 +69,17 @@ def read_ruled_maze(
     )
 
 
-def _ink(image: np.ndarray) -> np.ndarray | None:
-    """1 where the picture differs from its paper, or None if it has no flat paper."""
+def _paper(image: np.ndarray) -> np.ndarray | None:
+    """Its colour, or None if the picture has no flat paper."""
     rows = np.arange(PROBED_ROWS) ** 2 * len(image) // PROBED_ROWS**2  # unevenly, or all might be lines
     probe = image[rows].reshape(PROBED_ROWS * image.shape[1], -1)
     paper = np.sort(probe, axis=0, kind="stable")[len(probe) // 2].astype(float)
-    if (probe == paper).mean() < LEAST_PAPER:
-        return None
-    return (cv2.inRange(image, tuple(paper - LEAST_INK), tuple(paper + LEAST_INK)) == 0).view(np.uint8)
+    return paper if (probe == paper).mean() >= LEAST_PAPER else None
+
+
+def _unlike(image: np.ndarray, paper: np.ndarray, levels: int) -> np.ndarray:
+    """1 where the picture differs from its paper by more than so much."""
+    return (cv2.inRange(image, tuple(paper - levels), tuple(paper + levels)) == 0).view(np.uint8)
 
 
 def _bands(ink: np.ndarray) -> np.ndarray | None:
@@ -92,15 +110,22 @@ def _block_at(pixel: float, middles: np.ndarray) -> float:
     return 2 * np.floor(cell) + 1 if middles[0] < pixel < middles[-1] else 2 * cell
 
 
+def _whole_walls(ink: np.ndarray, across: np.ndarray, down: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Whether ink runs from post to post, for each upright wall's place and each level one's."""
+    by_column, by_row = (
+        np.maximum.reduceat(ink, across[:-1], axis=1),
+        np.maximum.reduceat(ink, down[:-1], axis=0),
+    )
+    upright = np.minimum.reduceat(by_column, down[:-1], axis=0)[1::2, ::2]
+    return upright, np.minimum.reduceat(by_row, across[:-1], axis=1)[::2, 1::2]
+
+
 def _as_blocks(
     ink: np.ndarray, across: np.ndarray, down: np.ndarray, centres: np.ndarray
 ) -> np.ndarray | None:
     """The maze with a pixel for each cell, wall and post. None if a wall is partial, or a mark is a speck."""
-    by_column = np.maximum.reduceat(ink, across[:-1], axis=1)
-    by_row = np.maximum.reduceat(ink, down[:-1], axis=0)
-    touched = np.maximum.reduceat(by_column, down[:-1], axis=0)
-    upright = np.minimum.reduceat(by_column, down[:-1], axis=0)[1::2, ::2]
-    level = np.minimum.reduceat(by_row, across[:-1], axis=1)[::2, 1::2]
+    touched = np.maximum.reduceat(np.maximum.reduceat(ink, across[:-1], axis=1), down[:-1], axis=0)
+    upright, level = _whole_walls(ink, across, down)
     marked = ink[np.ix_(_middles(down)[1::2].astype(int), _middles(across)[1::2].astype(int))]
     pairs = (upright, touched[1::2, ::2]), (level, touched[::2, 1::2]), (marked, touched[1::2, 1::2])
     if any((whole != partly).any() for whole, partly in pairs):

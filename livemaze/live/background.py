@@ -1,41 +1,47 @@
-"""Work beside the frame loop. It is timed in the network's pixels, so every run is the same."""
+"""One piece of work at a time, beside the frame loop."""
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Callable
-from concurrent.futures import Executor
-from queue import SimpleQueue
-from typing import Any
+from concurrent.futures import Future, ThreadPoolExecutor
 
-from livemaze.vision.segment import on_segment
-
-PIXELS_PER_FRAME = 72_000  # that one core gets through between two frames of a camera, with time to spare
-GEOMETRY_PIXELS = 15_000  # what the work round one run of the network costs, in those
-LONGEST_WAIT = 8  # frames
+FRAMES_PER_JOB = 2
 
 
-class BackgroundRead:
-    def __init__(self, thread: Executor, work: Callable[[], Any], then: Callable[..., None]) -> None:
-        """`then` is an unbound method: a job that held its solver would keep it, and its thread, alive."""
-        self.then, self.runs, self.pixels, self._frames = then, 0, 0, 0
-        self._sizes: SimpleQueue[int] = SimpleQueue()  # of each run as it begins, and 0 at the end
-        self.future = thread.submit(self._metered, work)
+class Background:
+    """A job gives what is then to be done in the frame loop.
+
+    In real time that is done once it is ready. Otherwise it is done a fixed number of frames after the job
+    began, ready or not, so that every run is the same.
+    """
+
+    def __init__(self, is_realtime: bool) -> None:
+        self._is_realtime, self._thread = is_realtime, ThreadPoolExecutor(1, "livemaze-read")
+        self._job: Future[Callable[[], None]] | None = None
+        self._frames, self._has_failed = 0, False
+
+    @property
+    def is_busy(self) -> bool:
+        return self._job is not None
+
+    def start(self, work: Callable[[], Callable[[], None]]) -> None:
+        self._job, self._frames = self._thread.submit(work), 0
 
     def tick(self) -> None:
         self._frames += 1
+        if self._job and (self._job.done() if self._is_realtime else self._frames >= FRAMES_PER_JOB):
+            self.finish()
 
-    def is_due(self, wait: bool) -> bool:
-        """Whether it is done. Unless told to `wait`, it waits only for as much as has had its time."""
-        is_late = wait or self._frames >= LONGEST_WAIT
-        while is_late or self.pixels < self._frames * PIXELS_PER_FRAME:
-            if not (pixels := self._sizes.get()):
-                return True
-            self.runs, self.pixels = self.runs + 1, self.pixels + pixels + GEOMETRY_PIXELS
-        return False
+    def finish(self) -> None:
+        job, self._job = self._job, None
+        if job and not job.exception():
+            job.result()()
+        elif job and not self._has_failed:
+            self._has_failed = True
+            logging.getLogger("livemaze").error(
+                "A frame could not be read, and was passed over: %r", job.exception()
+            )
 
-    def _metered(self, work: Callable[[], Any]) -> Any:
-        on_segment.set(self._sizes.put)
-        try:
-            return work()
-        finally:
-            self._sizes.put(0)
+    def close(self) -> None:
+        self._thread.shutdown()

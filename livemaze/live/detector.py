@@ -28,7 +28,7 @@ class Detector:
 
     def __init__(self) -> None:
         self._glances, self._allowance = cycle(GLANCES), float(PIXELS_SAVED)
-        self._idle, self._since_hurried = IDLE_FRAMES, 0
+        self._idle, self._since_hurried, self.has_glanced = IDLE_FRAMES, 0, False
         self._scene = np.zeros(THUMBNAIL[::-1], np.uint8)
 
     def tick(self) -> None:
@@ -37,6 +37,13 @@ class Detector:
 
     def spend(self, pixels: float) -> None:
         self._allowance = max(-PIXELS_SAVED, self._allowance - pixels)
+
+    def affords(self, pixels: float) -> bool:
+        """Whether a known sheet may be read once more, in place of a glance. If so, the pixels are spent."""
+        if is_afforded := self._allowance >= 0:
+            self.spend(pixels)
+            self.has_glanced = False
+        return is_afforded
 
     def hurry(self) -> None:
         """There is reason to expect a maze now."""
@@ -55,5 +62,5 @@ class Detector:
             self.hurry()
         if self._allowance < 0:
             return None
-        self._scene, self._idle = scene, 0
+        self._scene, self._idle, self.has_glanced = scene, 0, True
         return next(self._glances)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from livemaze.vision.raster import project
+from livemaze.geometry import project
 
 _X_POWERS, _Y_POWERS = np.array([(i, total - i) for total in range(4) for i in range(total + 1)]).T
 # How much each term of the bend is held back, by its degree, against one tracked point.

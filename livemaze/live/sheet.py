@@ -1,159 +1,302 @@
-"""One maze through time: its reading, where it lies, and whether it has changed."""
+"""One maze through time: the answer that stands, when to read again, and what a new reading changes."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
 
-import cv2
 import numpy as np
 
-from livemaze.answer.result import Result
-from livemaze.live.evidence import in_same_order, reread
+from livemaze.geometry import distances, project
+from livemaze.live.poll import Poll, Witness, concur, voted
 from livemaze.live.pose import Pose
-from livemaze.live.rover import follow_signs
-from livemaze.live.tracker import Tracker
-from livemaze.live.watch import Change, Watch
+from livemaze.live.revision import Comparison
+from livemaze.live.rover import Counter
+from livemaze.live.track import Track
+from livemaze.live.watch import Change
 from livemaze.maze import Maze
+from livemaze.solving.ends import End, Kind, colour_lead, says_which_starts
+from livemaze.solving.reasons import Reason
+from livemaze.vision.locate import Region
 from livemaze.vision.picture import Framing, Picture
-from livemaze.vision.raster import UNIT_SQUARE, project
+from livemaze.vision.pipeline import Request, ballot
 from livemaze.vision.reading import Reading
+from livemaze.vision.vote import is_mostly_maze, vote
+from livemaze.vision.warp import pixels_of
 
-TURNS_DEGREES = (0, -9, 9, -18, 18)  # by which a sheet may have turned while it was read
-FIRM = 0.7  # the share of anchors below which the tracker may have slipped by a cell
-EAGER_FRAMES = 8  # for which a lost sheet is sought in every frame
-FRAMES_PER_LOOK = 3  # so that the route of a swapped sheet is gone by the third
+# In frames:
+READ_AFTER = {Change.AT_REST: 3, Change.MOVING: 60}  # from one reading to the next
+BARRED_TO_READ, BARRED_TO_DROP = 2, 6  # for which a new stroke lies across the route
+
+
+class Report(NamedTuple):
+    """What came of reading one more frame."""
+
+    poll: Poll
+    region: Region | None  # where to read next, in the tracked view
+    successor: tuple[Track, Witness] | None
+    is_broken: bool  # the sheet has changed along the route
+    is_settled: bool  # there is no need to read on
 
 
 class Sheet:
-    def __init__(self, reading: Reading, picture: Picture, mm: tuple[float, float] | None) -> None:
-        floor, self._mm = reading.floor, mm
-        self.tracker = Tracker(floor, picture, Pose.flat(reading.view.to_picture, floor.outline))
-        outline = project(floor.outline, self.tracker.from_view)
-        self.watch = Watch(self.tracker.template, outline, floor.pitch * self.tracker.scale)
-        self.id = self.rereads = self.frames_lost = self.frames_since_read = self._frames_since_look = 0
-        self.change, self.latest = Change.NONE, self.tracker.template
-        self.is_urgent, self._are_signs_seen = False, True  # it is urgent once a sign has gone from its place
-        self._hull = cv2.convexHull(floor.outline).reshape(-1, 2)
-        self.first_pose = self.pose
-        self.show(Result(reading, mm))
+    """Points are in the view of its track."""
+
+    def __init__(self, reading: Reading, turn: int, mm: tuple[float, float] | None) -> None:
+        """`turn` is the number of the viewpoint from which it was first read."""
+        self.track, self._mm = Track(vote([reading]), mm), mm
+        self._witnesses = [Witness(reading, self.track.first_pose)]
+        self.poll = Poll((None,) * turn, turn).after(self._witnesses[0], reading.view.seen.size)
+        self.request = Request(search=reading.search)
+        self._region = Region(reading.floor.outline, reading.floor.pitch, reading.floor.sureness)
+        self.id = self.frames_since_read = 0
+        self.is_polling, self._has_rover = not self.is_answered, False
+        self._moved: tuple[int, ...] = ()  # the nodes to which its ends have moved
+        self._are_ends_seen = True
 
     @property
-    def reading(self) -> Reading:
-        return self.result.reading
+    def is_answered(self) -> bool:
+        return self.track.reading.is_answer
 
     @property
-    def pose(self) -> Pose:
-        return self.tracker.pose
+    def is_reported(self) -> bool:
+        """One reading may take anything for a maze."""
+        return not self.track.frames_lost and (
+            self.is_answered or len(self._witnesses) > 1 or bool(self.track.reading.doubt == Reason.CHANGED)
+        )
 
     @property
-    def outline(self) -> np.ndarray:
-        return project(self._hull, self.pose.to_frame)
+    def is_no_maze(self) -> bool:
+        return not (
+            self.is_answered
+            or self.is_polling
+            or is_mostly_maze(len(self.poll.witnesses), len(self.poll.ballots))
+        )
 
-    def show(self, result: Result) -> None:
-        self.result, self._terms = result, self.pose.terms(result.points)
+    @property
+    def is_barred(self) -> bool:
+        return bool(self.track.route_watch and self.track.route_watch.frames_barred >= BARRED_TO_READ)
 
-    def revise(self, reading: Reading) -> None:
-        if reading is not self.reading:
-            self.show(Result(reading, self._mm))
+    @property
+    def region(self) -> Region:
+        """In the frame, and turned as the sheet is, so that row 0 stays the same side."""
+        pose = self.track.pose
+        here, right = project(pose.middle + np.array([[0, 0], [1, 0]]), pose.to_frame)
+        outline, pitch = project(self._region.outline, pose.to_frame), self._region.pitch * pose.scale
+        return Region(outline, pitch, self._region.confidence, float(np.arctan2(*(right - here)[::-1])))
 
-    def begin_rereading(self, picture: Picture) -> Callable[[], Result | None]:
-        """The work for another thread. It gives None if the maze is gone."""
-        old, mm, pose = self.result, self._mm, self.pose
-        is_unchanged, are_signs_seen = self.change == Change.NONE, self._are_signs_seen
-        self.frames_since_read, self.rereads, self.is_urgent = 0, self.rereads + 1, False
+    def follow(self, picture: Picture) -> None:
+        track = self.track
+        track.follow(picture)
+        self.frames_since_read += 1
+        if track.frames_lost:
+            return
+        frames_barred = track.route_watch.frames_barred if track.route_watch else 0
+        were_seen, self._are_ends_seen = self._are_ends_seen, all(each.is_seen for each in track.counters)
+        has_changed = (
+            self.frames_since_read >= READ_AFTER.get(track.change, np.inf) or were_seen > self._are_ends_seen
+        )
+        if frames_barred == BARRED_TO_READ or (has_changed and not self.is_polling):
+            self.poll, self.is_polling = Poll(), True
+        if frames_barred >= BARRED_TO_DROP:
+            track.withdraw()
+            self.is_polling = True
+        self._follow_ends()
 
-        def work() -> Result | None:
-            new = reread(old.reading, picture, pose, is_unchanged, are_signs_seen)
-            return None if new is None else old if new is old.reading else Result(new, mm)
+    def maze(self, framing: Framing) -> Maze:
+        start = self._counters()[0] if self.request.given[0] is None else None
+        return self.track.maze(framing, self.id, start.xy if start else None)
+
+    def ask(self, request: Request) -> None:
+        """The readings that are at hand vote on other given ends, or another search."""
+        self.request, self._moved = request, ()
+        self._witnesses = [each.asked(request) for each in self._witnesses]
+        if self.track.reading.doubt != Reason.CHANGED:
+            self.track.reading = self._revoted(request)
+            self.track.show(self.track.reading)
+        if not self.is_answered and len(self._witnesses) == 1:  # its first poll goes on
+            self.poll = self.poll._replace(
+                ballots=tuple(each and each.asked(request) for each in self.poll.ballots)
+            )
+        else:
+            self.poll = Poll()
+        self.is_polling = not self.is_answered
+
+    def begin_reading(self, picture: Picture) -> Callable[[], Callable[[], None]]:
+        """Work for another thread. It gives what is then to be done on this one."""
+        track, poll, look = self.track, self.poll, self.track.latest
+        strokes = track.route_watch.strokes if track.route_watch and self.is_barred else None
+        unseen = [each.xy for each in self._counters() if each and not each.is_seen]
+        unseen += [end.xy for end in track.reading.ends if end.width and not self._counter_of(end)]
+        start, goal = (None if xy is None else track.pose.place(xy[None])[0] for xy in self.request.given)
+        request, region, pose = self.request._replace(given=(start, goal)), self.region, track.pose
+        standing = Witness(track.reading, track.first_pose)
+        self.frames_since_read = 0
+
+        def work() -> Callable[[], None]:
+            reading, regions = ballot(picture, region, poll.viewpoint, request)
+            latest = Witness(reading, pose) if reading else None
+            after = poll.after(latest, pixels_of(region, poll.viewpoint))
+            winner, is_broken, is_settled = _weighed(standing, latest, after, strokes, unseen)
+            if (
+                winner
+                and winner.reading.view is standing.reading.view
+                and winner.reading.outcome.reason == standing.reading.outcome.reason
+            ):
+                winner = None
+            successor = winner and (Track(_in_same_order(winner, standing.reading), self._mm), winner)
+            seen = (
+                regions[0]._replace(
+                    outline=pose.unplace(regions[0].outline), pitch=regions[0].pitch / pose.scale
+                )
+                if regions
+                else None
+            )
+            return partial(
+                self._end_reading, poll, look, strokes, Report(after, seen, successor, is_broken, is_settled)
+            )
 
         return work
 
-    def end_rereading(self, result: Result | None, look: np.ndarray) -> None:
-        """`look` is how the sheet looked in the frame that was read."""
-        self.watch.accept(look)
-        if self.change != Change.OTHER_SHEET:
-            self.change = Change.NONE
-        if result and result.reading.view is not self.reading.view:
-            given = self.reading.given  # they may have been given since
-            self.show(result)
-            if result.reading.given is not given:
-                self.revise(replace(result.reading, given=given))
-
-    def catch_up(self, picture: Picture) -> None:
-        """Finds the sheet in a frame that is some frames later than the one that was read."""
-        middle = self.outline.mean(axis=0).tolist()
-        for degrees in TURNS_DEGREES:
-            turn = np.vstack([cv2.getRotationMatrix2D(middle, degrees, 1), [0, 0, 1]])
-            self.resume(self.first_pose._replace(to_frame=turn @ self.first_pose.to_frame))
-            self._frames_since_look, self.is_urgent = FRAMES_PER_LOOK, False
-            self.follow(picture)
-            if not self.frames_lost:
-                break
-        self.tracker.stop()
-
-    def resume(self, pose: Pose) -> None:
-        self.tracker.pose, self.frames_lost, self.is_urgent = pose, 0, True
-        self.tracker.stop()
-
-    def follow(self, picture: Picture) -> None:
-        is_resting = self.frames_lost > EAGER_FRAMES and self.frames_lost % FRAMES_PER_LOOK
-        last_pose = self.pose
-        fix = None if is_resting else self.tracker.follow(picture)
-        self.frames_since_read += 1
-        self._frames_since_look += 1
-        if fix and (self._frames_since_look >= FRAMES_PER_LOOK or self.frames_lost or fix.held < FIRM):
-            self._frames_since_look, self.latest = 0, self.tracker.aligned(fix)
-            self.change = self.watch.look(
-                self.latest, self.tracker.in_frame(picture, fix.pose), fix.held > FIRM
-            )
-            if self.change == Change.OTHER_SHEET:
-                self.tracker.pose = last_pose
-                self.tracker.stop()
-        self.frames_lost = 0 if fix and self.change != Change.OTHER_SHEET else self.frames_lost + 1
-        if not self.frames_lost:
-            reading, are_signs_seen = follow_signs(self.reading, picture, self.pose)
-            self.revise(reading)
-            if self._are_signs_seen and not are_signs_seen:
-                self.is_urgent = True
-            self._are_signs_seen = are_signs_seen
-
-    def maze(self, framing: Framing) -> Maze:
-        pose = self.pose
-        placed = framing.to_original(pose.place(self.result.points, self._terms))
-        return self.result.maze(placed, lambda points: framing.to_original(pose.place(points)), self.id)
-
-    def pose_as(self, old: Sheet, picture: Picture) -> Pose | None:
-        """The pose of an earlier sheet, if this is the same paper, turned any way."""
-        there, here = (
-            each.min(axis=0) + UNIT_SQUARE * np.ptp(each, axis=0) for each in (old._hull, self._hull)
+    def resume(self, pose: Pose, fresh: Sheet) -> None:
+        """It is back in view, with this pose. Its answer stands, unless a fresh reading gives another."""
+        track, first = self.track, fresh.track.reading
+        track.place_at(pose)
+        track.frames_lost, track.change = 0, Change.NONE
+        then = track.pose_from(
+            lambda points: fresh.track.pose.unplace(pose.place(points)), fresh.track.first_pose
         )
-        here = self.pose.place(here).astype(np.float32)
-        guesses = [
-            cv2.getPerspectiveTransform(there.astype(np.float32), np.roll(here, turns, axis=0))
-            for turns in range(4)
+        new = Witness(replace(first, doubt=None), then).asked(self.request)
+        if new.reading.is_answer and not concur(Witness(track.reading, track.first_pose), new):
+            track.withdraw()
+        self._region = (
+            self._region._replace(outline=new.to_sheet(first.floor.outline))
+            if not self.is_answered
+            else self._region
+        )
+        self.poll, self.is_polling = Poll(), True
+
+    def _end_reading(
+        self, before: Poll, look: np.ndarray, strokes: np.ndarray | None, report: Report
+    ) -> None:
+        if self.poll is not before:  # the sheet or the question has changed since
+            return
+        track, self.poll = self.track, report.poll
+        self.is_polling = not (report.is_settled or self.poll.is_spent)
+        track.watch.accept(look)
+        track.change = Change.NONE if track.change != Change.OTHER_SHEET else track.change
+        if report.is_broken:
+            track.withdraw()
+        elif strokes is not None and track.route_watch:
+            track.route_watch.excuse(strokes)
+        if report.region and not self.is_answered:
+            self._region = report.region
+        if not self.is_answered:
+            self._witnesses = self.poll.witnesses or self._witnesses
+        if report.successor:
+            self._adopt(*report.successor)
+
+    def _adopt(self, track: Track, link: Witness) -> None:
+        """From now on all is in the view of this track, whose reading is that witness's."""
+
+        def moved(witness: Witness) -> Witness:
+            return witness._replace(pose=track.pose_from(link.to_sheet, witness.pose))
+
+        is_refreshed = self.is_answered and len(self.poll.witnesses) == 1
+        track.place_at(track.pose_from(link.to_sheet, self.track.pose))
+        track.frames_lost = self.track.frames_lost
+        self.poll = self.poll._replace(ballots=tuple(each and moved(each) for each in self.poll.ballots))
+        self._witnesses = self.poll.witnesses + [moved(each) for each in self._witnesses[:1] if is_refreshed]
+        start, goal = (None if xy is None else link.from_sheet(xy[None])[0] for xy in self.request.given)
+        self.request, self._moved = self.request._replace(given=(start, goal)), ()
+        outline = (
+            track.reading.floor.outline if track.reading.is_answer else link.from_sheet(self._region.outline)
+        )
+        self._region, self.track = Region(outline, track.reading.floor.pitch, self._region.confidence), track
+        self._follow_ends()
+
+    def _counter_of(self, end: End) -> Counter | None:
+        return next((each for each in self.track.counters if each.sign.node == end.node and end.width), None)
+
+    def _counters(self) -> list[Counter | None]:
+        """The signs that now stand for the start and the goal."""
+        track = self.track
+        counters = [*map(self._counter_of, track.reading.ends), None, None][:2]
+        if not says_which_starts(track.reading.ends) and [
+            bool(each and each.has_moved) for each in counters
+        ] == [False, True]:
+            counters.reverse()
+        greens = [each for each in track.counters if colour_lead(each.sign.colour) > 0]
+        rovers = [each for each in greens if each.has_moved]
+        self._has_rover |= bool(rovers)
+        if self._has_rover and greens and self.request.given[0] is None:
+            counters[0] = max(rovers or greens, key=lambda each: each.sign.kind == Kind.SIGN)
+            counters[1] = None if counters[1] is counters[0] else counters[1]
+        return counters
+
+    def _follow_ends(self) -> None:
+        reading = self.track.reading
+        if not (self.is_answered and self.track.counters):
+            return
+        counters = self._counters()
+        ends = reading.ends[:: -1 if counters[0] and counters[0] is self._counter_of(reading.ends[1]) else 1]
+        places = [
+            each.xy
+            if each and (self._moved or each.has_moved or each.sign.node != end.node)
+            else reading.plan.nodes[end.node]
+            for each, end in zip(counters, ends, strict=True)
         ]
-        for pose in [old.pose, *(Pose.flat(guess, old.reading.floor.outline) for guess in guesses)]:
-            fix = old.tracker.find(picture, pose)
-            if (
-                not fix
-                or np.abs(fix.pose.place(there).mean(axis=0) - here.mean(axis=0)).max() > np.ptp(here) / 2
-            ):
-                continue
-            seen = old.tracker.aligned(fix), old.tracker.in_frame(picture, fix.pose)
-            if old.watch.look(*seen, is_firm=False) != Change.OTHER_SHEET:
-                return fix.pose
-        return None
+        if all(xy is not getattr(each, "xy", None) for xy, each in zip(places, counters, strict=True)):
+            return
+        if (nodes := tuple(map(reading.node_at, places))) != self._moved:
+            self._moved, moved = nodes, self._revoted(self.request._replace(given=(places[0], places[1])))
+            if moved.is_answer:
+                self.track.show(moved)
 
-    def take_over(self, old: Sheet, pose: Pose) -> None:
-        """Its number and its ends."""
+    def _revoted(self, request: Request) -> Reading:
+        """Its own reading's answer to this request, if the others that were taken with it confirm that."""
+        own = Witness(self.track.reading, self.track.first_pose).asked(request)
+        others = [
+            each.asked(request) for each in self._witnesses if each.reading.view is not own.reading.view
+        ]
+        winner = voted([own, *others])
+        if concur(own, winner) or not own.reading.is_answer:
+            return own.reading
+        return replace(own.reading, doubt=Reason.UNCONFIRMED)
 
-        def moved(xy: np.ndarray) -> np.ndarray:
-            return self.pose.unplace(pose.place(xy[None]))[0]
 
-        start, goal = (None if xy is None else moved(xy) for xy in old.reading.given)
-        found = in_same_order(
-            self.reading.found, [end._replace(xy=moved(end.xy)) for end in old.reading.found]
-        )
-        self.id = old.id
-        self.revise(replace(self.reading, given=(start, goal), found=found))
+def _weighed(
+    standing: Witness,
+    latest: Witness | None,
+    poll: Poll,
+    strokes: np.ndarray | None,
+    unseen: list[np.ndarray],
+) -> tuple[Witness | None, bool, bool]:
+    """The reading to go on with, if another; whether the sheet has changed; and whether that settles it."""
+    winner = poll.result()
+    is_confirmed = bool(winner and winner.reading.is_answer)
+    if not standing.reading.is_answer:
+        return winner, False, is_confirmed
+    comparison = latest and Comparison(standing, latest)
+    is_barred = strokes is not None and not (comparison and comparison.excuses(strokes))
+    if is_barred or (comparison and any(map(comparison.is_bare, unseen))):
+        return winner if is_confirmed else None, True, is_confirmed
+    if comparison and comparison.refreshes():
+        return latest, False, True
+    if winner and is_confirmed:
+        return winner if Comparison(standing, winner).overrules() else None, False, True
+    is_challenged = any(each.reading.is_answer and not concur(standing, each) for each in poll.witnesses)
+    return None, False, not is_challenged
+
+
+def _in_same_order(new: Witness, old: Reading) -> Reading:
+    """Unless the sheet says which is the start, it stays the one that it was."""
+    found = new.reading.found
+    if len(found) < 2 or len(old.found) < 2 or says_which_starts(found):
+        return new.reading
+    gaps = distances(
+        new.to_sheet(np.array([end.xy for end in found]))[:, None], np.array([end.xy for end in old.found])
+    )
+    return new.reading if gaps.argmin() in (0, 3) else replace(new.reading, found=found[::-1])

@@ -3,152 +3,155 @@
 from __future__ import annotations
 
 from collections import deque
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import count
 
 import numpy as np
 
-from livemaze.answer.result import Result
 from livemaze.choices import Search
-from livemaze.live.background import BackgroundRead
-from livemaze.live.detector import CLOSE, Detector
+from livemaze.geometry import overlap
+from livemaze.live.background import Background
+from livemaze.live.detector import PIXELS_SAVED, Detector
 from livemaze.live.pose import Pose
-from livemaze.live.sheet import EAGER_FRAMES, Sheet
-from livemaze.live.watch import Change
+from livemaze.live.sheet import Sheet
+from livemaze.live.track import EAGER_FRAMES
 from livemaze.maze import Maze
-from livemaze.vision.locate import glance_at
+from livemaze.vision.locate import Region, glance_at, repeats
 from livemaze.vision.picture import Picture
-from livemaze.vision.pipeline import PITCHES_PX, Request, read_regions, with_ends_given
-from livemaze.vision.raster import overlap
-from livemaze.vision.reading import Points, Reading
-from livemaze.solving.reasons import Reason
+from livemaze.vision.pipeline import JUST_OUTSIDE, MOST_MAZES, Request, ballots
+from livemaze.vision.reading import Points
+from livemaze.vision.warp import pixels_of
 
 FRAMES_MISSED = 90  # for which a lost sheet is sought where it was last
 SHEETS_REMEMBERED = 4
-# Frames from one reading of a sheet to the next:
-REREAD_AFTER = {Change.AT_REST: 3, Change.MOVING: 60, Change.NONE: 150, Change.OTHER_SHEET: np.inf}
-NOISY_REREAD_AFTER, FRAMES_AVERAGED = 6, 5
-NOISE = (Reason.FAINT, Reason.TOO_SMALL, Reason.UNCLEAR, Reason.IN_PIECES)  # what averaging may cure
+FRAMES_PER_RETRY = 10  # between readings of a sheet that a whole poll has left with no answer
+MOST_JOBS = 100  # that a caller waits for on one frame
 
 
 class Solver:
-    def __init__(self, mm: tuple[float, float] | None) -> None:
+    def __init__(self, mm: tuple[float, float] | None, is_realtime: bool) -> None:
         self._mm, self._numbers = mm, count()
         self._sheets: list[Sheet] = []
         self._departed: deque[Sheet] = deque(maxlen=SHEETS_REMEMBERED)
-        self._detector, self._pitches = Detector(), deque(PITCHES_PX)
-        self._thread = ThreadPoolExecutor(1, "livemaze-read")
-        self._job: BackgroundRead | None = None
+        self._detector, self._background = Detector(), Background(is_realtime)
+        self._found: deque[tuple[list[Sheet], float]] = deque()  # by a glance, with the pixels that it read
         self.waiting: Points = None, None  # given ends that have yet to lie in a maze
         self._given_in: Picture | None = None  # the frame that they were given for
 
     def update(self, picture: Picture, search: Search, wait: bool) -> list[Maze]:
-        if self._job:
-            self._job.tick()
         self._detector.tick()
         for sheet in self._sheets.copy():
             sheet.follow(picture)
-            if sheet.frames_lost == 1:
+            if sheet.track.frames_lost == 1:
                 self._detector.hurry()
-            if sheet.frames_lost > FRAMES_MISSED:
+            if sheet.track.frames_lost > FRAMES_MISSED or sheet.is_no_maze:
                 self._drop(sheet)
         if self._is_waiting:
             self._given_in = self._given_in or picture.copy()
-        self._finish_job(picture, wait=False)
-        if not self._job:
-            self._start_job(picture, search)
-        self._finish_job(picture, wait)
-        if self._is_waiting:
-            self._give({sheet: sheet.pose for sheet in self._shown})
-        for sheet in self._shown:
-            if sheet.reading.search != search:
-                sheet.revise(replace(sheet.reading, search=search))
-        return [sheet.maze(picture.framing) for sheet in self._shown]
+        self._background.tick()
+        self._take_in(picture, search)
+        if not self._background.is_busy:
+            self._start(self._reading(picture) or self._glance(picture, search))
+        for _ in range(MOST_JOBS * wait):
+            self._background.finish()
+            self._take_in(picture, search)
+            if not self._start(self._reading(picture)):
+                break
+        return [sheet.maze(picture.framing) for sheet in self._sheets if sheet.is_reported]
+
+    def backwards(self, number: int, pictures: Iterable[Picture]) -> Iterator[Maze]:
+        """The maze of this number in the frames before the last, the latest first."""
+        return next(sheet for sheet in self._sheets if sheet.id == number).track.backwards(pictures, number)
 
     def set_ends(self, ends: Points) -> None:
         """The points are in the last frame; they apply to the maze that they lie in."""
         start, goal = (old if new is None else new for new, old in zip(ends, self.waiting, strict=True))
         self.waiting, self._given_in = (start, goal), None
-        self._give({sheet: sheet.pose for sheet in self._shown})
+        self._give({sheet: sheet.track.pose for sheet in self._in_view})
 
     def forget_ends(self) -> None:
         self.waiting, self._given_in = (None, None), None
         for sheet in (*self._sheets, *self._departed):
-            sheet.revise(replace(sheet.reading, given=(None, None)))
+            if any(xy is not None for xy in sheet.request.given):
+                sheet.ask(sheet.request._replace(given=(None, None)))
 
     def close(self) -> None:
-        self._thread.shutdown()
+        self._background.close()
 
     @property
-    def _shown(self) -> list[Sheet]:
-        return [sheet for sheet in self._sheets if not sheet.frames_lost]
+    def _in_view(self) -> list[Sheet]:
+        return [sheet for sheet in self._sheets if not sheet.track.frames_lost]
 
     @property
     def _is_waiting(self) -> bool:
         return any(end is not None for end in self.waiting)
 
-    def _finish_job(self, picture: Picture, wait: bool) -> None:
-        if self._job and self._job.is_due(wait):
-            job, self._job = self._job, None
-            job.then(self, job, picture)
+    def _start(self, work: Callable[[], Callable[[], None]] | None) -> bool:
+        if work:
+            self._background.start(work)
+        return bool(work)
 
-    def _start_job(self, picture: Picture, search: Search) -> None:
-        if sheet := max(filter(_is_due, self._shown), key=lambda each: each.frames_since_read, default=None):
-            then = partial(Solver._revise, sheet=sheet, look=sheet.latest)
-            self._job = BackgroundRead(self._thread, sheet.begin_rereading(picture.copy()), then)
-            return
-        recent = [sheet for sheet in self._sheets if sheet.frames_lost <= EAGER_FRAMES]
+    def _reading(self, picture: Picture) -> Callable[[], Callable[[], None]] | None:
+        """The next reading of a known sheet, if one is due. A barred route comes first."""
+        due = [sheet for sheet in self._in_view if sheet.is_polling]
+        if not due and self._detector.has_glanced:
+            due = [
+                each
+                for each in self._in_view
+                if not each.is_answered and each.frames_since_read >= FRAMES_PER_RETRY
+            ]
+            if due and not self._detector.affords(pixels_of(due[0].region, due[0].poll.viewpoint)):
+                return None
+        sheet = max(due, key=lambda each: (each.is_barred, each.frames_since_read), default=None)
+        return sheet.begin_reading(picture.copy()) if sheet else None
+
+    def _glance(self, picture: Picture, search: Search) -> Callable[[], Callable[[], None]] | None:
+        """A look for mazes that are not yet followed, if one is due."""
+        recent = [sheet for sheet in self._sheets if sheet.track.frames_lost <= EAGER_FRAMES]
         is_content = bool(recent) and all(map(_is_done, recent)) and not self._is_waiting
-        if size := self._detector.glance(picture, is_content):
-            done = [sheet.outline for sheet in self._sheets if _is_done(sheet)]
-            request = Request(search=search, pitches_px=[self._pitches[0]], is_thorough=size == CLOSE)
-            work = partial(_new_sheets, picture.copy(), size, done, request, self._mm)
-            self._job = BackgroundRead(self._thread, work, Solver._admit)
+        if not (pixels := self._detector.glance(picture, is_content)):
+            return None
+        done = [sheet.track.outline for sheet in self._sheets if _is_done(sheet)]
+        known, request = [sheet.region for sheet in self._in_view], Request(self.waiting, search)
+        look = partial(_new_sheets, picture.copy(), pixels, done, known, request, self._mm)
+        found = self._found  # a job that held the solver would keep it, and its thread, alive
+        return lambda: partial(found.append, look())
 
-    def _revise(self, job: BackgroundRead, _: Picture, sheet: Sheet, look: np.ndarray) -> None:
-        result: Result | None = job.future.result()
-        is_solved_anew = (
-            result and result.reading.is_settled and result.reading.view is not sheet.reading.view
-        )
-        if sheet.change == Change.AT_REST and not is_solved_anew:
-            self._detector.hurry()  # it may now be another maze, which a fresh reading suits better
-        sheet.end_rereading(result, look)
-        if not result and sheet in self._sheets:
-            self._drop(sheet)
+    def _take_in(self, picture: Picture, search: Search) -> None:
+        while self._found:
+            sheets, pixels = self._found.pop()
+            self._detector.spend(pixels)
+            for sheet in sheets:
+                self._admit(sheet, picture)
+        if self._is_waiting:
+            self._give({sheet: sheet.track.pose for sheet in self._in_view})
+        for sheet in self._in_view:
+            if sheet.request.search != search:
+                sheet.ask(sheet.request._replace(search=search))
 
-    def _admit(self, job: BackgroundRead, picture: Picture) -> None:
-        found: list[Sheet] = job.future.result()
-        self._detector.spend(job.pixels)
-        self._pitches.rotate(-(job.runs > 1))  # there was more to it than the glance
-        for new in found:
-            if new.reading.is_settled or new.reading.floor.cut:
-                self._pitches = deque(PITCHES_PX)
-            new.catch_up(picture)
-            if new.frames_lost:
-                self._detector.hurry()
-            rivals = [sheet for sheet in self._sheets if overlap(sheet.outline, new.outline)]
-            if new.frames_lost or any(_is_no_worse(old, new) for old in rivals):
-                continue
-            for old in self._sheets.copy():
-                if old in rivals or old.frames_lost:
-                    self._drop(old)
-            sheet = self._recognised(new, picture)
-            self._sheets.append(sheet)
-            if self._given_in and (then := sheet.tracker.find(self._given_in, sheet.first_pose)):
-                self._give({sheet: then.pose})
+    def _admit(self, new: Sheet, picture: Picture) -> None:
+        new.track.catch_up(picture)
+        if new.track.frames_lost:
+            return self._detector.hurry()
+        rivals = [sheet for sheet in self._in_view if overlap(sheet.track.outline, new.track.outline)]
+        if any(old.is_answered or old.is_polling for old in rivals):
+            return None
+        for old in self._sheets.copy():
+            if old in rivals or old.track.frames_lost:
+                self._drop(old)
+        self._sheets.append(sheet := self._recognised(new, picture))
+        if self._given_in and (then := sheet.track.tracker.find(self._given_in, sheet.track.first_pose)):
+            self._give({sheet: then.pose})
+        return None
 
     def _recognised(self, new: Sheet, picture: Picture) -> Sheet:
-        """A sheet that comes back keeps its number, its given ends, and what is now covered."""
+        """A sheet that comes back keeps its number, its ends, and what is now covered."""
         for old in reversed(self._departed):
-            if pose := new.pose_as(old, picture):
+            if pose := new.track.pose_as(old.track, picture):
                 self._departed.remove(old)
-                if old.reading.is_settled and new.reading.outcome.status == "unreadable":
-                    old.resume(pose)
-                    return old
-                new.take_over(old, pose)
-                return new
+                old.resume(pose, new)
+                return old
         new.id = next(self._numbers)
         return new
 
@@ -157,52 +160,47 @@ class Solver:
         self._departed.append(sheet)
 
     def _give(self, poses: dict[Sheet, Pose]) -> None:
-        """Hands the waiting ends to the sheets that they lie in, when those have these poses."""
-
-        def in_view(pose: Pose) -> Points:
-            start, goal = (None if xy is None else pose.unplace(xy[None])[0] for xy in self.waiting)
-            return start, goal
-
-        before, waiting = [sheet.reading for sheet in poses], list(self.waiting)
-        after = with_ends_given(before, [in_view(pose) for pose in poses.values()])
-        for sheet, old, new in zip(poses, before, after, strict=True):
-            sheet.revise(new)
-            for which in (0, 1):
-                if new.given[which] is not old.given[which]:
-                    waiting[which] = None
+        """Hands each waiting end to the sheet that it lies deepest in, when they have these poses."""
+        waiting, asked = list(self.waiting), dict[Sheet, list[np.ndarray | None]]()
+        for which, xy in enumerate(self.waiting):
+            places = {} if xy is None else {sheet: pose.unplace(xy[None])[0] for sheet, pose in poses.items()}
+            depths = {sheet: sheet.track.reading.floor.depth_of(place) for sheet, place in places.items()}
+            if depths and depths[sheet := max(depths, key=depths.__getitem__)] > -JUST_OUTSIDE:
+                asked.setdefault(sheet, list(sheet.request.given))[which], waiting[which] = (
+                    places[sheet],
+                    None,
+                )
+        for sheet, (start, goal) in asked.items():
+            sheet.ask(sheet.request._replace(given=(start, goal)))
         self.waiting = waiting[0], waiting[1]
         if not self._is_waiting:
             self._given_in = None
 
 
 def _new_sheets(
-    picture: Picture, pixels: int, done: list[np.ndarray], request: Request, mm: tuple[float, float] | None
-) -> list[Sheet]:
-    """The mazes that a glance shows, but for those within the outlines that are `done`."""
-    found = glance_at(picture, pixels).regions()
-    regions = [each for each in found if not any(overlap(each.outline, old) for old in done)]
-    return [Sheet(reading, picture, mm) for reading in read_regions(picture, regions, request)]
-
-
-def _is_due(sheet: Sheet) -> bool:
-    """Whether it is time to read it again."""
-    rest = REREAD_AFTER[Change.AT_REST if sheet.is_urgent else sheet.change]
-    is_struggling = sheet.reading.outcome.reason in NOISE and sheet.rereads < FRAMES_AVERAGED
-    return sheet.frames_since_read >= (min(rest, NOISY_REREAD_AFTER) if is_struggling else rest)
+    picture: Picture,
+    pixels: int,
+    done: list[np.ndarray],
+    known: list[Region],
+    request: Request,
+    mm: tuple[float, float] | None,
+) -> tuple[list[Sheet], float]:
+    """The mazes that a glance shows, each read once, and the pixels that led to none."""
+    pending, sheets, wasted = glance_at(picture, pixels).regions(), list[Sheet](), float(pixels)
+    while pending and len(sheets) < MOST_MAZES and wasted < PIXELS_SAVED:
+        region = pending.pop(0)
+        if any(overlap(region.outline, each) for each in done) or any(
+            repeats(region, each) for each in known
+        ):
+            continue
+        for turn, (reading, _, spent) in enumerate(ballots(picture, region, request, PIXELS_SAVED, pending)):
+            if reading:
+                sheets.append(Sheet(reading, turn, mm))
+                done.append(reading.outline)
+                break
+            wasted += spent
+    return sheets, wasted
 
 
 def _is_done(sheet: Sheet) -> bool:
-    return not sheet.frames_lost and sheet.reading.is_settled and not sheet.reading.floor.cut
-
-
-def _is_no_worse(old: Sheet, new: Sheet) -> bool:
-    """Whether to keep a sheet, with the evidence that it has gathered, over a fresh reading."""
-
-    def merit(reading: Reading) -> tuple[bool, float, bool]:
-        return (
-            reading.is_settled,
-            -round(reading.floor.cut / reading.floor.pitch),
-            reading.outcome.status == "no_ends",
-        )
-
-    return not old.frames_lost and merit(old.reading) >= merit(new.reading)
+    return not sheet.track.frames_lost and sheet.is_answered

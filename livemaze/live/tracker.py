@@ -7,11 +7,12 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from livemaze.geometry import UNIT_SQUARE, area, distances, project
 from livemaze.live.crop import shrunk_crop
 from livemaze.live.pose import Pose, smooth_fit
 from livemaze.vision.floor import Floor
 from livemaze.vision.picture import Picture
-from livemaze.vision.raster import UNIT_SQUARE, area, distances, filled, odd_size, project, square
+from livemaze.vision.raster import filled, odd_size, square
 
 TEMPLATE_SIDE_PX = 160  # the least; it grows until a pitch has:
 TEMPLATE_PITCH_PX = 5.0

@@ -7,7 +7,8 @@ from enum import Enum, auto
 import cv2
 import numpy as np
 
-from livemaze.vision.raster import filled, odd_size, quantile, square
+from livemaze.geometry import quantile
+from livemaze.vision.raster import filled, odd_size, square
 
 TILE = 3.0  # pitches, within which the picture is compared
 ALIKE = 0.68  # the least correlation of a tile on the same sheet; two mazes on one lattice have about 0.45

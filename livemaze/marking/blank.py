@@ -9,9 +9,10 @@ from functools import cached_property
 import cv2
 import numpy as np
 
+from livemaze.geometry import distances
 from livemaze.solving.graph import Graph, components
 from livemaze.solving.search import find_route
-from livemaze.vision.raster import at_pixels, clearance, distances
+from livemaze.vision.raster import at_pixels, clearance
 
 Placement = Callable[[np.ndarray], np.ndarray]
 FLAT_SIDE_PX = 760  # of a maze that fills a page: a fine pencil's line is still two pixels wide

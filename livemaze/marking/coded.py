@@ -7,15 +7,16 @@ from functools import lru_cache
 
 import numpy as np
 
+from livemaze.geometry import UNIT_SQUARE, project
 from livemaze.marking.blank import Blank, drawn, flat_view
 from livemaze.marking.register import FEATURE_SIDE_PX, Features, features_of
-from livemaze.solving.matrix import edge_codes
 from livemaze.maze import Maze
 from livemaze.printing.carving import Puzzle
 from livemaze.printing.code import Code
 from livemaze.printing.puzzles import Design, end_cells, fresh_puzzle, middle_lines, solution_of
 from livemaze.printing.worksheets import WALL_WIDTH, arrange, printed_walls
-from livemaze.vision.raster import UNIT_SQUARE, filled, fitted_warp, project
+from livemaze.solving.matrix import edge_codes
+from livemaze.vision.raster import filled, fitted_warp
 
 PIXELS_A_POINT = 2.4  # about what a scanner or a phone gives
 RIM_POINTS = 48

@@ -5,9 +5,9 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
-from livemaze.solving.graph import components
 from livemaze.marking.blank import Blank
 from livemaze.marking.masks import dilated
+from livemaze.solving.graph import components
 from livemaze.vision.raster import at_pixels, square
 
 STEPS_A_PITCH = 5

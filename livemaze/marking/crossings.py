@@ -7,9 +7,10 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from livemaze.geometry import distances
 from livemaze.marking.blank import Blank
 from livemaze.marking.masks import dilated, spans_of
-from livemaze.vision.raster import as_mask, at_pixels, disc, distances, labelled, outlines_of
+from livemaze.vision.raster import as_mask, at_pixels, disc, labelled, outlines_of
 
 # In corridor widths:
 ASLANT = 0.45  # how far along a wall a line may come out from where it went in

@@ -8,9 +8,10 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from livemaze.geometry import quantile
 from livemaze.marking.blank import Blank
 from livemaze.marking.masks import dilated, spans_of
-from livemaze.vision.raster import as_mask, disc, halve, negative, quantile, square
+from livemaze.vision.raster import as_mask, disc, halve, negative, square
 
 # Darkness, from 0 for the paper to 255:
 FAINTEST = 20

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from livemaze.errors import InputError
+from livemaze.geometry import overlap, project
 from livemaze.marking.blank import Blank, Placement
 from livemaze.marking.redraw import redraw
 from livemaze.marking.register import Match, features_of, match, register
@@ -18,7 +19,6 @@ from livemaze.marking.walls import barred_gates, lacks_wall, misread_places
 from livemaze.marking.wipe import wiped
 from livemaze.maze import Attempt, Maze
 from livemaze.vision.picture import Picture
-from livemaze.vision.raster import overlap, project
 from livemaze.vision.reading import Reading
 
 Found = list[tuple[Maze, Reading | None]]

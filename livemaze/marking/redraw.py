@@ -5,21 +5,11 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
+from livemaze.geometry import normals, project, quantile
 from livemaze.marking.blank import Blank, drawn, flat_view
 from livemaze.marking.ink import FAINTEST, darkness_of
 from livemaze.marking.masks import dilated
-from livemaze.vision.raster import (
-    as_mask,
-    disc,
-    filled,
-    fitted_warp,
-    labelled,
-    normals,
-    project,
-    quantile,
-    shares_of,
-    square,
-)
+from livemaze.vision.raster import as_mask, disc, filled, fitted_warp, labelled, shares_of, square
 from livemaze.vision.reading import Reading
 
 LIKELY = 0.5
@@ -28,20 +18,14 @@ SIGN_GAP = 0.5  # pitches; a mark this near to a line, even across a wall, is pa
 CLEAR_LANES = (0.3, 0.9)  # corridor widths along an open step, where nothing is a wall; and on a lattice
 
 
-def redraw(reading: Reading, picture: np.ndarray | None, is_unused: bool = False) -> tuple[Blank, np.ndarray]:
-    """The blank, and the darkness of the picture in its flat view.
-
-    Without the picture, the reader's own small view of it must do. On a sheet that `is_unused`, all is print.
-    """
-    view, floor, plan, layers = reading.view, reading.floor, reading.plan, reading.layers
-    to_flat, size_wh = flat_view(floor.outline, floor.pitch, 1 if picture is None else view.scale)
+def redraw(reading: Reading, picture: np.ndarray, is_unused: bool = False) -> tuple[Blank, np.ndarray]:
+    """The blank, and the picture's darkness in its flat view. On a sheet that `is_unused`, all is print."""
+    view, floor, plan, layers = reading.view, reading.floor, reading.plan, reading.floor.layers
+    to_flat, size_wh = flat_view(floor.outline, floor.pitch, view.scale)
     from_flat, pitch = np.linalg.inv(to_flat), floor.pitch * to_flat[0, 0]
-    if picture is None:
-        darkness = darkness_of(fitted_warp(view.image, from_flat, size_wh), pitch, False)
-    else:
-        darkness = darkness_of(
-            fitted_warp(picture, view.to_picture @ from_flat, size_wh), pitch, view.is_negative
-        )
+    darkness = darkness_of(
+        fitted_warp(picture, view.to_picture @ from_flat, size_wh), pitch, floor.ink.is_lighter
+    )
 
     def flat(probability: np.ndarray) -> np.ndarray:
         return as_mask(cv2.warpAffine(probability, to_flat[:2], size_wh) > LIKELY)
@@ -69,6 +53,6 @@ def redraw(reading: Reading, picture: np.ndarray | None, is_unused: bool = False
         start=reading.ends[0].node,
         goal=reading.ends[1].node,
         pitch=pitch,
-        is_negative=view.is_negative,
+        is_negative=floor.ink.is_lighter,
     )
     return blank, darkness

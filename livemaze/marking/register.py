@@ -9,17 +9,10 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from livemaze.geometry import UNIT_SQUARE, area, distances, project
 from livemaze.marking.blank import Blank
 from livemaze.marking.ink import against_paper, blackness_of, darkness_of
-from livemaze.vision.raster import (
-    UNIT_SQUARE,
-    area,
-    distances,
-    enlarging,
-    fitted_warp,
-    project,
-    sample,
-)
+from livemaze.vision.raster import enlarging, fitted_warp, sample
 
 FEATURE_SIDE_PX, PATCH_PX = 480, 55  # a feature takes in several cells, since one corner is like another
 FEATURES, FEWEST_MATCHES = 1500, 10

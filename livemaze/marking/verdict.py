@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from livemaze.choices import Verdict
-from livemaze.solving.graph import components
 from livemaze.marking.blank import Blank
 from livemaze.marking.corridors import Corridors
 from livemaze.marking.crossings import Pieces, Touch
 from livemaze.marking.ink import find_ink
+from livemaze.solving.graph import components
 from livemaze.stretches import stretches
 from livemaze.vision.raster import at_pixels
 

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
+from livemaze.geometry import normals, quantile, resampled
 from livemaze.marking.blank import Blank
 from livemaze.marking.masks import dilated, spans_of
-from livemaze.vision.raster import at_pixels, normals, quantile, resampled, square
+from livemaze.vision.raster import at_pixels, square
 
 FADED, BOLD = 0.35, 0.7  # of the walls' usual darkness
 FAINTEST_WALL = 40  # darkness

@@ -7,9 +7,10 @@ from collections.abc import Iterable
 import cv2
 import numpy as np
 
+from livemaze.geometry import UNIT_SQUARE, distances, quantile, resampled
 from livemaze.marking.ink import against_paper, blackness_of
 from livemaze.marking.masks import dilated, spans_of
-from livemaze.vision.raster import UNIT_SQUARE, as_mask, distances, quantile, resampled, square
+from livemaze.vision.raster import as_mask, square
 from livemaze.vision.warp import find_corners
 
 MARK = 25  # darkness

@@ -11,8 +11,8 @@ from typing import TextIO
 import numpy as np
 
 from livemaze.errors import InputError
-from livemaze.solving.matrix import MOST_ENTRIES, TOO_MANY_ENTRIES
 from livemaze.media.files import WrongKind, blaming, check_input
+from livemaze.solving.matrix import MOST_ENTRIES, TOO_MANY_ENTRIES
 
 Lines = Iterator[tuple[int, str]]  # each with its number
 

@@ -10,9 +10,9 @@ import numpy as np
 from numpy.random import Generator
 
 from livemaze.choices import Search
-from livemaze.solving.graph import Graph
 from livemaze.printing.carving import Puzzle, make_puzzle
 from livemaze.printing.layouts import OUTSIDE, round_layout, square_layout
+from livemaze.solving.graph import Graph
 from livemaze.solving.search import find_route
 
 FEWEST_RINGS = 2

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -10,6 +11,7 @@ import numpy as np
 from livemaze.choices import Search
 from livemaze.errors import InputError
 from livemaze.maze import Maze, Point
+from livemaze.solving.ends import End, Kind, with_given
 from livemaze.solving.graph import Graph
 from livemaze.solving.search import find_route
 
@@ -27,9 +29,14 @@ def solve_matrix(
 ) -> Maze:
     """Solve a matrix from its top left to its bottom right. Given ends are column, row."""
     walls = as_walls(matrix)
-    corners = (0, 0), (walls.shape[0] - 1, walls.shape[1] - 1)
-    ends = replace_ends(corners, _cell_at(start, "start", walls), _cell_at(goal, "goal", walls))
-    return solve_walls(walls, *ends, search, has_outer_wall=False).with_directions(None, as_blocks=False)
+    corners = [
+        end_at(cell, walls.shape, Kind.CORNER) for cell in ((0, 0), (len(walls) - 1, walls.shape[1] - 1))
+    ]
+    first, last = chosen_cells(
+        corners, _cell_at(start, "start", walls), _cell_at(goal, "goal", walls), walls.shape
+    )
+    maze = solve_walls(walls, first, last, search, has_outer_wall=False)
+    return replace(maze, start_xy=start).with_directions(None, as_blocks=False)
 
 
 def min_moves(matrix: ArrayLike) -> int:
@@ -67,15 +74,17 @@ def edge_codes(walls: np.ndarray, *, has_outer_wall: bool = True) -> np.ndarray:
     return codes
 
 
-def replace_ends(found: tuple[Cell, Cell], start: Cell | None, goal: Cell | None) -> tuple[Cell, Cell]:
-    """The start and the goal. One given end replaces the nearer of the `found` ends."""
-    if start and goal:
-        return start, goal
-    if start:
-        return start, max(found[::-1], key=lambda end: math.dist(end, start))
-    if goal:
-        return max(found, key=lambda end: math.dist(end, goal)), goal
-    return found
+def end_at(cell: Cell, shape: tuple[int, ...], kind: Kind) -> End:
+    """Its node is the cell's number, by rows."""
+    return End(np.array(cell[::-1]), cell[0] * shape[1] + cell[1], kind)
+
+
+def chosen_cells(
+    found: list[End], start: Cell | None, goal: Cell | None, shape: tuple[int, ...]
+) -> list[Cell]:
+    """The ends, once those that were given have replaced those that were found."""
+    ends = with_given(found, *(cell and end_at(cell, shape, Kind.GIVEN) for cell in (start, goal)))
+    return [divmod(end.node, shape[1]) for end in ends]
 
 
 def as_walls(matrix: ArrayLike) -> np.ndarray:

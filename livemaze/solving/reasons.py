@@ -8,6 +8,7 @@ class Reason(StrEnum):
     TOO_LARGE = "The maze has too many cells to read from a photo. Use a clean file of it, or a matrix."
     LEFT_OUT = "This maze was not read. Try a picture that shows it alone."
     UNCONFIRMED = "No two readings of the maze agree. Try a sharper picture, taken face on."
+    CHANGED = "The maze has changed. Hold it still, with all of it in view."
     FAINT = "Some walls are too faint or blurred to read. Try a sharper picture."
     GLARE = "Glare hides part of the maze. Tilt it away from the light."
     COVERED = "Something covers part of the maze. Move it aside."

@@ -27,6 +27,8 @@ FILLED = 0.9  # corridor widths
 HALL = 1.05  # pitches from any wall; in so wide a room there is a way round anything
 BARE_PATCH = 0.72  # pitches from the middle of any wall
 MAY_BE_COVERED = 0.27  # the probability
+WIDEST_BAR, ASLANT = 1.2, 0.28  # pitches; the second is how far a stroke may drift from lane to lane
+SCRAP_SHARES = (0.12, 0.4)  # the most of the maze that one takes up; and if the network suspects it
 BY_END = 0.4  # pitches, within which a sign may stand
 
 
@@ -38,7 +40,8 @@ def check(
         return _doubt_about_walls(floor, plan, ends)
     if len(outcome.route) < 2:
         return None
-    points, bars = bars_across(picture, view, floor, centre_line(plan, floor, outcome.route))
+    strip = Strip(picture, view, floor, centre_line(plan, floor, outcome.route))
+    points, bars = strip.points, strip.bars(picture, project(strip.lanes, view.to_picture), WIDEST_BAR)
     if not plan.is_perfect and _passes_scrap(floor, points, ends):
         return Reason.COVERED
     bars *= sample(_excused(floor, plan, ends), points) == 0
@@ -47,7 +50,7 @@ def check(
     # A trace is enough where there is a way round it: a wall that was missed makes a loop.
     filled_cells = cv2.morphologyEx(floor.ink.signed, cv2.MORPH_OPEN, square(FILLED * floor.corridor))
     is_edge = np.diff(sample(filled_cells, points), append=0) != 0  # along which a hairline does not show
-    is_trace = is_edge | (bars > max(FAINTEST_BAR, ABOVE_GRAIN * quantile(bars, 0.97)))
+    is_trace = is_edge | (bars > least_trace(bars))
     traces = points[
         is_trace & (sample(cv2.dilate(floor.room, square(3 * floor.pitch)), points) < HALL * floor.pitch)
     ]
@@ -59,30 +62,52 @@ def check(
     return None
 
 
-def bars_across(
-    picture: Picture, view: View, floor: Floor, line: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """Points along a line, and at each the ink of the boldest stroke that runs from wall to wall."""
-    per_pitch = int(np.clip(floor.pitch * view.scale, *SAMPLES_PER_PITCH))
-    points = resampled(line, floor.pitch / per_pitch).astype(np.float32)
-    smooth = cv2.blur(points, (1, odd_size(per_pitch / 2)), borderType=cv2.BORDER_REPLICATE)
-    aside = normals(np.gradient(smooth, axis=0))
+class Strip:
+    """Lanes along a route, in the view's pixels, and the colour of the walls beside them."""
 
-    def colours(chosen: slice, offsets: np.ndarray) -> np.ndarray:
-        places = project(points[chosen] + np.multiply.outer(offsets, aside[chosen]), view.to_picture)
-        return LOG_LEVELS[sample(picture.whole, places)].reshape(*places.shape[:2], -1)
+    def __init__(self, picture: Picture, view: View, floor: Floor, line: np.ndarray) -> None:
+        self.per_pitch = per_pitch = int(np.clip(floor.pitch * view.scale, *SAMPLES_PER_PITCH))
+        self.points = resampled(line, floor.pitch / per_pitch).astype(np.float32)
+        smooth = cv2.blur(self.points, (1, odd_size(per_pitch / 2)), borderType=cv2.BORDER_REPLICATE)
+        aside = normals(np.gradient(smooth, axis=0)).astype(np.float32)
+        self.lanes = self.points + np.multiply.outer(np.float32(LANES * floor.corridor), aside)
+        some = np.s_[:: 1 + max(per_pitch // 2, len(aside) // 200)]
+        places = self.points[some] + np.multiply.outer(REACH * floor.pitch, aside[some])
+        across = _log_colours(picture, project(places, view.to_picture))
+        across -= across[len(REACH) // 2]
+        wall = middle_row(across[np.vecdot(across, across).argmax(axis=0), np.arange(across.shape[1])])
+        self._towards_wall = np.float32(wall / (wall @ wall + 1e-3))
 
-    across = colours(np.s_[:: 1 + max(per_pitch // 2, len(points) // 200)], REACH * floor.pitch)
-    across -= across[len(REACH) // 2]
-    wall = middle_row(across[np.vecdot(across, across).argmax(axis=0), np.arange(across.shape[1])])
-    ink = colours(np.s_[:], LANES * floor.corridor) @ (wall / (wall @ wall + 1e-3)).astype(np.float32)
-    ink = cv2.morphologyEx(ink, cv2.MORPH_TOPHAT, np.ones((1, odd_size(1.2 * per_pitch))))
-    # From the middle lane outwards, a stroke may run aslant.
-    slack, middle = np.ones((1, odd_size(2.5 * np.diff(LANES)[0] * per_pitch + 1))), len(LANES) // 2
-    reached = ink[[0, -1]]
-    for lane in range(1, middle + 1):
-        reached = np.minimum(cv2.dilate(reached, slack), ink[[lane, -1 - lane]])
-    return points, reached.min(axis=0)
+    def bars(self, picture: Picture, lanes: np.ndarray, widest: float) -> np.ndarray:
+        """At each point, the ink of the boldest stroke that crosses all these lanes of a picture.
+
+        It is a share of the walls' contrast. `widest` is in pitches.
+        """
+        ink = _log_colours(picture, lanes) @ self._towards_wall
+        ink = cv2.morphologyEx(ink, cv2.MORPH_TOPHAT, np.ones((1, odd_size(widest * self.per_pitch))))
+        slack, reached = np.ones((1, odd_size(ASLANT * self.per_pitch))), ink[[0, -1]]
+        for lane in range(1, len(lanes) // 2 + 1):  # from both sides to the middle
+            reached = np.minimum(cv2.dilate(reached, slack), ink[[lane, -1 - lane]])
+        return reached.min(axis=0)
+
+
+def least_trace(bars: np.ndarray) -> float:
+    return float(np.clip(ABOVE_GRAIN * quantile(bars, 0.97), FAINTEST_BAR, BOLD))
+
+
+def with_doorways(line: np.ndarray, floor: Floor) -> np.ndarray:
+    """A route that goes on through its doors, so that a stroke across one lies on it."""
+    before, after = (
+        [xy - floor.inwards(xy) * BY_END * floor.pitch] * (floor.depth_of(xy) < BY_END)
+        for xy in line[[0, -1]]
+    )
+    return np.vstack([*before, line, *after])
+
+
+def _log_colours(picture: Picture, places: np.ndarray) -> np.ndarray:
+    """In logarithms, a stroke has the same contrast in the light and in the shade."""
+    levels = cv2.LUT(sample(picture.whole, places), LOG_LEVELS)
+    return levels if levels.ndim == 3 else np.repeat(levels[..., None], 3, axis=2)
 
 
 def _passes_scrap(floor: Floor, points: np.ndarray, ends: list[End]) -> bool:
@@ -96,7 +121,9 @@ def _passes_scrap(floor: Floor, points: np.ndarray, ends: list[End]) -> bool:
     rooms = {0, *(int(at_pixels(cores, end.xy)) for end in ends if end.kind not in DOORS)}
     for number in set(at_pixels(patches, points).tolist()) - rooms:
         is_patch = patches == number
-        if not floor.has_loops(is_patch) and ((blank & is_patch).any() or floor.has_loops()):
+        is_blank = bool((blank & is_patch).any())
+        is_small = is_patch.sum() < SCRAP_SHARES[is_blank] * floor.body.sum()
+        if is_small and not floor.has_loops(is_patch) and (is_blank or floor.has_loops()):
             return True
     return False
 
@@ -104,8 +131,8 @@ def _passes_scrap(floor: Floor, points: np.ndarray, ends: list[End]) -> bool:
 def _excused(floor: Floor, plan: Plan, ends: list[End]) -> np.ndarray:
     """A mask of where ink may lie across the route: a drawn line, a bridge, and the ends' own signs."""
     excused = cv2.dilate(floor.ink.line, square(3))
-    for step in plan.nodes[plan.links[plan.under]]:
-        cv2.line(excused, *np.rint(step).astype(int).tolist(), 1, round(floor.pitch))
+    bridges = np.rint(plan.nodes[plan.links[plan.under]]).astype(np.int32)
+    cv2.polylines(excused, list(bridges), False, 1, round(floor.pitch))
     for end in ends:
         cv2.circle(
             excused,

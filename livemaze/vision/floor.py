@@ -113,9 +113,9 @@ def _solid_ink(layers: Layers, ink: Ink, inside: np.ndarray, pitch: float) -> np
     is_near = (cv2.dilate(inside, square(pitch / 2)) > ink.signed)[::2, ::2]
     towards, aside = ink.at(2 * np.argwhere(is_near)[:, ::-1])
     is_near[is_near] = (towards > FULL_INK) & (aside < UNLIKE_FLOOR)
-    return cv2.morphologyEx(
-        cv2.resize(as_mask(is_near), inside.shape[::-1]), cv2.MORPH_OPEN, square(LEAST_COVER * pitch)
-    ) & (cv2.dilate(layers.wall, square(pitch / 2)) < CLOSED)
+    solid = cv2.resize(as_mask(is_near), inside.shape[::-1])
+    solid = cv2.morphologyEx(solid, cv2.MORPH_OPEN, square(LEAST_COVER * pitch))
+    return (solid > 0) & (cv2.dilate(layers.wall, square(pitch / 2)) < CLOSED)
 
 
 def _cut_length(by_edge: np.ndarray, room: np.ndarray, seen: np.ndarray, pitch: float) -> float:

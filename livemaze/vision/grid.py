@@ -19,6 +19,7 @@ SLIPPED = 0.2  # the same along one row, as where the lattice has gained or lost
 ASTRAY = 0.04  # the greatest share of walls that miss their lines
 SPARSE = 0.55  # the least share of inner posts that walls meet; almost any lattice suits a doodle
 BLOCK_WALL = 0.41  # pitches; from this thickness, walls are blocks
+THICK_WALLED = 0.36  # pitches; unless the corridors are narrower than this
 
 
 def read_grid(floor: Floor) -> Plan | None:
@@ -65,6 +66,7 @@ def read_grid(floor: Floor) -> Plan | None:
     usual = quantile(shares[(wall > CLOSED) & ~is_outer], 0.5)
     if as_blocks := 2 * REACH * usual > BLOCK_WALL:
         wall[is_outer & (shares < usual / 2)] = 0  # only the axis of a plot
+    as_blocks &= floor.corridor > THICK_WALLED * floor.pitch
     lattice, never = Lattice(len(mesh) // 2, mesh.shape[1] // 2, bool(as_blocks)), np.zeros_like(hidden)
     hidden &= wall < CLOSED
     return Plan(

@@ -42,6 +42,8 @@ class Ink:
         )
         self.paper = middle_row(self._paper.reshape(-1, 3))
 
+        self.is_lighter = bool(self._walls.mean() > self._paper.mean())
+
     def at(self, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """How far each point's colour lies towards the walls', and how far in any other way.
 

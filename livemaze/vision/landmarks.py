@@ -89,7 +89,7 @@ def _doors(plan: Plan, floor: Floor, is_open: np.ndarray, least_share: float) ->
 def _is_dazzled(floor: Floor, xy: np.ndarray) -> bool:
     """Whether a glint lies there, which may have washed the wall out."""
     shades, _ = floor.ink.at(xy + floor.pitch / 8 * (np.indices((13, 13)).T.reshape(-1, 2) - 6))
-    return np.count_nonzero(shades < min(0, quantile(shades, 0.25)) - SHADE) > 2
+    return int(np.count_nonzero(shades < min(0, quantile(shades, 0.25)) - SHADE)) > 2
 
 
 def _with_signs(plan: Plan, floor: Floor, doors: list[End], signs: list[Sign]) -> list[End]:

@@ -28,6 +28,7 @@ class Region(NamedTuple):
     outline: np.ndarray
     pitch: float
     confidence: float  # the mean probability of `inside`
+    turn: float = 0  # radians from the picture's x axis to the way that the view's should run
 
 
 class Glance(NamedTuple):

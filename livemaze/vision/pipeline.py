@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -15,12 +16,11 @@ from livemaze.vision.locate import GLANCE_PIXELS, LEAST_SIDE_PX, Region, glance_
 from livemaze.vision.outline import DOUBTFUL_RIM
 from livemaze.vision.picture import Picture
 from livemaze.vision.reading import Points, Reading, read
-from livemaze.vision.vote import vote
+from livemaze.vision.vote import is_mostly_maze, is_spent, vote
 from livemaze.vision.warp import VIEWPOINTS, Viewpoint, is_too_large, pixels_of
 
 MOST_MAZES = 64  # regions of one picture that are read
 PIXELS_ALLOWED = 2e6  # of views that lead to no answer; after them, only sure regions get two readings each
-MOST_BLANKS = 3  # readings that show no maze, before any does
 SURELY_INSIDE, HINT = 0.85, 0.12  # the probability of `inside`
 JUST_OUTSIDE = 3.0  # pitches from a maze at which a given end still belongs to it
 
@@ -76,24 +76,32 @@ def read_mazes(picture: Picture, request: Request) -> tuple[list[Reading], list[
 def poll(
     picture: Picture, region: Region, request: Request, allowance: float, pending: list[Region]
 ) -> tuple[Reading | None, Region, float]:
-    """The vote's result, where the maze turned out to lie, and the pixels read. Adds to `pending` any others."""
-    readings: list[Reading] = []
-    spent = 0.0
-    for number, viewpoint in enumerate(VIEWPOINTS):
-        if is_too_large(region) or (
-            number > 1 and spent > allowance * (1 + any(each.is_answer for each in readings))
-        ):
-            break
-        spent += pixels_of(region, viewpoint)
+    """The vote's result, where the maze turned out to lie, and the pixels read."""
+    readings, turns, spent = list[Reading](), 0, 0.0
+    for reading, region, pixels in ballots(picture, region, request, allowance, pending):  # noqa: B020
+        turns, spent = turns + 1, spent + pixels
+        readings += [reading] if reading else []
+        if reading and (result := vote(readings)).is_answer:
+            return result, region, spent
+    return vote(readings) if is_mostly_maze(len(readings), turns) else None, region, spent
+
+
+def ballots(
+    picture: Picture, region: Region, request: Request, allowance: float, pending: list[Region]
+) -> Iterator[tuple[Reading | None, Region, float]]:
+    """From each viewpoint in turn. Each frames the next, and adds any other mazes to `pending`."""
+    readings, spent = list[Reading](), 0.0
+    for turn, viewpoint in enumerate(VIEWPOINTS):
+        if is_too_large(region) or is_spent(turn, readings, spent, allowance):
+            return
+        spent += (pixels := pixels_of(region, viewpoint))
         reading, regions = ballot(picture, region, viewpoint, request)
         region, *beside = regions or [region._replace(confidence=0)]
         pending += [each for each in beside if each.confidence > SURELY_INSIDE]
         readings += [reading] if reading else []
-        if readings and vote(readings).is_answer:
-            return vote(readings), region, spent
-        if not readings and (number >= MOST_BLANKS or region.confidence < DOUBTFUL_RIM):
-            break
-    return vote(readings) if len(readings) > max(1, number / 2) else None, region, spent
+        yield reading, region, pixels
+        if not readings and region.confidence < DOUBTFUL_RIM:
+            return
 
 
 def ballot(

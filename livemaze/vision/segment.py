@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable
-from contextvars import ContextVar
 from importlib.resources import files
 from typing import NamedTuple
 
@@ -17,7 +15,6 @@ LOG_LEVELS = np.log(np.arange(256, dtype=np.float32) + 40)  # the offset keeps n
 LEAST_CONTRAST = 0.04  # in those logarithms, so that a blank picture's noise is not stretched
 MOST_DEVIATIONS = 7  # as in training; beyond them, a bright dot would drown the hairlines beside it
 _networks = threading.local()  # a network holds its layers' buffers, so threads cannot share one
-on_segment: ContextVar[Callable[[int], None]] = ContextVar("on_segment", default=lambda pixels: None)
 
 
 class Layers(NamedTuple):
@@ -61,5 +58,4 @@ def segment(image: np.ndarray, seen: np.ndarray) -> Layers:
     (height, width), planes = seen.shape, normalised(image, seen)
     if height % STRIDE_PX or width % STRIDE_PX:
         planes = np.pad(planes, ((0, 0), (0, -height % STRIDE_PX), (0, -width % STRIDE_PX)))
-    on_segment.get()(planes[0].size)
     return Layers(*np.ascontiguousarray(run_network("segment", planes[None])[0, :, :height, :width]))

@@ -13,28 +13,42 @@ from livemaze.solving.reasons import Reason
 from livemaze.solving.routing import SAME_WAY
 from livemaze.vision.raster import sample
 from livemaze.vision.reading import Reading
+from livemaze.vision.warp import VIEWPOINTS
 
 Placement = Callable[[Reading, np.ndarray], np.ndarray]  # a reading's points, in pixels that all share
 MARGIN_OF_VOTES = 2
+MOST_BLANKS = 4  # readings that show no maze, before any does
 
 
 def in_picture(reading: Reading, points: np.ndarray) -> np.ndarray:
     return project(points, reading.view.to_picture)
 
 
-def vote(readings: Sequence[Reading], place: Placement = in_picture) -> Reading:
+def vote(readings: Sequence[Reading], place: Placement = in_picture, extra_votes: int = 0) -> Reading:
     """The reading whose answer is confirmed; or else the one that best says why there is none."""
     answers = [each for each in readings if each.is_answer]
     covers = sum(each.outcome.reason in (Reason.COVERED, Reason.GLARE) for each in readings)
     for answer in answers:
         fellows = [each for each in answers if agree(answer, each, place)]
         support = sum(1 + _is_own_witness(each) for each in fellows)
-        if support - (len(answers) - len(fellows)) - covers // 2 >= MARGIN_OF_VOTES:
+        if support - (len(answers) - len(fellows)) - covers // 2 >= MARGIN_OF_VOTES + extra_votes:
             return max(fellows, key=lambda each: (says_which_starts(each.ends), bool(each.plan.lattice)))
     if refusals := [each for each in readings if not each.is_answer]:
         reasons = [each.outcome.reason for each in refusals]
         return max(refusals[::-1], key=lambda each: reasons.count(each.outcome.reason))
     return replace(answers[-1], doubt=Reason.UNCONFIRMED)
+
+
+def is_spent(turns: int, readings: Sequence[Reading], pixels: float, allowance: float) -> bool:
+    """Whether to read no more. An answer that waits to be confirmed doubles the allowance."""
+    if turns >= (len(VIEWPOINTS) if readings else MOST_BLANKS):
+        return True
+    return turns >= MARGIN_OF_VOTES and pixels > allowance * (1 + any(each.is_answer for each in readings))
+
+
+def is_mostly_maze(readings: int, turns: int) -> bool:
+    """Whether enough of the viewpoints showed a maze, for it to be reported with no answer."""
+    return readings >= max(MARGIN_OF_VOTES, turns / 2)
 
 
 def agree(first: Reading, second: Reading, place: Placement = in_picture) -> bool:

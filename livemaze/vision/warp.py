@@ -74,9 +74,11 @@ def pixels_of(region: Region, viewpoint: Viewpoint) -> float:
 
 def _framed(region: Region, viewpoint: Viewpoint) -> tuple[np.ndarray, np.ndarray, float, np.ndarray]:
     """Its corners in the picture, its cells across and down, and the view's pitch and size."""
-    corners = find_corners(region.outline)
-    if corners is None:
-        corners = region.outline.min(axis=0) + UNIT_SQUARE * np.ptp(region.outline, axis=0)
+    cos, sin = np.cos(region.turn), np.sin(region.turn)
+    outline = region.outline @ [[cos, -sin], [sin, cos]]
+    if (corners := find_corners(outline)) is None:
+        corners = outline.min(axis=0) + UNIT_SQUARE * np.ptp(outline, axis=0)
+    corners = corners @ [[cos, sin], [-sin, cos]]
     top, right, bottom, left = distances(corners, np.roll(corners, -1, axis=0))
     cells = np.array([top + bottom, left + right]) / 2 / region.pitch
     spanned = cells + 2 * np.maximum(MARGIN, MARGIN_SHARE * np.sqrt(cells.prod()))

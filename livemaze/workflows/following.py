@@ -38,9 +38,11 @@ class Tally:
 
 
 @contextmanager
-def following(settings: Settings, say: Callable[[str], None]) -> Iterator[tuple[LiveSolver, Tally]]:
+def following(
+    settings: Settings, say: Callable[[str], None], realtime: bool = False
+) -> Iterator[tuple[LiveSolver, Tally]]:
     """Given ends that were never used are reported, even if Ctrl-C ends the run."""
-    with LiveSolver(**settings.for_solver()) as solver:
+    with LiveSolver(**settings.for_solver(), realtime=realtime) as solver:
         tally = Tally(solver, settings)
         try:
             yield solver, tally

@@ -39,7 +39,12 @@ def watch_camera(
     if output:
         check_video_output(output, force=settings.force, inputs=settings.files_read)
     feed, film, viewer = CameraFeed(camera, say), None, None
-    with _quick_ctrl_c(feed), feed, following(settings, say) as (solver, tally), ExitStack() as stack:
+    with (
+        _quick_ctrl_c(feed),
+        feed,
+        following(settings, say, realtime=True) as (solver, tally),
+        ExitStack() as stack,
+    ):
         if output:
             from livemaze.media.recording import Recording
 

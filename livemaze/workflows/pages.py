@@ -52,8 +52,8 @@ def solve_page(page: PageTask) -> Answer:
 
 
 def _solve_matrix(page: PageTask) -> Answer:
-    from livemaze.solving.matrix import solve_matrix
     from livemaze.media.matrix_file import encode_matrix
+    from livemaze.solving.matrix import solve_matrix
 
     walls, settings = page.document.read_walls(), page.settings
     if settings.marking:

@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack, closing
+from itertools import chain, pairwise, takewhile
 from pathlib import Path
 
 from livemaze.api import LiveSolver
 from livemaze.display.route_animation import RouteAnimation
-from livemaze.maze import Maze
+from livemaze.geometry import overlap
+from livemaze.maze import Maze, in_reading_order
 from livemaze.media.video_reader import Frame, VideoReader
 from livemaze.media.video_writer import writing_video
 from livemaze.workflows.following import Tally, following
 from livemaze.workflows.settings import Settings, naming
 
+HELD_S, HELD_BYTES = 2, 400e6  # the most of a video that waits for a route
 Solved = Iterator[tuple[Frame, list[Maze]]]
 
 
@@ -29,7 +33,7 @@ def solve_video(
     animation = RouteAnimation()
     with following(settings, say) as (solver, tally), ExitStack() as stack:
         writer = stack.enter_context(writing_video(output, reader, force=settings.force)) if output else None
-        answers = _solve_frames(reader, solver)
+        answers = _solved_at_once(reader, solver) if show else _carried_back(reader, solver)
         if show:
             shown = _shown(answers, reader.path.name, solver, settings, output, say)
             answers = stack.enter_context(closing(shown))
@@ -44,11 +48,42 @@ def solve_video(
     return tally
 
 
-def _solve_frames(reader: VideoReader, solver: LiveSolver) -> Solved:
+def _solved_at_once(reader: VideoReader, solver: LiveSolver) -> Solved:
+    """For the window, where a click is on the solver's last frame."""
     for frame in reader:
         with naming(reader.path):
             mazes = solver.update(frame.image, wait=True)
         yield frame, mazes
+
+
+def _carried_back(reader: VideoReader, solver: LiveSolver) -> Solved:
+    """Frames that lack a route are held for a while, and get it once it is confirmed."""
+    held: deque[tuple[Frame, list[Maze]]] = deque()
+    for frame, following_frame in pairwise(chain(reader, [None])):
+        assert frame
+        with naming(reader.path):
+            mazes = solver.update(frame.image, wait=not following_frame)
+        for maze in mazes:
+            lacking = list(takewhile(lambda each: maze.id not in _routed(each[1]), reversed(held)))  # noqa: B023
+            if maze.status == "solved" and lacking:
+                earlier = solver.carried_back(maze, (each.image for each, _ in lacking))
+                for (_, shown), carried in zip(lacking, earlier, strict=False):
+                    shown[:] = in_reading_order(
+                        [carried, *(each for each in shown if not overlap(each.outline, carried.outline))]
+                    )
+        held.append((frame, mazes))
+        is_complete = bool(mazes) and len(_routed(mazes)) == len(mazes)
+        while held and (
+            is_complete
+            or frame.time - held[0][0].time >= HELD_S
+            or len(held) * frame.image.nbytes > HELD_BYTES
+        ):
+            yield held.popleft()
+    yield from held
+
+
+def _routed(mazes: list[Maze]) -> set[int]:
+    return {maze.id for maze in mazes if maze.status == "solved"}
 
 
 def _shown(

@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
-from livemaze.solving.graph import Graph
 from livemaze.maze import Maze, Stages, Trail
+from livemaze.solving.graph import Graph
 from livemaze.solving.search import search_steps
 from simulation.grids import GridMaze
 

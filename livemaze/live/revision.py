@@ -1,0 +1,70 @@
+"""What a later reading may change. What is hidden stays as it was last seen."""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+
+from livemaze.geometry import UNIT_SQUARE, distances, lengths_along
+from livemaze.live.poll import Witness, concur
+from livemaze.solving.plan import CLOSED, OPEN
+from livemaze.vision.ink import UNLIKE_FLOOR
+from livemaze.vision.raster import at_pixels, odd_size, sample, square
+
+NEARBY = 3  # pitches
+MOST_LOST = 0.3  # of the walls nearby; where more vanish they are covered, not rubbed out
+
+
+class Comparison:
+    """A new reading beside the one that stands. Points are in the view of that one."""
+
+    def __init__(self, standing: Witness, new: Witness) -> None:
+        self._standing, self._new, floor = standing, new, standing.reading.floor
+        walls = (floor.wall[::2, ::2] > CLOSED).astype(np.float32)
+        lost, points = walls.copy(), new.from_sheet(2.0 * np.argwhere(walls)[:, ::-1])
+        lost[walls > 0] = sample(cv2.dilate(new.reading.floor.wall, square(floor.pitch / 3)), points) < OPEN
+        size = (odd_size(NEARBY * floor.pitch / 2),) * 2
+        self._lost = cv2.blur(lost, size) / (cv2.blur(walls, size) + 1e-3)
+
+    def sees(self, points: np.ndarray) -> np.ndarray:
+        """Which of them the new reading shows with nothing over them."""
+        floor, placed = self._new.reading.floor, self._new.from_sheet(points)
+        is_hidden = cv2.dilate(floor.hidden | ~self._new.reading.view.seen, square(floor.pitch))
+        return (at_pixels(is_hidden, placed) == 0) & (sample(self._lost, points / 2) < MOST_LOST)
+
+    def is_bare(self, xy: np.ndarray) -> bool:
+        """Whether there is plain floor where a sign stood."""
+        floor = self._new.reading.floor
+        around = self._new.from_sheet(xy + (UNIT_SQUARE - 0.5) * floor.corridor / 3)
+        is_plain = (
+            np.hypot(*floor.ink.at(around)).max() < UNLIKE_FLOOR
+            and not at_pixels(floor.ink.signed, around).any()
+        )
+        return bool(is_plain and self.sees(xy[None])[0])
+
+    def excuses(self, strokes: np.ndarray) -> bool:
+        """Whether new strokes across the route are no walls, but a drawn line or part of something else."""
+        ink = self._new.reading.floor.ink
+        is_drawn = at_pixels(cv2.dilate(ink.line | ink.signed, square(5)), self._new.from_sheet(strokes)) > 0
+        return concur(self._standing, self._new) or bool((is_drawn | ~self.sees(strokes)).all())
+
+    def refreshes(self) -> bool:
+        """Whether it gives the same answer from a clear view, and so knows better what is drawn now."""
+        old, new = self._standing.reading, self._new.reading
+        is_as_good = bool(new.plan.lattice) >= bool(old.plan.lattice) and not new.plan.hidden.any()
+        return is_as_good and concur(self._standing, self._new) and bool(self.sees(old.plan.nodes).all())
+
+    def overrules(self) -> bool:
+        """Whether its answer, which has been confirmed, comes of a change and not of a cover."""
+        old, new = self._standing.reading, self._new.reading
+        if not len(new.line) or not self.sees(line := self._new.to_sheet(new.line)).all():
+            return False
+        places = self._new.to_sheet(np.array([end.xy for end in new.ends]))
+        left = [end for end in old.ends if distances(places, end.xy).min() > old.floor.pitch]
+        if not left:  # it keeps to one of two equal ways
+            return (
+                not len(old.line) or lengths_along(line)[-1] < lengths_along(old.line)[-1] - old.floor.pitch
+            )
+        are_seen = self.sees(np.array([end.xy for end in left])).all()
+        is_outranked = all(end.width for end in new.ends) and not any(end.width for end in left)
+        return bool(are_seen and (is_outranked or all(self.is_bare(end.xy) for end in left if end.width)))
