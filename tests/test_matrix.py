@@ -6,7 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.sparse import coo_array, csgraph
 
-from livemaze import InputError, min_moves, search, solve_matrix
+from livemaze import InputError, min_moves, solve_matrix
+from livemaze.solving import search
 from livemaze.solving.graph import Graph
 from livemaze.solving.search import find_route, search_steps
 
