@@ -6,38 +6,33 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from time import monotonic
-from typing import Literal, Protocol
+from typing import Protocol
 
-import cv2
 import numpy as np
 
 from livemaze.choices import Search
 from livemaze.display import pen
+from livemaze.display.guide import REACH, Guide, Solver, Wording, depth_in
 from livemaze.display.letterbox import size_of
 from livemaze.display.presentation import Presentation
 from livemaze.display.search_animation import SEARCH_HABITS, SEARCH_NAMES, SearchAnimation
-from livemaze.display.status import Keys, Status, status_of
+from livemaze.display.status import Keys, Status
 from livemaze.display.window import ESCAPE
 from livemaze.errors import InputError
 from livemaze.maze import Maze, Point
 
-End = Literal["start", "goal"]
+WORDING = Wording("click", "H gives another hint.")
 NOTICE_S = 2.5
-CLICK_REACH = 2  # corridor widths outside a maze within which a click still counts
 STAGES_SNAPSHOT_WH = (1920, 1080)
 NO_FRAME_YET = np.full((9, 16, 3), pen.NIGHT, np.uint8)
 
 
-class MazeSource(Protocol):
+class MazeSource(Solver, Protocol):
     """What the controls need of a `LiveSolver`."""
 
     search: Search
 
     def update(self, frame: np.ndarray, *, wait: bool = False) -> list[Maze]: ...
-
-    def set_ends(self, *, start: Point | None = None, goal: Point | None = None) -> None: ...
-
-    def forget_ends(self) -> None: ...
 
 
 class Controls:
@@ -48,12 +43,10 @@ class Controls:
     ) -> None:
         self._solver, self._presentation, self._save_snapshot = solver, presentation, save_snapshot
         self.frame: np.ndarray = NO_FRAME_YET
-        self.mazes: list[Maze] = []
+        self._guide = presentation.guide = Guide(solver, WORDING, sheets=[])
         self.closed = self.paused = self.is_still = False
         self.page: tuple[int, int] | None = None  # this still's number, from 1, and how many there are
         self.page_turn = 0  # on or back, if it was closed to see another
-        self.clicked: dict[End, Point] = {}  # shown until the paper has had time to move
-        self._next_end: End = "start"
         self._notice, self._notice_ends = Status(""), 0.0
         self._last_click: Point | None = None
         self._actions: dict[str, Callable[[], None]] = {
@@ -61,7 +54,7 @@ class Controls:
             "s": self._snapshot,
             "c": self._switch_style,
             "m": self._mirror,
-            "h": self._extend_hints if presentation.hint else self._hide_route,
+            "h": self._add_hint if presentation.hint else self._hide_route,
             "t": self._think,
             ".": partial(self._step_search, 1),
             ",": partial(self._step_search, -1),
@@ -75,39 +68,39 @@ class Controls:
             ESCAPE: self._close,
         }
 
+    @property
+    def mazes(self) -> list[Maze]:
+        return self._guide.mazes
+
     def press(self, key: str) -> None:
         if key in self._actions:
             self._actions[key]()
 
     def click(self, point: Point | None) -> None:
         """Set the start, or after that the goal. A click off the maze may just be raising the window."""
-        end = self._next_end
-        vouched = self.paused and not self.mazes  # given ends can reveal a maze that was passed over
-        if not (point and (vouched or any(_is_near(maze, point) for maze in self.mazes))):
-            self._tell(f"To set the {end}, click inside a maze")
+        if (
+            refusal := self._guide.tap(point, hinting=self._presentation.hint)
+            if point
+            else self._guide.missed()
+        ):
+            self._tell(refusal)
             return
-        self._solver.set_ends(**{end: point})
-        self.clicked[end], self._next_end = point, "goal" if end == "start" else "start"
         self._last_click = point
-        self._presentation.start_afresh()
-        self._solve_again()
-        self._tell("Start set: now click the goal" if end == "start" else "")
+        if self._guide.give_ends():
+            self._show_new_ends()
+        self._tell("")
 
     def next_frame(self, frame: np.ndarray, mazes: list[Maze]) -> None:
-        self.frame, self.mazes = frame, mazes
-        if monotonic() > self._notice_ends:
-            self.clicked.clear()
+        self.frame = frame
+        self._guide.see(frame, mazes, is_still=self.paused)
+        self._guide.give_ends()
 
     def status(self) -> Status:
         if self._notice.text and monotonic() < self._notice_ends:
             return self._notice
         if search := self._presentation.search_animation:
             return Status(search.caption())
-        status = status_of(self.mazes)
-        if [maze.status for maze in self.mazes] == ["no_ends"]:
-            status = status._replace(text=f"This maze does not show its ends. Click the {self._next_end}.")
-        if self._presentation.hint and any(len(maze.route) for maze in self.mazes):
-            status = self._hint_status()
+        status = self._guide.status(monotonic(), hinting=self._presentation.hint)
         if self._presentation.route_hidden and status.colour == pen.GREEN:
             status = Status("Your turn: find the way from green to red", pen.GREEN)
         if self.page:
@@ -130,7 +123,7 @@ class Controls:
             )
         return (
             *([("N", "next"), ("P", "previous")] if self.page else []),
-            ("Click", self._next_end),
+            ("Click", self._guide.next_end),
             ("R", "reverse"),
             ("F", "forget"),
             *([] if self.is_still else [("Space", "play" if self.paused else "pause")]),
@@ -148,6 +141,7 @@ class Controls:
         search = self._presentation.search_animation
         paused = not (search.paused if search else self.paused)
         self.paused = self.is_still or paused
+        self.next_frame(self.frame, self.mazes)
         if search:
             search.paused = paused
 
@@ -169,15 +163,9 @@ class Controls:
     def _hide_route(self) -> None:
         self._presentation.route_hidden = not self._presentation.route_hidden
 
-    def _extend_hints(self) -> None:
-        self._presentation.extend_hints(self.mazes)
+    def _add_hint(self) -> None:
+        self._guide.add_hint()
         self._tell("")
-
-    def _hint_status(self) -> Status:
-        shown = self._presentation.stretches_shown
-        if any(maze.hints()[shown(maze) :] for maze in self.mazes):
-            return Status("Follow the blue line, and go on from there. H gives another hint", pen.GREEN)
-        return Status("There are no more hints: that is the way to the goal", pen.GREEN)
 
     def _think(self) -> None:
         if self._presentation.search_animation:
@@ -217,27 +205,24 @@ class Controls:
         if not solved:
             self._tell("There is no route to reverse")
             return
-        maze = next((maze for maze in solved if click and _is_near(maze, click)), solved[0])
+        maze = next((maze for maze in solved if click and depth_in(maze, click) >= -REACH), solved[0])
         last_pixel_xy = np.subtract(size_of(self.frame), 1)
         ends = maze.route[[-1, 0]]
         if (np.abs(ends - ends.clip(0, last_pixel_xy)) > maze.corridor_width).any():
             self._tell("To swap the start and the goal, show both")
             return
         start, goal = map(tuple, ends.clip(0, last_pixel_xy).tolist())
-        self._solver.set_ends(start=start, goal=goal)
-        self._next_end = "start"
-        self._presentation.start_afresh()
-        self._solve_again()
+        self._guide.choose_ends(maze, start, goal)
+        self._guide.give_ends()
+        self._show_new_ends()
         self._tell("Start and goal swapped")
 
     def _show_stages(self) -> None:
         self._presentation.stages_shown = not self._presentation.stages_shown
 
     def _forget_ends(self) -> None:
-        self._solver.forget_ends()
-        self.clicked, self._next_end = {}, "start"
-        self._presentation.start_afresh()
-        self._solve_again()
+        self._guide.forget_ends()
+        self._show_new_ends()
         self._tell("Back to the maze's own start and goal")
 
     def _turn_page(self, step: int) -> None:
@@ -247,15 +232,14 @@ class Controls:
     def _close(self) -> None:
         self.page_turn, self.closed = 0, True
 
+    def _show_new_ends(self) -> None:
+        self._presentation.start_afresh()
+        self._solve_again()
+
     def _solve_again(self) -> None:
         """While frames are coming, the next one shows the change."""
         if self.paused:
-            self.mazes = self._solver.update(self.frame, wait=True)
+            self.next_frame(self.frame, self._solver.update(self.frame, wait=True))
 
     def _tell(self, text: str, colour: pen.Colour = pen.BLUE) -> None:
         self._notice, self._notice_ends = Status(text, colour), monotonic() + NOTICE_S
-
-
-def _is_near(maze: Maze, point: Point) -> bool:
-    inside_by = cv2.pointPolygonTest(maze.outline.astype(np.float32), point, measureDist=True)
-    return inside_by >= -CLICK_REACH * maze.corridor_width

@@ -185,14 +185,9 @@ def draw_outline(frame: np.ndarray, maze: Maze) -> None:
     pen.stroke(frame, corners, pen.AMBER, max(frame.shape) * OUTLINE_WIDTH)
 
 
-def draw_start(frame: np.ndarray, centre: complex, corridor_width: float) -> None:
-    """A green dot."""
-    _draw_rings(frame, centre, _mark_radius(corridor_width), START_RINGS)
-
-
-def draw_goal(frame: np.ndarray, centre: complex, corridor_width: float) -> None:
-    """A red target."""
-    _draw_rings(frame, centre, _mark_radius(corridor_width), GOAL_RINGS)
+def draw_end(frame: np.ndarray, end: str, centre: complex, corridor_width: float) -> None:
+    """A green dot for the start, or a red target."""
+    _draw_rings(frame, centre, _mark_radius(corridor_width), START_RINGS if end == "start" else GOAL_RINGS)
 
 
 def _mark_radius(corridor_width: float) -> float:

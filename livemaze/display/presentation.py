@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from livemaze.choices import Search, Style
 from livemaze.display.explain import CAPTION_PX, captioned, stage_panels
+from livemaze.display.guide import Guide
 from livemaze.display.letterbox import Letterbox, size_of
-from livemaze.display.overlay import draw_outline, draw_overlay
+from livemaze.display.overlay import draw_end, draw_outline, draw_overlay
 from livemaze.display.route_animation import RouteAnimation
 from livemaze.display.search_animation import SearchAnimation, draw_markers, draw_trail
 from livemaze.display.status import Status, draw_status
@@ -27,19 +28,12 @@ class Presentation:
     stages_shown: bool = False
     search_animation: SearchAnimation | None = None
     frame_interval: float | None = None  # seconds
+    guide: Guide | None = None  # if there is a user to click and to ask for hints
     _route_animation: RouteAnimation = field(default_factory=RouteAnimation, init=False)
-    _stretches: dict[int, int] = field(default_factory=dict, init=False)  # of hints, by the maze's id
 
     def start_afresh(self) -> None:
-        """For another picture or other ends: routes draw themselves on again, and hints go back to one."""
-        self._route_animation, self._stretches, self.search_animation = RouteAnimation(), {}, None
-
-    def stretches_shown(self, maze: Maze) -> int | None:
-        """None for the whole route."""
-        return self._stretches.get(maze.id, 1) if self.hint else None
-
-    def extend_hints(self, mazes: list[Maze]) -> None:
-        self._stretches |= {maze.id: self._stretches.get(maze.id, 1) + 1 for maze in mazes if len(maze.route)}
+        """For another picture or other ends: routes draw themselves on again."""
+        self._route_animation, self.search_animation = RouteAnimation(), None
 
     def advance(self, mazes: list[Maze], time: float) -> None:
         """Bring whatever moves up to `time`, in seconds."""
@@ -67,6 +61,8 @@ class Presentation:
         picture = letterbox.picture(frame)
         for maze in mazes:
             self._draw_maze(picture, maze, letterbox)
+        for end, point, width in self.guide.marks() if self.guide else []:
+            draw_end(picture, end, complex(*letterbox.points(np.array(point))), width * letterbox.scale)
         if not self.stages_shown:
             return picture
         rate = f", at {1 / self.frame_interval:.0f} frames a second" if self.frame_interval else ""
@@ -75,7 +71,9 @@ class Presentation:
         return Letterbox(size_of(grid), size_wh).picture(grid)
 
     def _draw_maze(self, picture: np.ndarray, maze: Maze, letterbox: Letterbox) -> None:
-        overlay = self._route_animation.overlay(maze, self.stretches_shown(maze))
+        overlay = self._route_animation.overlay(maze, 1 if self.hint else None)
+        if self.hint and self.guide:
+            overlay = replace(overlay, line=self.guide.hints(maze).line)
         overlay, search = overlay.placed(letterbox.points, letterbox.scale), self.search_animation
         walk = search.shown(maze, letterbox) if search else None
         if search and walk:

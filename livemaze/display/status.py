@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter, deque
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -12,12 +13,16 @@ from livemaze.display.overlay import ATTEMPT_COLOURS
 from livemaze.maze import Maze
 
 NOTHING_IN_VIEW = "No maze in view. Show all of one, in good light."
+LOOKING = "Looking for a route..."
 ATTEMPT_WORDS = {
     "finished": "The line gets through",
     "unfinished": "The line stops in the ring",
     "crosses_wall": "The line crosses a wall in the ring",
     "unclear": "The line is hard to follow in the ring",
 }
+
+ADVICE_AFTER_S = 1  # with no route; a shorter gap mends itself before the words could be read
+ADVICE_MEMORY_S, ADVICE_LEAD = 1.5, 9  # other advice takes over when it has been this many times as common
 
 # In font sizes of the status line.
 LABEL_HEIGHT, FOOTER_WIDTH, FOOTER_HEIGHT, KEYS_SIZE = 1.8, 56, 3.3, 0.8
@@ -31,19 +36,50 @@ class Status(NamedTuple):
     colour: pen.Colour = pen.BLUE
 
 
-def status_of(mazes: list[Maze]) -> Status:
-    if not mazes:
-        return Status(NOTHING_IN_VIEW, pen.GREY)
+def status_of(mazes: list[Maze], advice: Status | None = None) -> Status:
     if attempts := [maze.attempt for maze in mazes if maze.attempt]:
         attempt = next((attempt for attempt in attempts if attempt.status != "finished"), attempts[0])
         return Status(ATTEMPT_WORDS[attempt.status], ATTEMPT_COLOURS[attempt.status])
-    unsolved = [maze for maze in mazes if maze.status != "solved"]
-    if not unsolved:
+    if not (advice := advice or advice_for(mazes)):
         return Status(_solved(mazes[0]) if len(mazes) == 1 else f"Solved {len(mazes)} mazes", pen.GREEN)
-    reason = unsolved[0].reason or "No route."
-    if len(mazes) > 1:
-        reason = f"Solved {len(mazes) - len(unsolved)} of {len(mazes)} mazes. {reason}"
-    return Status(reason, pen.RED if unsolved[0].status == "no_route" else pen.AMBER)
+    if solved := _count_solved(mazes):
+        return advice._replace(text=f"Solved {solved} of {len(mazes)} mazes. {advice.text}")
+    return advice
+
+
+def advice_for(mazes: list[Maze], if_no_ends: str | None = None) -> Status | None:
+    """What would help, unless every maze is solved."""
+    if not mazes:
+        return Status(NOTHING_IN_VIEW, pen.GREY)
+    if not (maze := next((maze for maze in mazes if maze.status != "solved"), None)):
+        return None
+    reason = if_no_ends if if_no_ends and maze.status == "no_ends" else maze.reason
+    return Status(reason or "No route.", pen.RED if maze.status == "no_route" else pen.AMBER)
+
+
+class SteadyAdvice:
+    """Advice that stays long enough to be read, though each frame may have another reason."""
+
+    def __init__(self) -> None:
+        self._recent: deque[tuple[float, Status]] = deque()
+        self._held: Status | None = None
+        self._solved = 0
+
+    def steadied(self, advice: Status | None, mazes: list[Maze], now_s: float) -> Status | None:
+        if not advice or _count_solved(mazes) != self._solved:
+            self._recent, self._held, self._solved = deque(), None, _count_solved(mazes)
+        if not advice:
+            return None
+        self._recent.append((now_s, advice))
+        if not self._held and now_s - self._recent[0][0] < ADVICE_AFTER_S:
+            return Status(LOOKING, pen.GREY)
+        while now_s - self._recent[0][0] > ADVICE_MEMORY_S:
+            self._recent.popleft()
+        counts = Counter(each for _, each in self._recent)
+        [(commonest, count)] = counts.most_common(1)
+        if not self._held or count > ADVICE_LEAD * counts[self._held]:
+            self._held = commonest
+        return self._held
 
 
 def draw_status(picture: np.ndarray, status: Status) -> np.ndarray:
@@ -88,6 +124,10 @@ def _label(picture: np.ndarray, text: str, corner_xy: tuple[int, int], size: int
     pen.stroke(picture, np.array([first, last]), pen.NIGHT, 2 * radius)
     pen.dot(picture, first, 0.32 * size, dot)
     pen.write(picture, text, text_left, middle, fitted, pen.WHITE)
+
+
+def _count_solved(mazes: list[Maze]) -> int:
+    return sum(maze.status == "solved" for maze in mazes)
 
 
 def _solved(maze: Maze) -> str:

@@ -11,7 +11,6 @@ import numpy as np
 from livemaze.display import pen
 from livemaze.display.controls import NO_FRAME_YET, Controls
 from livemaze.display.letterbox import Letterbox
-from livemaze.display.overlay import draw_goal, draw_start
 from livemaze.display.presentation import Film, Presentation
 from livemaze.display.status import Status, footer, footer_height
 from livemaze.display.window import Window, opening_size
@@ -20,7 +19,6 @@ from livemaze.maze import Maze
 TICK_S = 1 / 30  # how often a picture that stands still looks for keys and clicks
 LEAST_WAIT_S = 0.002  # what a look for keys takes anyway
 RATE_SMOOTHING = 0.05  # the newest frame's share in the frame rate
-CLICK_MARK_PX = 20
 
 
 class Viewer:
@@ -78,10 +76,6 @@ class Viewer:
         size_wh, status = (width, height - footer_height(width)), status or controls.status()
         self._letterbox = presentation.letterbox(controls.frame, size_wh)
         picture = presentation.picture(controls.frame, controls.mazes, size_wh)
-        if not any(len(maze.route) for maze in controls.mazes):
-            for end, point in controls.clicked.items():
-                centre = complex(*self._letterbox.points(np.array(point)))
-                (draw_start if end == "start" else draw_goal)(picture, centre, CLICK_MARK_PX)
         self._window.show(cv2.vconcat([picture, footer(width, status, controls.key_list())]))
         if self._film and controls.frame is not NO_FRAME_YET:
             self._film.add(controls.frame, controls.mazes, status, monotonic())

@@ -19,7 +19,6 @@ from livemaze.phone.sockets import Phones
 SECRET_BYTES = 16
 SHUTDOWN_S = 1  # for answers that are under way
 SECRET = web.AppKey("secret", str)
-WRONG_LINK = "This link is wrong or out of date. Scan the code that 'livemaze phone' shows now."
 # Python's own table comes from the registry on Windows, which may call a script plain text.
 CONTENT_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
 PAGE_HEADERS = {
@@ -31,25 +30,29 @@ PAGE_HEADERS = {
 
 
 @asynccontextmanager
-async def serving(host: str, port: int) -> AsyncIterator[str]:
+async def serving(host: str, port: int, *, hint: bool = False) -> AsyncIterator[str]:
     """Listen until the block ends. Gives the link, which holds a new secret."""
     name, secret = name_in_link(host), secrets.token_urlsafe(SECRET_BYTES)
-    runner = web.AppRunner(_application(secret), access_log=None, shutdown_timeout=SHUTDOWN_S)
+    runner = web.AppRunner(_application(secret, hint), access_log=None, shutdown_timeout=SHUTDOWN_S)
     await runner.setup()
     try:
         try:
-            await web.TCPSite(runner, host, port, ssl_context=tls_context(name)).start()
+            # A socket on "::" takes IPv6 alone, and the link names an IPv4 address.
+            await web.TCPSite(
+                runner, None if host == "::" else host, port, ssl_context=tls_context(name)
+            ).start()
         except (OSError, UnicodeError) as error:
             raise InputError(
                 f"cannot listen on {host}, port {port}: {_cause(error)}; give another --host or --port"
             ) from error
-        yield f"https://{f'[{name}]' if ':' in name else name}:{runner.addresses[0][1]}/{secret}/"
+        port = min(runner.addresses, key=len)[1]  # an IPv4 address is the shorter
+        yield f"https://{f'[{name}]' if ':' in name else name}:{port}/{secret}/"
     finally:
         await runner.cleanup()
 
 
-def _application(secret: str) -> web.Application:
-    application, phones = web.Application(middlewares=[_only_with_secret]), Phones()
+def _application(secret: str, hint: bool) -> web.Application:
+    application, phones = web.Application(middlewares=[_only_with_secret]), Phones(hint)
     application[SECRET] = secret
     application.router.add_get("/{secret}", _add_slash)
     application.router.add_get("/{secret}/socket", phones.serve)
@@ -65,7 +68,9 @@ def _application(secret: str) -> web.Application:
 async def _only_with_secret(request: web.Request, handler: Handler) -> web.StreamResponse:
     given = request.rel_url.raw_path.removeprefix("/").partition("/")[0]
     if not (given.isascii() and secrets.compare_digest(given, request.app[SECRET])):
-        raise web.HTTPForbidden(text=WRONG_LINK)
+        raise web.HTTPForbidden(
+            text=_text_of("wrong-link.html"), content_type="text/html", headers=PAGE_HEADERS
+        )
     return await handler(request)
 
 
@@ -74,8 +79,12 @@ async def _add_slash(request: web.Request) -> web.StreamResponse:
     raise web.HTTPFound(f"{request.path}/")
 
 
+def _text_of(name: str) -> str:
+    return files("livemaze.phone").joinpath("page", name).read_text("utf-8")
+
+
 def _page_file(name: str) -> Handler:
-    text = files("livemaze.phone").joinpath("page", name).read_text("utf-8")
+    text = _text_of(name)
 
     async def send(_: web.Request) -> web.StreamResponse:
         return web.Response(

@@ -13,13 +13,17 @@ from livemaze.phone.messages import pack, unpack
 from livemaze.phone.viewfinder import Viewfinder
 
 HEARTBEAT_S = 20  # a phone that has vanished gives up its place within one and a half of these
+PULSE_S = 0.2  # between signs of life, so that the page can tell a long reading from a stalled server
 FAREWELL_S = 1  # the wait for a phone to acknowledge the end
 OVERSIZE_READ = 2  # times the limit; a message this large is refused in words, a larger one by hanging up
 STOPPED = b"livemaze has stopped. Run 'livemaze phone' again, and scan its new code."
 
 
 class Phones:
-    def __init__(self) -> None:
+    def __init__(self, hint: bool) -> None:
+        self._greeting = pack(
+            {"longest_side_px": limits.LONGEST_SIDE_PX, "mode": "hint" if hint else "route"}
+        )
         self._sockets: set[web.WebSocketResponse] = set()
 
     async def serve(self, request: web.Request) -> web.StreamResponse:
@@ -36,10 +40,12 @@ class Phones:
             await socket.close(code=WSCloseCode.TRY_AGAIN_LATER, message=full.encode())
             return socket
         self._sockets.add(socket)
+        pulse = asyncio.create_task(_pulse(socket))
         try:
             with suppress(ConnectionError):  # it left before its answer came
-                await _converse(socket)
+                await _converse(socket, self._greeting)
         finally:
+            pulse.cancel()
             self._sockets.remove(socket)
         return socket
 
@@ -47,11 +53,18 @@ class Phones:
         await asyncio.gather(*(s.close(code=WSCloseCode.GOING_AWAY, message=STOPPED) for s in self._sockets))
 
 
-async def _converse(socket: web.WebSocketResponse) -> None:
+async def _pulse(socket: web.WebSocketResponse) -> None:
+    with suppress(ConnectionError):
+        while True:
+            await asyncio.sleep(PULSE_S)
+            await socket.send_bytes(b"")
+
+
+async def _converse(socket: web.WebSocketResponse, greeting: bytes) -> None:
     loop, thread = asyncio.get_running_loop(), ThreadPoolExecutor(1, "livemaze-phone")
     viewfinder, rate = await loop.run_in_executor(thread, Viewfinder), limits.RateLimit()
     try:
-        await socket.send_bytes(pack({"longest_side_px": limits.LONGEST_SIDE_PX}))
+        await socket.send_bytes(greeting)
         async for message in socket:
             if message.type is WSMsgType.ERROR:
                 break

@@ -1,101 +1,111 @@
 """What one phone is shown: its picture with the routes drawn on, and the status line."""
 
 import zlib
+from dataclasses import replace
+from time import monotonic
 
-import cv2
 import numpy as np
 
+from livemaze.api import LiveSolver, check, solve
 from livemaze.display import pen
-from livemaze.display.overlay import draw, draw_goal, draw_outline, draw_start
-from livemaze.display.status import Status, status_of
-from livemaze.maze import Maze, Point
-from livemaze.phone.messages import PageState
-from livemaze.phone.sources import End, LiveFrames, Photo, Source
+from livemaze.display.guide import Guide, StillSolver, Wording
+from livemaze.display.overlay import Overlay, draw_end, draw_outline, draw_overlay
+from livemaze.display.sheets import Sheet
+from livemaze.display.status import Status
+from livemaze.maze import Maze
+from livemaze.phone.messages import KeptSheet, PageState
 
-FINGER_REACH = 2  # corridor widths outside a maze within which a tap still counts
-MARKS = {"start": draw_start, "goal": draw_goal}
+WORDING = Wording("tap", "Hint gives more.")
 
 
 class Viewfinder:
     def __init__(self) -> None:
-        self._camera = LiveFrames()
-        self._photo: Photo | None = None
+        self._sheets: list[Sheet] = []  # the page's, for as long as it is connected
+        self._solver = LiveSolver()
+        self._camera = Guide(self._solver, WORDING, self._sheets)
+        self._photo: _Photo | None = None
 
     def answer(self, request: PageState, picture: np.ndarray) -> tuple[dict[str, object], np.ndarray | None]:
         """The record, and the picture drawn on in place, or None if there is nothing to draw."""
-        source = self._source(request, picture)
+        if request.sheets is not None:
+            self._sheets[:] = [kept.sheet() for kept in request.sheets]
+        guide, notice = self._look(request, picture), None
         if request.forget_ends:
-            source.forget_ends()
-        mazes, notice = source.mazes(picture, request.show == "check"), None
+            guide.forget_ends()
+            self._camera.withdraw_ends()  # this may be a photo of its sheet
         if request.tap:
-            mazes, notice = _tap(source, mazes, picture, request.tap, request.show == "check")
+            x, y = (np.multiply(request.tap, picture.shape[1::-1]) - 0.5).tolist()
+            notice = guide.tap((x, y), hinting=request.show == "hint")
+        if guide.give_ends() or request.forget_ends:
+            self._look(request, picture)
         if request.next_hint:
-            source.further_hints.update(maze.id for maze in mazes if maze.status == "solved")
-        for maze in mazes:
-            if maze.status != "solved":
-                draw_outline(picture, maze)
-            draw(picture, maze, hint=_stretches_shown(maze, source, request))
-        status = _status(mazes, source, request)
+            guide.add_hint()
+
+        status = _status(guide, request)
         record: dict[str, object] = {
-            "mazes": [maze.record() for maze in mazes],
+            "mazes": [maze.record() for maze in guide.mazes],
             "status": status.text,
             "colour": "#" + bytes(status.colour[::-1]).hex(),
             "notice": notice,
-            "has_tapped_ends": source.last_tapped is not None,
+            "has_tapped_ends": guide.has_tapped_ends,
         }
-        return record, picture if mazes else None
+        if request.tap or request.next_hint or request.forget_ends:
+            record["sheets"] = [KeptSheet.fields_of(sheet) for sheet in self._sheets]
+        return record, _drawn(picture, guide, request) if guide.mazes or guide.marks() else None
 
     def close(self) -> None:
-        self._camera.close()
+        self._solver.close()
 
-    def _source(self, request: PageState, picture: np.ndarray) -> Source:
-        if request.kind == "frame":
-            self._photo = None
-            return self._camera
-        checksum = zlib.crc32(picture.data)
-        if not self._photo or self._photo.checksum != checksum:
-            self._photo = Photo(checksum)
-        return self._photo
-
-
-def _tap(
-    source: Source, mazes: list[Maze], picture: np.ndarray, shares_xy: Point, with_attempts: bool
-) -> tuple[list[Maze], str | None]:
-    """Set the next end. Gives the mazes after that, and what to tell a finger that missed."""
-    height, width = picture.shape[:2]
-    point = shares_xy[0] * width - 0.5, shares_xy[1] * height - 0.5
-    end: End = "goal" if source.last_tapped == "start" else "start"
-    touched = next((maze for maze in mazes if _is_touched(maze, point)), None)
-    may_reveal_maze = isinstance(source, Photo) and not mazes  # given ends vouch for one that was passed over
-    if not (touched or may_reveal_maze):
-        return mazes, f"To set the {end}, tap inside a maze."
-    source.set_end(end, point)
-    mazes = source.mazes(picture, with_attempts)
-    if touched and all(maze.status != "solved" for maze in mazes):  # a route brings its own marks
-        MARKS[end](picture, complex(*point), touched.corridor_width)
-    return mazes, None
+    def _look(self, request: PageState, picture: np.ndarray) -> Guide:
+        """Read the picture. Gives the guide that has seen it."""
+        is_still = request.kind != "frame"
+        if request.kind == "photo":
+            checksum = zlib.crc32(picture.data)
+            if not self._photo or self._photo.checksum != checksum:
+                self._photo = _Photo(checksum, self._sheets)
+            guide, mazes = self._photo.guide, self._photo.mazes(picture, request.show == "check")
+        else:
+            # With no maze the page shows its own camera, so waiting holds nothing up, and saves round trips.
+            guide, self._photo = self._camera, None
+            mazes = self._solver.update(picture, wait=is_still or not guide.mazes)
+        guide.see(picture, mazes, is_still=is_still)
+        return guide
 
 
-def _is_touched(maze: Maze, point: Point) -> bool:
-    inside_by = cv2.pointPolygonTest(maze.outline.astype(np.float32), point, measureDist=True)
-    return inside_by >= -FINGER_REACH * maze.corridor_width
+class _Photo(StillSolver):
+    """One picture, which comes again with each request, but is read again only for a new question."""
+
+    def __init__(self, checksum: int, sheets: list[Sheet]) -> None:
+        super().__init__()
+        self.checksum, self.guide = checksum, Guide(self, WORDING, sheets)
+        self._question: object = None
+        self._mazes: list[Maze] = []
+
+    def mazes(self, picture: np.ndarray, with_attempts: bool) -> list[Maze]:
+        if (question := (self.start, self.goal, with_attempts)) != self._question:
+            self._mazes = (check if with_attempts else solve)(picture, start=self.start, goal=self.goal)
+            self._question = question
+        return self._mazes
 
 
-def _stretches_shown(maze: Maze, source: Source, request: PageState) -> int | None:
-    """A check gives nothing away, even where no line is drawn yet."""
-    return {"route": None, "hint": 1 + source.further_hints[maze.id], "check": 0}[request.show]
+def _drawn(picture: np.ndarray, guide: Guide, request: PageState) -> np.ndarray:
+    for maze in guide.mazes:
+        if maze.status != "solved":
+            draw_outline(picture, maze)
+        # A check gives nothing away, even where no line is drawn yet.
+        overlay = Overlay.of(maze, hint=None if request.show == "route" else 0)
+        if request.show == "hint":
+            overlay = replace(overlay, line=guide.hints(maze).line)
+        draw_overlay(picture, overlay, "line")
+    for end, point, corridor_width in guide.marks():
+        draw_end(picture, end, complex(*point), corridor_width)
+    return picture
 
 
-def _status(mazes: list[Maze], source: Source, request: PageState) -> Status:
-    if source.last_tapped == "start" and mazes:
-        return Status("Start set. Now tap the goal.", pen.BLUE)
-    if [maze.status for maze in mazes] == ["no_ends"] and not source.last_tapped:
-        return Status("This maze does not show its ends. Tap the start.", pen.AMBER)
-    has_route = any(maze.status == "solved" for maze in mazes)
-    if has_route and request.show == "hint":
-        if any(maze.hints()[_stretches_shown(maze, source, request) :] for maze in mazes):
-            return Status("Follow the blue line, and go on from there. Hint gives more.", pen.GREEN)
-        return Status("There are no more hints: that is the way to the goal.", pen.GREEN)
-    if has_route and request.show == "check" and not any(maze.attempt for maze in mazes):
+def _status(guide: Guide, request: PageState) -> Status:
+    status = guide.status(monotonic(), hinting=request.show == "hint")
+    has_route = any(maze.status == "solved" for maze in guide.mazes)
+    has_line = any(maze.attempt for maze in guide.mazes)
+    if request.show == "check" and has_route and not has_line and guide.next_end == "start":
         return Status("There is no line to check. Draw one from green to red.", pen.AMBER)
-    return status_of(mazes)
+    return status

@@ -11,10 +11,11 @@ import numpy as np
 
 from livemaze.api import solve
 from livemaze.display.controls import Controls, MazeSource
+from livemaze.display.guide import StillSolver
 from livemaze.display.presentation import Film, Presentation
 from livemaze.display.viewer import Viewer
 from livemaze.display.window import Window
-from livemaze.maze import Maze, Point
+from livemaze.maze import Maze
 from livemaze.media.outputs import save_snapshot
 from livemaze.workflows.pages import PageTask
 from livemaze.workflows.settings import Settings
@@ -71,22 +72,16 @@ def _snapshot(say: Say, picture: np.ndarray) -> Path:
     return path
 
 
-class _PageSolver:
+class _PageSolver(StillSolver):
     """`solve`, with ends that clicks can change."""
 
     def __init__(self, settings: Settings) -> None:
+        super().__init__(settings.start, settings.goal)
         self._settings, self.search = settings, settings.search
 
     @property
     def settings(self) -> Settings:
-        return self._settings._replace(search=self.search)
+        return self._settings._replace(start=self.start, goal=self.goal, search=self.search)
 
     def update(self, frame: np.ndarray, *, wait: bool = True) -> list[Maze]:
         return solve(frame, **self.settings.for_solver())
-
-    def set_ends(self, *, start: Point | None = None, goal: Point | None = None) -> None:
-        before = self._settings
-        self._settings = before._replace(start=start or before.start, goal=goal or before.goal)
-
-    def forget_ends(self) -> None:
-        self._settings = self._settings._replace(start=None, goal=None)

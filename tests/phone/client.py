@@ -8,16 +8,16 @@ from itertools import cycle, islice
 import aiohttp
 
 from simulation.clips import FPS
-from tests.phone.footage import jpeg
+from tests.phone.footage import back_and_forth, jpeg
 from tests.window.running import PATIENCE_S, running, until
 
 LOOPBACK = "127.0.0.1"
 
 
 @contextmanager
-def phone_command(port=0, **settings):
+def phone_command(*options, port=0, **settings):
     """The program, with its `link`."""
-    with running("phone", "--host", LOOPBACK, "--port", port, **settings) as program:
+    with running("phone", "--host", LOOPBACK, "--port", port, *options, **settings) as program:
         program.link = until(lambda: next((line for line in program.messages if "https://" in line), None))
         yield program
 
@@ -35,8 +35,16 @@ class Client:
         return await self.answer()
 
     async def answer(self):
-        line, _, drawn = (await self.socket.receive_bytes(timeout=PATIENCE_S)).partition(b"\n")
+        line, _, drawn = (await next_message(self.socket)).data.partition(b"\n")
         return {**json.loads(line), "jpeg": drawn}
+
+
+async def next_message(socket):
+    """That is more than a sign of life."""
+    async with asyncio.timeout(PATIENCE_S):
+        while (message := await socket.receive()).data == b"":
+            pass
+    return message
 
 
 @asynccontextmanager
@@ -49,7 +57,7 @@ async def connected(link):
 
 async def follow(client, shots, most_frames=600):
     """Send the shots back and forth until the route is right. Gives that shot and its answer."""
-    for shot in islice(cycle(shots + shots[-2:0:-1]), most_frames):
+    for shot in islice(cycle(back_and_forth(shots)), most_frames):
         answer = await client.ask(jpeg(shot.picture))
         if "refused" not in answer and shot.verdict(answer) == "right":
             return shot, answer

@@ -16,7 +16,7 @@ from cryptography import x509
 from livemaze.cli.app import run
 from livemaze.errors import InputError
 from livemaze.phone import address, server
-from tests.phone.client import LOOPBACK, connected, follow, phone_command
+from tests.phone.client import LOOPBACK, connected, follow, next_message, phone_command
 from tests.phone.footage import shots_of
 
 LAN_ADDRESS = "198.51.100.7"  # only ever given to mocks
@@ -33,7 +33,7 @@ def test_it_shows_its_link_as_a_code_logs_nothing_and_says_goodbye_on_ctrl_c():
         async with connected(program.link) as client:
             await follow(client, shots_of(0))
             program.process.send_signal(signal.SIGINT)
-            return (await client.socket.receive()).extra
+            return (await next_message(client.socket)).extra
 
     with phone_command() as program:
         assert "livemaze has stopped" in asyncio.run(farewell(program))
@@ -41,6 +41,7 @@ def test_it_shows_its_link_as_a_code_logs_nothing_and_says_goodbye_on_ctrl_c():
     *code, link, first, second, third = program.messages
     assert scanned(code) == link == program.link
     assert "not private" in f"{first} {second} {third}"
+    assert "scanner app gives no way on, open the link in Chrome or Safari" in f"{first} {second} {third}"
     assert program.records == []
 
 
@@ -86,6 +87,19 @@ def test_by_default_it_listens_on_the_networks_address_alone(probe, site):
     assert run(["phone"]) == 2
     assert site.call_args.args[1:] == (LAN_ADDRESS, 8443)
     assert [call[0] for call in probe.method_calls] == ["connect", "getsockname"]  # nothing is sent
+
+
+def test_on_every_ipv6_interface_it_takes_ipv4_too_which_its_link_names(probe, site):
+    assert run(["phone", "--host", "::"]) == 2
+    assert site.call_args.args[1] is None
+
+
+def test_it_runs_on_the_selector_loop_whatever_the_systems_default(probe, site, monkeypatch):
+    """Windows' default loop stops listening after one reset."""
+    loop = MagicMock(side_effect=asyncio.SelectorEventLoop)
+    monkeypatch.setattr(asyncio, "SelectorEventLoop", loop)
+    assert run(["phone"]) == 2
+    loop.assert_called_once()
 
 
 def test_the_link_never_names_every_interface(probe):

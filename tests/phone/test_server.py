@@ -1,8 +1,10 @@
 """Who gets in, and what happens at each limit."""
 
 import asyncio
+import json
 import re
 import tempfile
+from base64 import b64encode
 from contextlib import AsyncExitStack
 
 import aiohttp
@@ -12,7 +14,7 @@ import pytest
 
 from livemaze.phone import limits, sockets
 from livemaze.phone.server import serving
-from tests.phone.client import LOOPBACK, connected, follow, session
+from tests.phone.client import LOOPBACK, connected, follow, next_message, session
 from tests.phone.footage import jpeg, shots_of
 from tests.window.running import PATIENCE_S
 
@@ -123,6 +125,11 @@ def grey(width, height):
     return jpeg(np.zeros((height, width), np.uint8))
 
 
+def sheets(count=1, **fields):
+    sheet = {"jpeg": b64encode(BLANK).decode(), "outline": [(0, 0), (9, 0), (9, 9)], "choices": {}}
+    return json.dumps({"sheets": [sheet | fields] * count}).encode() + b"\n"
+
+
 BAD_MESSAGES = {
     "text": ("hello", "no picture"),
     "empty": (b"", "no picture"),
@@ -131,6 +138,10 @@ BAD_MESSAGES = {
     "an unknown field": (b'{"zoom": 2}\n' + BLANK, "no picture"),
     "a tap beside the picture": (b'{"tap": [2, 0.5]}\n' + BLANK, "no picture"),
     "a tap that is no number": (b'{"tap": [NaN, 0.5]}\n' + BLANK, "no picture"),
+    "a sheet with no outline": (sheets(outline=[]) + BLANK, "no picture"),
+    "a sheet with no likeness": (sheets(jpeg="") + BLANK, "no JPEG"),
+    "an end that is no number": (sheets(choices={"lone_start": [float("nan"), 0]}) + BLANK, "no picture"),
+    "too many sheets": (sheets(count=9) + BLANK, "no picture"),
     "no picture": (b"{}\n", "no JPEG"),
     "a PNG": (b"{}\n" + cv2.imencode(".png", np.zeros((8, 8), np.uint8))[1].tobytes(), "no JPEG"),
     "cut short": (b"{}\n" + grey(640, 480)[:1000], "damaged"),
@@ -153,13 +164,14 @@ def test_a_bad_message_is_refused_in_words_and_everyone_goes_on(name):
     with_server(test)
 
 
-@pytest.mark.parametrize("kind", ["frame", "photo"])
+@pytest.mark.parametrize("kind", ["frame", "frozen", "photo"])
 @pytest.mark.parametrize("size", [(1, 1), (1920, 1), (3, 700)])
 def test_a_picture_of_any_shape_is_answered(kind, size):
     async def test(link):
         async with connected(link) as client:
             await follow(client, shots_of(0))
-            answer = await client.ask(grey(*size), kind=kind, tap=[1, 1])
+            for corner in [1, 1], [0, 0]:
+                answer = await client.ask(grey(*size), kind=kind, tap=corner)
             assert [maze["route"] for maze in answer["mazes"] if maze["route"]] == []
 
     with_server(test)
@@ -171,7 +183,7 @@ def test_a_message_far_over_the_limit_ends_only_that_connection(monkeypatch):
     async def test(link):
         async with connected(link) as client, connected(link) as other:
             await client.socket.send_bytes(bytes(5000))
-            assert (await client.socket.receive()).data == aiohttp.WSCloseCode.MESSAGE_TOO_BIG
+            assert (await next_message(client.socket)).data == aiohttp.WSCloseCode.MESSAGE_TOO_BIG
             assert (await other.ask(BLANK))["mazes"] == []
 
     with_server(test)

@@ -6,10 +6,11 @@ import numpy as np
 import pytest
 
 from livemaze.display import pen
+from livemaze.display.status import LOOKING
 from livemaze.phone.messages import PageState
 from livemaze.phone.viewfinder import Viewfinder
 from simulation.sheets import shortest_way
-from tests.phone.footage import MAZES, SIDEWAYS, UPRIGHT, shots_of
+from tests.phone.footage import MAZES, SIDEWAYS, UPRIGHT, back_and_forth, shots_of
 
 START, GOAL = (9, 2), (3, 8)
 BETWEEN = shortest_way(MAZES[0].passages, START, GOAL)
@@ -30,7 +31,7 @@ def ask(viewfinder, shot, **request):
 
 def follow(viewfinder, shots, **request):
     """Show the shots back and forth until the route is right. Gives that shot and its answer."""
-    for shot in islice(cycle(shots + shots[-2:0:-1]), MOST_FRAMES):
+    for shot in islice(cycle(back_and_forth(shots)), MOST_FRAMES):
         if shot.verdict(answer := ask(viewfinder, shot, **request)) == "right":
             return shot, answer
     raise AssertionError(answer["status"])
@@ -43,7 +44,7 @@ def cells(answer):
 def test_with_no_maze_no_picture_comes_back_so_the_camera_shows_through(viewfinder):
     record, drawn = viewfinder.answer(PageState(), np.full((480, 640, 3), 200, np.uint8))
     assert (record["mazes"], drawn) == ([], None)
-    assert "No maze in view" in record["status"]
+    assert record["status"] == LOOKING
 
 
 @pytest.mark.parametrize("kind", ["frame", "photo"])
@@ -85,6 +86,15 @@ def test_each_hint_shows_more_up_to_the_goal_and_another_sheet_starts_again(kind
     assert np.diff([0, *lengths[:-1]]).min() > 0  # the last may lie under the goal's mark
     assert lengths[-1] == pytest.approx(blue_pixels(ask(viewfinder, shot, kind=kind)), rel=0.1)
     assert "Hint gives more" in follow(viewfinder, shots_of(0), kind=kind, show="hint")[1]["status"]
+
+
+@pytest.mark.parametrize("kind", ["frozen", "photo"])
+def test_a_still_gives_its_advice_at_once_and_marks_a_tap_where_no_maze_was_found(kind, viewfinder):
+    desk = np.full((480, 640, 3), 200, np.uint8)
+    assert "No maze in view" in viewfinder.answer(PageState(kind=kind), desk)[0]["status"]
+    record, drawn = viewfinder.answer(PageState(kind=kind, tap=(0.25, 0.5)), desk)
+    assert record["status"] == "Start set. Now tap the goal."
+    assert tuple(drawn[240, 160]) == pen.GREEN
 
 
 def test_a_check_of_an_empty_maze_does_not_give_the_route_away(viewfinder):

@@ -21,7 +21,7 @@ from livemaze.media.outputs import save_snapshot
 from simulation.sheets import shortest_way
 from tests.window.known import KnownMaze, coloured, middle_of
 
-KNOWN = KnownMaze(seed=2)
+KNOWN, OTHER = KnownMaze(seed=2), KnownMaze(seed=3)
 UNREADABLE = replace(KNOWN.maze, status="unreadable", route=np.empty((0, 2)), reason="Move closer.")
 
 
@@ -55,6 +55,11 @@ def controls_for(presentation, save=save_snapshot):
     controls = Controls(solver, presentation, save)
     controls.next_frame(KNOWN.picture, [KNOWN.maze])
     return controls, solver
+
+
+def ends_given(solver):
+    calls = solver.set_ends.call_args_list
+    return [(end, round(x), round(y)) for call in calls for end, (x, y) in call.kwargs.items()]
 
 
 @pytest.mark.parametrize("mirrored", [False, True])
@@ -210,9 +215,10 @@ def test_a_search_can_be_stepped_from_its_first_cell_and_stays_at_its_last():
 def test_a_key_swaps_the_start_and_the_goal():
     controls, solver = controls_for(Presentation())
     controls.press("r")
-    solver.set_ends.assert_called_once_with(
-        start=tuple(KNOWN.maze.route[-1]), goal=tuple(KNOWN.maze.route[0])
-    )
+    assert ends_given(solver) == [
+        ("start", *KNOWN.maze.route[-1].round()),
+        ("goal", *KNOWN.maze.route[0].round()),
+    ]
 
 
 @pytest.mark.parametrize("maze", [UNREADABLE, replace(KNOWN.maze, route=KNOWN.maze.route + 200)])
@@ -264,9 +270,8 @@ def test_a_key_gives_one_more_hint_until_there_are_no_more():
         assert ("no more hints" in controls.status().text) == (len(counts) == len(KNOWN.hints()))
         controls.press("h")
     assert counts[:3] == [5, 10, 15]
-    assert presentation.stretches_shown(replace(KNOWN.maze, id=7)) == 1
-    controls.press("r")
-    assert presentation.stretches_shown(KNOWN.maze) == 1
+    controls.next_frame(OTHER.picture, [replace(OTHER.maze, id=7)])
+    assert len(presentation.guide.hints(controls.mazes[0]).line) == len(OTHER.hints()[0])
 
 
 @pytest.mark.parametrize("key", "t.,cbf ")
@@ -296,24 +301,30 @@ def test_clicks_set_the_start_then_the_goal_and_one_key_forgets_them():
         controls.click(point)
     controls.press("f")
     controls.click((60, 60))
-    ends = [{"start": (100, 100)}, {"goal": (200, 200)}, {"start": (150, 150)}, {"start": (60, 60)}]
-    assert [call.kwargs for call in solver.set_ends.call_args_list] == ends
+    assert ends_given(solver) == [
+        ("start", 100, 100),
+        ("goal", 200, 200),
+        ("start", 150, 150),
+        ("start", 60, 60),
+    ]
     solver.forget_ends.assert_called_once()
     solver.update.assert_not_called()
 
 
-def test_with_no_maze_found_only_a_paused_frame_takes_a_click():
+def test_with_no_maze_found_only_a_paused_frame_takes_two_clicks():
     controls, solver = controls_for(Presentation())
     controls.next_frame(KNOWN.picture, [])
     controls.click((100, 100))
     controls.press(" ")
     controls.click((200, 200))
-    solver.set_ends.assert_called_once_with(start=(200, 200))
+    controls.click((300, 100))
+    assert ends_given(solver) == [("start", 200, 200), ("goal", 300, 100)]
 
 
 def test_a_maze_with_no_ends_asks_for_a_click():
     controls, _ = controls_for(Presentation())
     controls.next_frame(KNOWN.picture, [replace(UNREADABLE, status="no_ends")])
+    controls.press(" ")
     assert controls.status().text.endswith("Click the start.")
 
 

@@ -16,9 +16,13 @@ export function toJpeg(source, width, height, longestSidePx, quality) {
   return new Promise((resolve) => canvas.toBlob(resolve, "image/jpeg", quality));
 }
 
-/** Any picture that the browser can open, upright. Rejects if it cannot. */
+/** Any picture that the browser can open, upright. If it cannot, rejects with what to tell the user. */
 export async function photoToJpeg(file, longestSidePx) {
-  const photo = await createImageBitmap(file);
+  const photo = await createImageBitmap(file).catch(() => {
+    const isHeic = /[./]hei[cf]\b/i.test(`${file.name} ${file.type}`);
+    const why = isHeic ? ", which is HEIC. Use Take photo, or save it as JPEG." : " as a picture.";
+    throw new Error(`This browser cannot open ${file.name}${why}`);
+  });
   const jpeg = toJpeg(photo, photo.width, photo.height, longestSidePx, PHOTO_QUALITY);
   photo.close();
   return jpeg;

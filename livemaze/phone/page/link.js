@@ -1,23 +1,27 @@
 // The socket to livemaze, which reconnects by itself. messages.py describes what crosses it.
 
 const RETRY_MS = 1000;
-const GREETING_PATIENCE_MS = 10_000;
-const ANSWER_PATIENCE_MS = { frame: 15_000, photo: 90_000 }; // a dropped network closes nothing
+const QUIET_MS = 800; // livemaze sends five signs of life a second
+const GIVE_UP_MS = 20_000; // a dropped network closes nothing
 const NEWLINE = 10;
 const LOST = "Cannot reach livemaze; trying again. If it was restarted, scan its new code.";
+const QUIET = "livemaze is not answering. Is its computer awake, and the network good?";
 const PAUSED = "Paused while the page was out of sight. Reconnecting…";
 
 export class Link {
-  longestSidePx = null; // by kind of picture; null until livemaze has greeted this page
-  trouble = "Connecting…"; // null while connected
+  greeting = null; // the last from livemaze
+  isOpen = false;
+  trouble = "Connecting…"; // null while livemaze is heard from
   #socket = null;
   #timer = null;
   #deliver = null;
   #farewell = null;
   #onChange;
+  #onLoss;
 
-  constructor(onChange) {
+  constructor(onChange, onLoss) {
     this.#onChange = onChange;
+    this.#onLoss = onLoss;
     addEventListener("offline", () => this.#drop(LOST));
   }
 
@@ -25,13 +29,13 @@ export class Link {
     if (this.#socket) return;
     const socket = new WebSocket(new URL("socket", location.href).href.replace("https:", "wss:"));
     socket.binaryType = "arraybuffer";
-    socket.onmessage = ({ data }) => this.#receive(unpack(data));
+    socket.onmessage = ({ data }) => this.#receive(data);
     socket.onclose = ({ reason }) => {
       this.#farewell = reason || this.#farewell; // it still explains the failures that follow
       this.#drop(this.#farewell ?? LOST);
     };
     this.#socket = socket;
-    this.#after(GREETING_PATIENCE_MS, () => this.#drop(LOST));
+    this.#listen();
   }
 
   /** Give up this phone's place until `open` is called. */
@@ -42,18 +46,26 @@ export class Link {
 
   /** The answer, or null if the connection is lost first. Only one request may be under way. */
   ask(request, jpeg) {
-    if (this.trouble) return Promise.resolve(null);
+    if (!this.isOpen) return Promise.resolve(null);
     this.#socket.send(new Blob([JSON.stringify(request), "\n", jpeg]));
-    this.#after(ANSWER_PATIENCE_MS[request.kind], () => this.#drop(LOST));
     return new Promise((resolve) => (this.#deliver = resolve));
   }
 
-  #receive(message) {
-    clearTimeout(this.#timer);
-    if (!this.trouble) return this.#deliver(message);
-    this.longestSidePx = message.longest_side_px;
+  #receive(data) {
+    if (data.byteLength && this.isOpen) this.#deliver(unpack(data));
+    else if (data.byteLength) [this.greeting, this.isOpen] = [unpack(data), true];
+    if (!this.isOpen) return;
     this.trouble = this.#farewell = null;
+    this.#listen();
     this.#onChange();
+  }
+
+  #listen() {
+    this.#after(QUIET_MS, () => {
+      this.trouble = this.#farewell ?? (this.trouble === LOST ? LOST : QUIET);
+      this.#after(GIVE_UP_MS, () => this.#drop(LOST));
+      this.#onChange();
+    });
   }
 
   #drop(trouble) {
@@ -61,10 +73,10 @@ export class Link {
       this.#socket.onmessage = this.#socket.onclose = null;
       this.#socket.close();
     }
-    this.#socket = null;
-    this.trouble = trouble;
+    [this.#socket, this.isOpen, this.trouble] = [null, false, trouble];
     this.#deliver?.(null);
     this.#after(RETRY_MS, () => document.hidden || this.open());
+    this.#onLoss();
     this.#onChange();
   }
 

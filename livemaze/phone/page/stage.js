@@ -1,11 +1,10 @@
-// The finished picture, which covers the live camera whenever there is something drawn on it.
+// The picture, which covers the live camera whenever there is one to show.
 
 const RIPPLE_MS = 500;
 
 export class Stage {
-  jpeg = null; // what is shown; null while the camera shows through
+  picture = null; // {jpeg, bitmap}; null while the camera shows through
   #canvas;
-  #turn = 0;
 
   /** `onTap` gets x and y as shares of the picture's width and height. */
   constructor(video, canvas, ripple, onTap) {
@@ -22,16 +21,19 @@ export class Stage {
     listen(video, () => [video.videoWidth, video.videoHeight]);
   }
 
-  async show(jpeg) {
-    const turn = ++this.#turn;
-    const bitmap = jpeg && (await createImageBitmap(jpeg));
-    if (turn !== this.#turn) return bitmap?.close();
-    this.jpeg = jpeg;
-    this.#canvas.hidden = !bitmap;
-    if (!bitmap) return;
-    Object.assign(this.#canvas, { width: bitmap.width, height: bitmap.height });
-    this.#canvas.getContext("bitmaprenderer").transferFromImageBitmap(bitmap);
+  /** At once, so that the picture never lags behind the buttons and the words. */
+  show(picture) {
+    if (picture === this.picture) return;
+    this.picture = picture;
+    this.#canvas.hidden = !picture;
+    if (!picture) return;
+    Object.assign(this.#canvas, { width: picture.bitmap.width, height: picture.bitmap.height });
+    this.#canvas.getContext("2d").drawImage(picture.bitmap, 0, 0);
   }
+}
+
+export async function pictureOf(jpeg) {
+  return jpeg && { jpeg, bitmap: await createImageBitmap(jpeg) };
 }
 
 /** Undoes the style sheet's `object-fit: contain`. */
