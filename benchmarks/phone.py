@@ -18,7 +18,7 @@ from tests.phone.browser import CHROMIUM, PHONE_SIDEWAYS, WATCH_SOCKET, chromium
 from tests.phone.client import connected, phone_command
 from tests.phone.footage import Shot, jpeg
 
-FIRST_ROUTE_GOAL_S, RECORDS_GOAL, CLIENTS = 1.5, 20, 4
+FIRST_ROUTE_GOAL_S, RECORDS_GOAL, CLIENTS = 1, 20, 4
 RUNS = 3
 FRAMES_A_VISIT = 1000  # the memory's client leaves and comes back, as phones do
 FRAMES_A_SAMPLE = 25

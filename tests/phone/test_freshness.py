@@ -119,21 +119,21 @@ def test_in_any_order_no_more_is_shown_than_was_asked_for_and_no_old_route_as_li
     page = open_page([shot], scripts=[watch, script("watcher.js")])
     until_solved(page)
 
-    def click(*buttons):
-        for button in buttons:  # even if it is disabled or hidden just now
-            page.evaluate(
-                """id => {
-                    const button = document.getElementById(id);
-                    if (id === "hint" && button.ariaPressed === "true") sessionStorage.asked++;
-                    button.click();
-                }""",
-                button,
-            )
+    def click(button):
+        """Without waiting for it to be enabled."""
+        page.evaluate(
+            """id => {
+                const button = document.getElementById(id);
+                if (id === "hint" && button.ariaPressed === "true") sessionStorage.asked++;
+                button.click();
+            }""",
+            button,
+        )
 
     def stall_server():
         with suspended(program):
-            click(rng.choice(["hint", "route", "save"]))
             page.wait_for_timeout(STALL_MS)
+            click(rng.choice(["hint", "route", "save"]))
 
     def stall_camera():
         page.evaluate("handset.isStalled = true")
@@ -147,10 +147,19 @@ def test_in_any_order_no_more_is_shown_than_was_asked_for_and_no_old_route_as_li
     def settle():
         says(page, re.compile("Solved|hint|Hint|no line|tap the goal"))
 
+    def go_live():
+        settle()
+        if page.inner_text("#freeze") == "Camera":
+            click("freeze")
+        page.evaluate("window.seen = sights.length")
+        until(page, lambda: page.evaluate("sights.slice(seen).some(sight => sight.is_live && sight.reach)"))
+
     buttons = ["hint", "hint", "hint", "route", "route", "check", "freeze", "freeze", "forget", "save"]
     steps = [
         *(lambda button=button: click(button) for button in buttons),
-        *(stall_server, stall_camera, reload, settle, settle, settle),
+        *(stall_server, reload, settle, settle),
+        lambda: (go_live(), stall_server()),
+        lambda: (go_live(), stall_camera()),
         lambda: hide_for_a_moment(page),
         lambda: page.evaluate("socket.close()"),
         lambda: page.evaluate("ms => delayMs = ms", rng.choice([0, 150])),
