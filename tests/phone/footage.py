@@ -66,7 +66,7 @@ def worksheet(seed=3, pencilled=0, design=TWELVE, per_page=1, **pose):
     with as_pdf(Worksheets(design, range(seed, seed + per_page), "", "a4", per_page, False).pages()) as pdf:
         page = cv2.cvtColor(np.array(pdf[0].render(scale=1.5).to_pil()), cv2.COLOR_RGB2BGR)
     boxes = cv2.connectedComponentsWithStats((page.max(axis=2) < 100).astype(np.uint8))[2][1:, :4]
-    walls = boxes[boxes[:, 3] > 60]  # and not letters
+    walls = boxes[boxes[:, 3] > len(page) / 8]  # and not letters or a code
     box = (*walls[:, :2].min(axis=0), *(walls[:, :2] + walls[:, 2:]).max(axis=0))
     sheet = Sheet(page, box, ())
     if pencilled:

@@ -18,7 +18,8 @@ window.handset = {
     const images = urls.map((src) => Object.assign(new Image(), { src }));
     await Promise.all(images.map((image) => image.decode()));
     pictures = images;
-    if (canvas.width !== images[0].width) Object.assign(canvas, { width: images[0].width, height: images[0].height });
+    const [{ width, height }] = images;
+    if (canvas.width !== width) Object.assign(canvas, { width, height });
   },
 
   setHidden(value) {
