@@ -163,7 +163,7 @@ def test_in_any_order_no_more_is_shown_than_was_asked_for_and_no_old_route_as_li
         lambda: hide_for_a_moment(page),
         lambda: page.evaluate("socket.close()"),
         lambda: page.evaluate("ms => delayMs = ms", rng.choice([0, 150])),
-        lambda: tap(page, shot, way[0]),
+        lambda: tap(page, shot, (-0.55, 0)),  # the doorway, so that the hints are the same
     ]
     for step in rng.sample(2 * steps, 2 * len(steps)):
         step()
