@@ -36,7 +36,10 @@ def read_ruled_maze(
     if across is None or down is None:
         return None
     wall, corridor = np.diff(across[:3])
-    if wall < THICK * corridor and max(len(across), len(down)) // 2 <= FEWEST_CELLS:
+    is_thick = (
+        wall >= THICK * corridor and paper.min() > 127
+    )  # thin dark lines are walls, and never corridors
+    if not is_thick and max(len(across), len(down)) // 2 <= FEWEST_CELLS:
         return None
     xs, ys = left + _middles(across), top + _middles(down)
     blocks = _as_blocks(ink, across, down, image[np.ix_(ys[1::2].astype(int), xs[1::2].astype(int))])
@@ -44,9 +47,12 @@ def read_ruled_maze(
         return None
     # A wall too pale to be ink still runs right across its gap, as no noise does.
     traces = _unlike(image[top : top + height, left : left + width], paper, LEAST_TRACE)
-    upright, level = _whole_walls(traces, across, down)
-    if (upright > (blocks[1::2, ::2, 0] == 0)).any() or (level > (blocks[::2, 1::2, 0] == 0)).any():
-        return None
+    gaps = blocks[1::2, ::2], blocks[::2, 1::2]
+    for is_traced, own in zip(_whole_walls(traces, across, down), gaps, strict=True):
+        if 2 * is_traced[own[..., 0] > 0].sum() < np.count_nonzero(
+            own[..., 0]
+        ):  # or else it is squared paper
+            own[is_traced > 0] = 0
     given = [point and (_block_at(point[0], xs), _block_at(point[1], ys)) for point in (start, goal)]
     maze = read_pixel_maze(blocks, given[0], given[1], search)
     if not maze or maze.edges is None or maze.grid != blocks.shape[:2]:

@@ -21,7 +21,7 @@ WORDING = Wording("tap", "Hint gives more.")
 class Viewfinder:
     def __init__(self) -> None:
         self._sheets: list[Sheet] = []  # the page's, for as long as it is connected
-        self._solver = LiveSolver()
+        self._solver = LiveSolver(realtime=True)
         self._camera = Guide(self._solver, WORDING, self._sheets)
         self._photo: _Photo | None = None
 

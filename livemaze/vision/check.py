@@ -18,17 +18,19 @@ from livemaze.vision.segment import LOG_LEVELS
 from livemaze.vision.warp import View
 
 # Ink, as a share of the walls' contrast:
-BOLD, FAINTEST_BAR, BARE = 0.5, 0.14, 0.2
+BOLD, FAINTEST_BAR, BARE = 0.5, 0.08, 0.2
 ABOVE_GRAIN = 2.5  # times what nearly all of the route has; ruled paper has many pale bars
 LANES = np.linspace(-0.36, 0.36, 9)  # corridor widths from the route
 REACH = np.linspace(-0.75, 0.75, 25)  # pitches from the route, far enough to meet the walls
 SAMPLES_PER_PITCH = (16, 96)  # along the route; between these, one for each pixel
-FILLED = 0.9  # corridor widths
+FILLED = 0.75  # corridor widths
 HALL = 1.05  # pitches from any wall; in so wide a room there is a way round anything
 BARE_PATCH = 0.72  # pitches from the middle of any wall
-MAY_BE_COVERED = 0.27  # the probability
+MAY_BE_COVERED = 0.18  # the probability
 WIDEST_BAR, ASLANT = 1.2, 0.28  # pitches; the second is how far a stroke may drift from lane to lane
-SCRAP_SHARES = (0.12, 0.4)  # the most of the maze that one takes up; and if the network suspects it
+SCRAP_SHARES = (0.15, 0.6)  # the most of the maze that one takes up; and if the network suspects it
+MOST_TRACES = 12
+THICK = 0.65  # pitches; with narrower corridors, the walls may have been taken for them
 BY_END = 0.4  # pitches, within which a sign may stand
 
 
@@ -50,11 +52,16 @@ def check(
     # A trace is enough where there is a way round it: a wall that was missed makes a loop.
     filled_cells = cv2.morphologyEx(floor.ink.signed, cv2.MORPH_OPEN, square(FILLED * floor.corridor))
     is_edge = np.diff(sample(filled_cells, points), append=0) != 0  # along which a hairline does not show
-    is_trace = is_edge | (bars > least_trace(bars))
-    traces = points[
-        is_trace & (sample(cv2.dilate(floor.room, square(3 * floor.pitch)), points) < HALL * floor.pitch)
-    ]
-    for xy in traces[np.append(True, distances(traces[1:], traces[:-1]) > 1)[: len(traces)]][:8]:
+    traces = points[is_edge | (bars > least_trace(bars))]
+    traces = traces[np.append(True, distances(traces[1:], traces[:-1]) > 1)[: len(traces)]]
+    if plan.lattice:  # nor does a wall beneath a dot
+        gates = plan.nodes[
+            plan.links[plan.links_along(outcome.route) & (plan.links[:, 1] < plan.mouths[0])]
+        ].mean(axis=1)
+        traces = np.vstack([traces, gates[sample(floor.layers.sign, gates) > 0.5]])
+    for xy in traces[sample(cv2.dilate(floor.room, square(3 * floor.pitch)), traces) < HALL * floor.pitch][
+        :MOST_TRACES
+    ]:
         is_clear = distances(plan.nodes[plan.links].mean(axis=1), xy) > floor.pitch / 2
         parts = plan.parts(plan.may_be_open & ~plan.narrow & is_clear)
         if (plan.links_along(outcome.route) & ~is_clear).any() and parts[ends[0].node] == parts[ends[1].node]:
@@ -148,8 +155,10 @@ def _doubt_about_walls(floor: Floor, plan: Plan, ends: list[End]) -> Reason | No
     """Unless the ends are plain, and ink like the other walls' runs all the way between them."""
     if plan.hidden.any():
         return Reason.COVERED
-    if any(end.kind == Kind.SIGN_OUTSIDE for end in ends):
-        return Reason.FAINT
+    if any(end.kind == Kind.SIGN_OUTSIDE for end in ends) or (
+        floor.corridor < THICK * floor.pitch and not plan.lattice
+    ):
+        return Reason.IN_PIECES
     is_border = (plan.pieces[plan.links] == plan.pieces[ends[0].node]).sum(axis=1) == 1
     steps = plan.nodes[plan.links[is_border & ~np.isin(plan.links, plan.mouths).any(axis=1)]]
     points = lanes_along(

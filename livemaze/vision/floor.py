@@ -110,12 +110,14 @@ def _covers(layers: Layers, ink: Ink, inside: np.ndarray, pitch: float) -> np.nd
 
 def _solid_ink(layers: Layers, ink: Ink, inside: np.ndarray, pitch: float) -> np.ndarray:
     """Wide patches of the walls' colour, such as a dark mat that is the outer wall. The network sees none."""
-    is_near = (cv2.dilate(inside, square(pitch / 2)) > ink.signed)[::2, ::2]
+    is_near = (cv2.dilate(inside, square(1.5 * pitch)) > ink.signed)[::2, ::2]
     towards, aside = ink.at(2 * np.argwhere(is_near)[:, ::-1])
-    is_near[is_near] = (towards > FULL_INK) & (aside < UNLIKE_FLOOR)
-    solid = cv2.resize(as_mask(is_near), inside.shape[::-1])
-    solid = cv2.morphologyEx(solid, cv2.MORPH_OPEN, square(LEAST_COVER * pitch))
-    return (solid > 0) & (cv2.dilate(layers.wall, square(pitch / 2)) < CLOSED)
+    inked, floor = np.zeros((2, *is_near.shape), np.uint8)
+    inked[is_near], floor[is_near] = (towards > FULL_INK) & (aside < UNLIKE_FLOOR), towards < 0.5
+    solid = cv2.morphologyEx(inked, cv2.MORPH_OPEN, square(LEAST_COVER * pitch)) & cv2.dilate(
+        floor, square(5)
+    )
+    return cv2.resize(solid, inside.shape[::-1]) > (cv2.dilate(layers.wall, square(pitch / 4)) > CLOSED)
 
 
 def _cut_length(by_edge: np.ndarray, room: np.ndarray, seen: np.ndarray, pitch: float) -> float:

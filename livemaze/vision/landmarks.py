@@ -5,16 +5,17 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
-from livemaze.geometry import UNIT_SQUARE, area, distances, quantile
+from livemaze.geometry import UNIT_SQUARE, area, distances, lanes_along, quantile
 from livemaze.solving.ends import SAYS, End, Kind, Landmarks
 from livemaze.solving.plan import Plan
 from livemaze.vision.floor import Floor
-from livemaze.vision.ink import SHADE
-from livemaze.vision.raster import as_mask, at_pixels, clearance, most_along, outlines_of, square
+from livemaze.vision.ink import SHADE, UNLIKE_FLOOR
+from livemaze.vision.raster import as_mask, at_pixels, clearance, most_along, outlines_of, sample, square
 from livemaze.vision.signs import Sign
 
 POCKET, CHAMBER = 0.05, 0.2  # of the maze: a gap into less is no door; and not surely one
-MARK = 0.36  # of the walls' contrast
+MARK, BARRED = 0.36, 0.5  # of the walls' contrast
+DOOR_LANES = np.linspace(-0.25, 0.25, 3)  # corridor widths from the middle of a door
 RECTANGLE = 0.88  # the least share of its bounding box that one fills
 CENTRAL = 0.07  # of the maze's side
 OUT_OF_ROUND = 0.058  # of the radius: how far a round outline strays from an ellipse
@@ -29,7 +30,8 @@ RINGS = 4  # how far from the middle of a round maze its walls show where the hu
 def find_landmarks(plan: Plan, floor: Floor, signs: list[Sign]) -> Landmarks:
     sure_doors = _doors(plan, floor, plan.is_open & ~plan.narrow, CHAMBER)
     possible_doors = _doors(plan, floor, plan.may_be_open & ~plan.hidden & ~plan.narrow, POCKET)
-    sure_doors = [door for door in sure_doors if not _is_dazzled(floor, door.xy)]
+    sure_doors = [door for door in _unbarred(floor, sure_doors) if not _is_dazzled(floor, door.xy)]
+    gap_count, possible_doors = len(possible_doors), _unbarred(floor, possible_doors)
     sure = _with_signs(plan, floor, sure_doors, [sign for sign in signs if sign.is_sure])
     low, extent = floor.outline.min(axis=0), np.ptp(floor.outline, axis=0)
     around = outlines_of(as_mask(clearance(floor.body) < floor.pitch / 2))[0]
@@ -46,7 +48,7 @@ def find_landmarks(plan: Plan, floor: Floor, signs: list[Sign]) -> Landmarks:
         corners=[_corner(plan, floor, xy) for xy in low + UNIT_SQUARE[::2] * extent if is_closed],
         centre=_centre(plan, floor),
         is_all_seen=not plan.hidden.any(),
-        is_bare=len(sure) < 2 and not _has_stray_marks(plan, floor, around, sure),
+        is_bare=len(sure) < 2 and gap_count < 2 and not _has_stray_marks(plan, floor, around, sure),
     )
 
 
@@ -81,9 +83,26 @@ def _doors(plan: Plan, floor: Floor, is_open: np.ndarray, least_share: float) ->
     groups, doors = plan.parts(is_open & plan.links_on(is_near))[mouths], []
     for group in sorted(set(groups.tolist())):
         own = mouths[groups == group]
-        middle = own[distances(plan.nodes[own], plan.nodes[own].mean(axis=0)).argmin()]
+        middle = own[
+            (
+                distances(plan.nodes[own], plan.nodes[own].mean(axis=0))
+                + floor.pitch * sample(floor.wall, plan.nodes[own])
+            ).argmin()
+        ]
         doors.append(End(plan.nodes[middle], int(middle), Kind.DOOR))
     return doors
+
+
+def _unbarred(floor: Floor, doors: list[End]) -> list[End]:
+    """Without those that have ink right across them. Of only two, a dark ground beyond bars neither."""
+
+    def ink_across(xy: np.ndarray) -> float:
+        step = xy + np.outer([0.5, -0.5], floor.inwards(xy) * floor.pitch)
+        points = lanes_along(step[None], DOOR_LANES * floor.corridor)[:, :, 0]
+        ink = floor.ink.at(points)[0] * (sample(floor.ink.drawn_on, points) == 0)
+        return (ink.max(axis=0) - (len(doors) <= 2) * ink[-1].clip(0)).min()
+
+    return [door for door in doors if ink_across(door.xy) < BARRED]
 
 
 def _is_dazzled(floor: Floor, xy: np.ndarray) -> bool:
@@ -136,7 +155,7 @@ def _has_stray_marks(plan: Plan, floor: Floor, around: np.ndarray, places: list[
     tints = floor.ink.at(outlines_of(cv2.erode(floor.body, square(3)))[0])[
         1
     ]  # a bar across a door passes for wall
-    is_tinted = tints > MARK + quantile(tints, 0.9)
+    is_tinted = tints > UNLIKE_FLOOR + quantile(tints, 0.9)
     return bool(marked[0].any() or max(is_tinted.sum(), (marked[1] > long.ravel()).sum()) > floor.pitch / 4)
 
 

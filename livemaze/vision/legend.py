@@ -14,7 +14,7 @@ from livemaze.vision.segment import run_network
 CROP_SIZE = (64, 32)
 OBLONG = 1.4  # the ratio of its sides from which a sign is read along its length
 SPARE = 0.15  # of a sign's height, all round it
-LIKELIER_MIRRORED = 1.05  # plain words that a mirror must add; one may be chance
+LIKELIER_MIRRORED = 0.5  # by which a mirror must raise the probability of both a start and a goal word
 FAINTEST_INK = 6  # grey levels
 
 
@@ -62,7 +62,7 @@ def read_legends(crops: list[np.ndarray], frames: list[np.ndarray]) -> list[Lege
     ways = np.stack([inks, inks[:, ::-1, ::-1], inks[:, :, ::-1], inks[:, ::-1]])
     said = run_network("signs", ways.reshape(-1, 1, *inks.shape[1:])).reshape(2, 2, len(crops), -1)
     plain, mirrored = said[..., 1:3].mean(axis=1)
-    words = mirrored if (mirrored**2).sum() > (plain**2).sum() + LIKELIER_MIRRORED else plain
+    words = mirrored if mirrored.max(axis=0).min() > plain.max(axis=0).min() + LIKELIER_MIRRORED else plain
     alongs = np.array([corners[1] - corners[0] for corners in frames]) @ [1, 1j]
     headings = (said[0, 0, :, 4:] - said[0, 1, :, 4:]) @ [0.5, 0.5j] * alongs / abs(alongs)
     return [

@@ -8,12 +8,14 @@ import cv2
 import numpy as np
 
 from livemaze.geometry import area, middle_row, overlap, project, quantile
+from livemaze.solving.plan import OPEN
 from livemaze.vision.picture import Picture
-from livemaze.vision.raster import as_mask, enlarging, filled, fitted_warp, outlines_of
+from livemaze.vision.raster import as_mask, enlarging, filled, fitted_warp, hulls_of, outlines_of
 from livemaze.vision.segment import Layers, segment
 
 GLANCE_PIXELS = (50_000, 13_000, 350_000)  # for most mazes; for a few large cells; for small or fine ones
 INSIDE = 0.62  # the probability; titles and margins have a little
+SURELY_MAZE = 0.96  # its mean over a region
 WALL_SLACK = 1.05  # hexagons and triangles have more wall than squares
 LEAST_CELLS = 5  # a 3 x 3 maze whose pitch is overrated still has as many
 LEAST_SIDE_PX = 16  # of the shrunken picture
@@ -44,6 +46,15 @@ class Glance(NamedTuple):
         found = [region_of(each, self.layers, self.to_picture) for each in pieces]
         return sorted(filter(None, found), key=lambda region: -region.confidence)
 
+    def fellows(self, outline: np.ndarray) -> list[Region]:
+        """Whatever has walls, and about the size of this maze. On a crowded page, `inside` misses many."""
+        found = (
+            region_of(each, self.layers, self.to_picture)
+            for each in hulls_of(as_mask(self.layers.wall > OPEN))
+            if len(each) > LEAST_SIDE_PX
+        )
+        return [each for each in found if each and 1 / 2 < area(each.outline) / area(outline) < 2]
+
 
 def glance_at(picture: Picture, pixels: int) -> Glance:
     shrinkage = max(np.sqrt(picture.size.prod() / pixels), 1 / MOST_ENLARGEMENT)
@@ -60,7 +71,8 @@ def glance_at(picture: Picture, pixels: int) -> Glance:
 def repeats(region: Region, tried: Region) -> bool:
     """Whether to read a region would only repeat another: it lies there, and is no larger and no finer."""
     is_new = area(region.outline) > LARGER * area(tried.outline) or region.pitch < FINER * tried.pitch
-    return overlap(region.outline, tried.outline) and not is_new
+    is_part = region.confidence > SURELY_MAZE and area(region.outline) < area(tried.outline) / 3
+    return overlap(region.outline, tried.outline) and not (is_new or is_part)
 
 
 def pitch_within(layers: Layers, mask: np.ndarray) -> float:

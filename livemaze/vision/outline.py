@@ -13,6 +13,7 @@ from livemaze.vision.raster import (
     clearance,
     disc,
     filled,
+    hulls_of,
     labelled,
     outlines_of,
     shares_of,
@@ -37,20 +38,12 @@ def mazes_in(layers: Layers, pitch: float) -> list[np.ndarray]:
     outlines = []
     for piece in pieces_inside(layers, 0.5):
         walls = filled(layers.wall.shape, piece) & (layers.wall > 0.5)
-        hulls = [each for each in _hulls(walls) if area(each) > FEWEST_IN_FRAME * pitch**2]
+        hulls = [each for each in hulls_of(walls) if area(each) > FEWEST_IN_FRAME * pitch**2]
         are_apart = len(hulls) > 1 and all(
             walled_share(filled(walls.shape, each), walls) > WALLED_HULL for each in hulls
         )
-        outlines += [outlines_of(filled(walls.shape, each))[0] for each in hulls] if are_apart else [piece]
+        outlines += hulls if are_apart else [piece]
     return outlines
-
-
-def _hulls(walls: np.ndarray) -> list[np.ndarray]:
-    """Round each group of walls that interlock, as those on either side of a route do."""
-    groups = np.zeros_like(walls)
-    for outline in outlines_of(walls):
-        cv2.fillConvexPoly(groups, cv2.convexHull(outline), 1)
-    return [cv2.convexHull(each).reshape(-1, 2) for each in outlines_of(groups)]
 
 
 def find_body(

@@ -11,8 +11,8 @@ import numpy as np
 from livemaze.choices import Search
 from livemaze.geometry import area, depth_in, overlap
 from livemaze.solving.reasons import Reason
-from livemaze.vision.likeness import POINTED_OUT, is_maze
-from livemaze.vision.locate import GLANCE_PIXELS, LEAST_SIDE_PX, Region, glance_at, repeats
+from livemaze.vision.likeness import is_maze
+from livemaze.vision.locate import GLANCE_PIXELS, LEAST_SIDE_PX, SURELY_MAZE, Region, glance_at, repeats
 from livemaze.vision.outline import DOUBTFUL_RIM
 from livemaze.vision.picture import Picture
 from livemaze.vision.reading import Points, Reading, read
@@ -38,39 +38,33 @@ class Unread(NamedTuple):
 
 
 def read_mazes(picture: Picture, request: Request) -> tuple[list[Reading], list[Unread]]:
-    found: list[Reading] = []
-    tried: list[Region] = []
-    allowance = PIXELS_ALLOWED
-    for pixels in GLANCE_PIXELS if picture.size.min() >= LEAST_SIDE_PX else ():
-        glance = glance_at(picture, pixels)
-        pending = glance.regions()
+    found, tried, allowance = list[Reading](), list[Region](), PIXELS_ALLOWED
+    for pending in _proposals(picture, found):
         while pending:
             region = pending.pop(0)
-            if _answered(region.outline, found) or any(repeats(region, each) for each in tried):
+            if _answered(region, found) or any(repeats(region, each) for each in tried):
                 continue
-            is_worth_it = allowance > 0 or (region.confidence > SURELY_INSIDE and not _within(region, found))
-            if is_worth_it and len(tried) < MOST_MAZES:
+            is_owed = region.confidence > SURELY_INSIDE and not _within(region, found)
+            if (allowance > 0 or is_owed) and len(tried) < MOST_MAZES:
                 own = _nearest_to(region, request, [*pending, *found])
                 reading, region, spent = poll(picture, region, own, allowance, pending)
                 allowance -= 0 if reading and reading.is_answer else spent
-                if (
-                    reading
-                    and not _answered(reading.outline, found)
-                    and (reading.is_answer or not _within(reading, found))
-                ):
-                    found = [each for each in found if not overlap(reading.outline, each.outline)] + [reading]
+                if reading and not _answered(reading, found):
+                    found[:] = [*(each for each in found if not _within(each, [reading])), reading]
             tried.append(region)
-        # A maze that has its answer is alone, unless this glance hints at another of about its size.
-        if (
-            len(found) == 1
-            and found[0].is_answer
-            and not any(
-                area(each.outline) > area(found[0].outline) / 4 and not _within(each, found)
-                for each in glance.regions(HINT)
-            )
-        ):
-            break
     return found, _left_out(tried, found)
+
+
+def _proposals(picture: Picture, found: list[Reading]) -> Iterator[list[Region]]:
+    """The regions of one glance after another, while what is `found` meanwhile leaves room for more."""
+    for pixels in GLANCE_PIXELS if picture.size.min() >= LEAST_SIDE_PX else ():
+        yield (glance := glance_at(picture, pixels)).regions()
+        if len(found) == 1 and found[0].is_answer:
+            hints = [each for each in glance.regions(HINT) if not _within(each, found)]
+            if all(area(each.outline) < area(found[0].outline) / 4 for each in hints):
+                return
+    if found:
+        yield glance.fellows(found[0].outline)
 
 
 def poll(
@@ -119,8 +113,8 @@ def ballot(
     return reading if is_maze(reading) else None, regions
 
 
-def _answered(outline: np.ndarray, found: list[Reading]) -> bool:
-    return any(each.is_answer and overlap(outline, each.outline) for each in found)
+def _answered(one: Region | Reading, found: list[Reading]) -> bool:
+    return _within(one, [each for each in found if each.is_answer])
 
 
 def _within(one: Region | Reading, others: list[Reading] | list[Unread]) -> bool:
@@ -143,9 +137,9 @@ def _left_out(tried: list[Region], found: list[Reading]) -> list[Unread]:
     """The sure regions that are too large to read, or that share a page with mazes of their size."""
     least, unread = min((area(each.outline) / 2 for each in found), default=np.inf), list[Unread]()
     for region in tried:
-        if region.confidence > SURELY_INSIDE and not (_within(region, found) or _within(region, unread)):
+        if region.confidence > SURELY_MAZE and not (_within(region, found) or _within(region, unread)):
             if is_too_large(region):
                 unread.append(Unread(region.outline, Reason.TOO_LARGE))
-            elif area(region.outline) > least and region.confidence > POINTED_OUT[0]:
+            elif area(region.outline) > least:
                 unread.append(Unread(region.outline, Reason.LEFT_OUT))
     return unread

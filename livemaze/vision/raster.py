@@ -79,6 +79,14 @@ def outlines_of(mask: np.ndarray) -> list[np.ndarray]:
     return [outline.reshape(-1, 2) for outline in found]
 
 
+def hulls_of(walls: np.ndarray) -> list[np.ndarray]:
+    """The outline of each group of walls that interlock, as those on either side of a route do."""
+    groups = np.zeros_like(walls)
+    for outline in outlines_of(walls):
+        cv2.fillConvexPoly(groups, cv2.convexHull(outline), 1)
+    return outlines_of(groups)
+
+
 def labelled(mask: np.ndarray) -> np.ndarray:
     """The number of each pixel's piece; 0 for the background."""
     return cv2.connectedComponents(mask)[1]

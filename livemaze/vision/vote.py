@@ -27,11 +27,15 @@ def in_picture(reading: Reading, points: np.ndarray) -> np.ndarray:
 def vote(readings: Sequence[Reading], place: Placement = in_picture, extra_votes: int = 0) -> Reading:
     """The reading whose answer is confirmed; or else the one that best says why there is none."""
     answers = [each for each in readings if each.is_answer]
-    covers = sum(each.outcome.reason in (Reason.COVERED, Reason.GLARE) for each in readings)
+    doubts = sum(
+        each.outcome.reason in (Reason.COVERED, Reason.GLARE) or len(each.searched.route) > len(each.line)
+        for each in readings
+        if not each.is_answer
+    )  # each saw a cover, or had a route that failed its check
     for answer in answers:
         fellows = [each for each in answers if agree(answer, each, place)]
         support = sum(1 + _is_own_witness(each) for each in fellows)
-        if support - (len(answers) - len(fellows)) - covers // 2 >= MARGIN_OF_VOTES + extra_votes:
+        if support - (len(answers) - len(fellows)) - doubts // 2 >= MARGIN_OF_VOTES + extra_votes:
             return max(fellows, key=lambda each: (says_which_starts(each.ends), bool(each.plan.lattice)))
     if refusals := [each for each in readings if not each.is_answer]:
         reasons = [each.outcome.reason for each in refusals]

@@ -22,6 +22,7 @@ CROPPED = 0.3  # the share of a maze's outline that lies along the picture's edg
 FLOOR_QUANTILE = 0.62  # of its greys: the floor is the light part, unless most is dark
 GROWTH = 1.5  # of its radius, by which a view is widened where the maze runs off it
 LIGHTING = 4  # pitches, over which the light is taken to be even
+BOXY = 0.82  # the least share of the box round it that an outline fills; a circle has less
 FOUR_SIDED = 0.86  # the least share of its quadrilateral that a hull fills
 STRAIGHT = 0.025  # of a side's length: how far the outline may stray from it
 SKEWED = 0.75  # the greatest cosine of a corner
@@ -76,7 +77,11 @@ def _framed(region: Region, viewpoint: Viewpoint) -> tuple[np.ndarray, np.ndarra
     """Its corners in the picture, its cells across and down, and the view's pitch and size."""
     cos, sin = np.cos(region.turn), np.sin(region.turn)
     outline = region.outline @ [[cos, -sin], [sin, cos]]
-    if (corners := find_corners(outline)) is None:
+    box = cv2.boxPoints(cv2.minAreaRect(outline.astype(np.float32)))
+    corners = find_corners(outline)
+    if corners is None and area(outline) > BOXY * area(box):  # a rectangle, but for a title or a figure
+        corners = _clockwise(box)
+    if corners is None:
         corners = outline.min(axis=0) + UNIT_SQUARE * np.ptp(outline, axis=0)
     corners = corners @ [[cos, sin], [-sin, cos]]
     top, right, bottom, left = distances(corners, np.roll(corners, -1, axis=0))
@@ -146,8 +151,7 @@ def find_corners(outline: np.ndarray) -> np.ndarray | None:
     corners = cv2.approxPolyN(hull, 4).reshape(-1, 2).astype(float)
     if len(corners) != 4 or area(hull) < FOUR_SIDED * area(corners):
         return None
-    x, y = (corners - corners.mean(axis=0)).T
-    corners = corners[np.argsort(np.arctan2(y, x))]
+    corners = _clockwise(corners)
     sides = np.roll(corners, -1, axis=0) - corners
     lengths = np.hypot(*sides.T)
     lines = np.array([_side_line(outline, *side) for side in zip(corners, sides, strict=True)])
@@ -158,8 +162,16 @@ def find_corners(outline: np.ndarray) -> np.ndarray | None:
     cosines = (sides * np.roll(sides, 1, axis=0)).sum(axis=1) / (lengths * np.roll(lengths, 1))
     if not is_near or np.abs(cosines).max() > SKEWED or (lengths < FORESHORTENED * np.roll(lengths, 2)).any():
         return None
-    rightwards = sides[:, 0] / lengths
-    return np.roll(fitted, -np.argmax(rightwards - np.roll(rightwards, 2)), axis=0)
+    return fitted
+
+
+def _clockwise(corners: np.ndarray) -> np.ndarray:
+    """From the start of the top side."""
+    x, y = (corners - corners.mean(axis=0)).T
+    corners = corners[np.argsort(np.arctan2(y, x))]
+    sides = np.roll(corners, -1, axis=0) - corners
+    rightwards = sides[:, 0] / np.hypot(*sides.T)
+    return np.roll(corners, -np.argmax(rightwards - np.roll(rightwards, 2)), axis=0)
 
 
 def _side_line(outline: np.ndarray, corner: np.ndarray, side: np.ndarray) -> np.ndarray:
