@@ -49,14 +49,14 @@ def route_through(plan: Plan, start: int, goal: int, search: Search, pitch: floa
         route = shortest(plan.is_open & usable)
 
     is_open, hopeful = plan.is_open & usable, plan.may_be_open & usable & (loops | ~plan.hidden)
-    if (hopeful != is_open).any() and not _same_way(plan, route, other := shortest(hopeful), pitch):
+    if (hopeful != is_open).any() and not same_way(plan, route, other := shortest(hopeful), pitch):
         return refused(other)
     # A loop may be a misread wall. So there must be no way round a risky step that has much less against it.
     is_taken = plan.links_along(route) & is_open
     if (is_risky := is_taken & (plan.risk > HARMLESS)).any():
         other = _safest(plan, plan.risk * np.where(is_taken | plan.narrow, 1, BENEFIT_OF_DOUBT), start, goal)
         is_avoided = (is_risky & ~plan.links_along(other)).any()
-        if is_avoided and (plan.lattice or not _same_way(plan, route, other, pitch)):
+        if is_avoided and (plan.lattice or not same_way(plan, route, other, pitch)):
             return Outcome("unreadable", is_open, reason=Reason.UNCLEAR)
     if search != "bfs":
         route = find_route(plan.graph(is_open), start, goal, search)
@@ -79,7 +79,7 @@ def _blocked(plan: Plan, start: int, goal: int) -> Outcome:
     return Outcome("no_route", plan.is_open, reason=Reason.NO_ROUTE)
 
 
-def _same_way(plan: Plan, route: np.ndarray, other: np.ndarray, pitch: float) -> bool:
+def same_way(plan: Plan, route: np.ndarray, other: np.ndarray, pitch: float) -> bool:
     if plan.lattice:
         return len(route) == len(other)
     longer, shorter = sorted((route, other), key=len, reverse=True)

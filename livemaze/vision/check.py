@@ -9,9 +9,10 @@ from livemaze.geometry import distances, lanes_along, middle_row, normals, proje
 from livemaze.solving.ends import DOORS, End, Kind
 from livemaze.solving.plan import Plan
 from livemaze.solving.reasons import Reason
-from livemaze.solving.routing import Outcome
+from livemaze.solving.routing import Outcome, same_way
+from livemaze.solving.search import find_route
 from livemaze.vision.corridors import centre_line
-from livemaze.vision.floor import Floor
+from livemaze.vision.floor import COVERED, Floor
 from livemaze.vision.picture import Picture
 from livemaze.vision.raster import as_mask, at_pixels, disc, labelled, odd_size, sample, square
 from livemaze.vision.segment import LOG_LEVELS
@@ -63,8 +64,12 @@ def check(
         :MOST_TRACES
     ]:
         is_clear = distances(plan.nodes[plan.links].mean(axis=1), xy) > floor.pitch / 2
-        parts = plan.parts(plan.may_be_open & ~plan.narrow & is_clear)
-        if (plan.links_along(outcome.route) & ~is_clear).any() and parts[ends[0].node] == parts[ends[1].node]:
+        other = find_route(plan.graph(plan.may_be_open & ~plan.narrow & is_clear), *outcome.route[[0, -1]])
+        if (
+            len(other)
+            and (plan.links_along(outcome.route) & ~is_clear).any()
+            and (plan.lattice or not same_way(plan, outcome.route, other, floor.pitch))
+        ):
             return Reason.FAINT
     return None
 
@@ -128,7 +133,7 @@ def _passes_scrap(floor: Floor, points: np.ndarray, ends: list[End]) -> bool:
     rooms = {0, *(int(at_pixels(cores, end.xy)) for end in ends if end.kind not in DOORS)}
     for number in set(at_pixels(patches, points).tolist()) - rooms:
         is_patch = patches == number
-        is_blank = bool((blank & is_patch).any())
+        is_blank = bool(floor.layers.covered[is_patch].max() > COVERED)
         is_small = is_patch.sum() < SCRAP_SHARES[is_blank] * floor.body.sum()
         if is_small and not floor.has_loops(is_patch) and (is_blank or floor.has_loops()):
             return True

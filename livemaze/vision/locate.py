@@ -7,15 +7,24 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from livemaze.geometry import area, middle_row, overlap, project, quantile
-from livemaze.solving.plan import OPEN
+from livemaze.geometry import area, depth_in, middle_row, overlap, project, quantile
 from livemaze.vision.picture import Picture
-from livemaze.vision.raster import as_mask, enlarging, filled, fitted_warp, hulls_of, outlines_of
+from livemaze.vision.raster import (
+    as_mask,
+    enlarging,
+    filled,
+    fitted_warp,
+    hulls_of,
+    outlines_of,
+    square,
+    to_grey,
+)
 from livemaze.vision.segment import Layers, segment
 
 GLANCE_PIXELS = (50_000, 13_000, 350_000)  # for most mazes; for a few large cells; for small or fine ones
 INSIDE = 0.62  # the probability; titles and margins have a little
 SURELY_MAZE = 0.96  # its mean over a region
+HINT = 0.12  # the same, where there may yet be a maze
 WALL_SLACK = 1.05  # hexagons and triangles have more wall than squares
 LEAST_CELLS = 5  # a 3 x 3 maze whose pitch is overrated still has as many
 LEAST_SIDE_PX = 16  # of the shrunken picture
@@ -31,6 +40,7 @@ class Region(NamedTuple):
     pitch: float
     confidence: float  # the mean probability of `inside`
     turn: float = 0  # radians from the picture's x axis to the way that the view's should run
+    is_trusted: bool = False
 
 
 class Glance(NamedTuple):
@@ -46,14 +56,23 @@ class Glance(NamedTuple):
         found = [region_of(each, self.layers, self.to_picture) for each in pieces]
         return sorted(filter(None, found), key=lambda region: -region.confidence)
 
-    def fellows(self, outline: np.ndarray) -> list[Region]:
-        """Whatever has walls, and about the size of this maze. On a crowded page, `inside` misses many."""
-        found = (
-            region_of(each, self.layers, self.to_picture)
-            for each in hulls_of(as_mask(self.layers.wall > OPEN))
-            if len(each) > LEAST_SIDE_PX
-        )
-        return [each for each in found if each and 1 / 2 < area(each.outline) / area(outline) < 2]
+    def fellows(self, maze: Region) -> list[Region]:
+        """Each drawing of about this maze's size. On a crowded page, the network misses many."""
+        edges = cv2.morphologyEx(to_grey(self.image), cv2.MORPH_GRADIENT, square(3))
+        hulls = hulls_of(cv2.threshold(edges, 0, 1, cv2.THRESH_OTSU)[1])
+        outlines = (project(each, self.to_picture) for each in hulls)
+        return [
+            maze._replace(outline=each) for each in outlines if 1 / 2 < area(each) / area(maze.outline) < 2
+        ]
+
+    def vouched_for(self, points: list[np.ndarray]) -> list[Region]:
+        """Two given ends with a route between them make a maze, however unsure the network is."""
+        regions = self._replace(layers=trusted(self.layers)).regions()
+        return [
+            each._replace(is_trusted=True)
+            for each in regions
+            if min(depth_in(each.outline, xy) for xy in points) > -each.pitch
+        ]
 
 
 def glance_at(picture: Picture, pixels: int) -> Glance:
@@ -68,11 +87,17 @@ def glance_at(picture: Picture, pixels: int) -> Glance:
     return Glance(small, segment(small, np.ones(small.shape[:2], bool)), to_picture)
 
 
+def trusted(layers: Layers) -> Layers:
+    return layers._replace(inside=np.minimum(1, layers.inside * INSIDE / HINT))
+
+
 def repeats(region: Region, tried: Region) -> bool:
     """Whether to read a region would only repeat another: it lies there, and is no larger and no finer."""
     is_new = area(region.outline) > LARGER * area(tried.outline) or region.pitch < FINER * tried.pitch
     is_part = region.confidence > SURELY_MAZE and area(region.outline) < area(tried.outline) / 3
-    return overlap(region.outline, tried.outline) and not (is_new or is_part)
+    return overlap(region.outline, tried.outline) and not (
+        is_new or is_part or region.is_trusted > tried.is_trusted
+    )
 
 
 def pitch_within(layers: Layers, mask: np.ndarray) -> float:

@@ -12,7 +12,7 @@ from livemaze.choices import Search
 from livemaze.geometry import area, depth_in, overlap
 from livemaze.solving.reasons import Reason
 from livemaze.vision.likeness import is_maze
-from livemaze.vision.locate import GLANCE_PIXELS, LEAST_SIDE_PX, SURELY_MAZE, Region, glance_at, repeats
+from livemaze.vision.locate import GLANCE_PIXELS, HINT, LEAST_SIDE_PX, SURELY_MAZE, Region, glance_at, repeats
 from livemaze.vision.outline import DOUBTFUL_RIM
 from livemaze.vision.picture import Picture
 from livemaze.vision.reading import Points, Reading, read
@@ -21,7 +21,7 @@ from livemaze.vision.warp import VIEWPOINTS, Viewpoint, is_too_large, pixels_of
 
 MOST_MAZES = 64  # regions of one picture that are read
 PIXELS_ALLOWED = 2e6  # of views that lead to no answer; after them, only sure regions get two readings each
-SURELY_INSIDE, HINT = 0.85, 0.12  # the probability of `inside`
+SURELY_INSIDE = 0.85  # the probability of `inside`
 JUST_OUTSIDE = 3.0  # pitches from a maze at which a given end still belongs to it
 
 
@@ -39,32 +39,38 @@ class Unread(NamedTuple):
 
 def read_mazes(picture: Picture, request: Request) -> tuple[list[Reading], list[Unread]]:
     found, tried, allowance = list[Reading](), list[Region](), PIXELS_ALLOWED
-    for pending in _proposals(picture, found):
+    for pending in _proposals(picture, request, found):
         while pending:
             region = pending.pop(0)
             if _answered(region, found) or any(repeats(region, each) for each in tried):
                 continue
-            is_owed = region.confidence > SURELY_INSIDE and not _within(region, found)
+            is_owed = region.confidence >= SURELY_INSIDE and not _within(region, found)
             if (allowance > 0 or is_owed) and len(tried) < MOST_MAZES:
                 own = _nearest_to(region, request, [*pending, *found])
                 reading, region, spent = poll(picture, region, own, allowance, pending)
                 allowance -= 0 if reading and reading.is_answer else spent
-                if reading and not _answered(reading, found):
+                if reading and not _answered(reading, found) and reading.is_answer >= region.is_trusted:
                     found[:] = [*(each for each in found if not _within(each, [reading])), reading]
             tried.append(region)
     return found, _left_out(tried, found)
 
 
-def _proposals(picture: Picture, found: list[Reading]) -> Iterator[list[Region]]:
+def _proposals(picture: Picture, request: Request, found: list[Reading]) -> Iterator[list[Region]]:
     """The regions of one glance after another, while what is `found` meanwhile leaves room for more."""
+    glances = []
     for pixels in GLANCE_PIXELS if picture.size.min() >= LEAST_SIDE_PX else ():
-        yield (glance := glance_at(picture, pixels)).regions()
+        glances.append(glance := glance_at(picture, pixels))
+        yield glance.regions()
         if len(found) == 1 and found[0].is_answer:
             hints = [each for each in glance.regions(HINT) if not _within(each, found)]
             if all(area(each.outline) < area(found[0].outline) / 4 for each in hints):
                 return
     if found:
-        yield glance.fellows(found[0].outline)
+        yield glance.fellows(
+            Region(found[0].outline, found[0].floor.pitch * found[0].view.scale, SURELY_INSIDE)
+        )
+    elif len(given := [xy for xy in request.given if xy is not None]) == 2:
+        yield [region for each in glances for region in each.vouched_for(given)]
 
 
 def poll(

@@ -18,7 +18,7 @@ from livemaze.vision.check import check
 from livemaze.vision.corridors import centre_line, find_plan
 from livemaze.vision.floor import Floor, find_floor
 from livemaze.vision.landmarks import find_landmarks, snap
-from livemaze.vision.locate import Region, region_of
+from livemaze.vision.locate import Region, region_of, trusted
 from livemaze.vision.outline import mazes_in
 from livemaze.vision.picture import Picture
 from livemaze.vision.raster import to_grey
@@ -118,11 +118,13 @@ def read(picture: Picture, region: Region, viewpoint: Viewpoint) -> tuple[Readin
     """None if it shows no maze. Also the regions that this closer look shows, the maze's own first."""
     view = warp(picture, region, viewpoint)
     layers = segment_view(view, viewpoint)
+    layers = trusted(layers) if region.is_trusted else layers
     pieces = [(each, region_of(each, layers, view.to_picture)) for each in mazes_in(layers, view.pitch)]
     shown = [(piece, each) for piece, each in pieces if each and overlap(each.outline, region.outline)]
     if not shown:
         return None, []
     (piece, own), *rest = sorted(shown, key=lambda pair: -area(pair[0]))
+    own = own._replace(is_trusted=region.is_trusted)
     beside = [each for _, each in rest]
     if wider := widened(own, view, picture):
         return None, [wider, *beside]

@@ -7,10 +7,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from livemaze.geometry import area, distances, gaps_to, project, resampled
+from livemaze.geometry import area, distances, gaps_to, lengths_along, project, resampled
 from livemaze.solving.ends import Kind, says_which_starts
 from livemaze.solving.reasons import Reason
 from livemaze.solving.routing import SAME_WAY
+from livemaze.solving.search import find_route
 from livemaze.vision.raster import sample
 from livemaze.vision.reading import Reading
 from livemaze.vision.warp import VIEWPOINTS
@@ -31,11 +32,11 @@ def vote(readings: Sequence[Reading], place: Placement = in_picture, extra_votes
         each.outcome.reason in (Reason.COVERED, Reason.GLARE) or len(each.searched.route) > len(each.line)
         for each in readings
         if not each.is_answer
-    )  # each saw a cover, or had a route that failed its check
+    )  # each saw a cover, or had a route that failed its check; one alone may be chance
     for answer in answers:
         fellows = [each for each in answers if agree(answer, each, place)]
         support = sum(1 + _is_own_witness(each) for each in fellows)
-        if support - (len(answers) - len(fellows)) - doubts // 2 >= MARGIN_OF_VOTES + extra_votes:
+        if support - (len(answers) - len(fellows)) - doubts * (doubts > 1) >= MARGIN_OF_VOTES + extra_votes:
             return max(fellows, key=lambda each: (says_which_starts(each.ends), bool(each.plan.lattice)))
     if refusals := [each for each in readings if not each.is_answer]:
         reasons = [each.outcome.reason for each in refusals]
@@ -69,18 +70,21 @@ def agree(first: Reading, second: Reading, place: Placement = in_picture) -> boo
         return False
     if first.searched.status == "no_route":
         return True
-    return not any(_strays(one, other, place) for one, other in ((first, second), (second, first)))
+    return _bears_out(first, second, place) and _bears_out(second, first, place)
 
 
-def _strays(reading: Reading, other: Reading, place: Placement) -> bool:
-    """Whether its route has a point from which the other's lies beyond the walls on either side."""
-    floor, points = reading.floor, resampled(reading.line, reading.floor.pitch / 2)
-    reach = sample(floor.room, points) + floor.pitch / 2 - floor.corridor / 4
-    reach[distances(points[:, None], points[[0, -1]]).min(axis=1) < floor.pitch] = floor.pitch
-    placed, line = place(reading, points), place(other, resampled(other.line, other.floor.pitch / 4))
-    return bool(
-        (gaps_to(placed, line) > reach * distances(placed, place(reading, points + np.sqrt(0.5)))).any()
-    )
+def _bears_out(reading: Reading, other: Reading, place: Placement) -> bool:
+    """Whether the other's route is open in this reading too, and no longer: two ways may be equally short."""
+    plan, floor, route = reading.plan, reading.floor, reading.outcome.route
+    reach = sample(floor.room, plan.nodes) + floor.pitch / 2 - floor.corridor / 4
+    reach[gaps_to(plan.nodes, plan.nodes[route[[0, -1]]]) < floor.pitch] = np.inf
+    nodes, line = place(reading, plan.nodes), place(other, resampled(other.line, other.floor.pitch / 3))
+    is_beside = gaps_to(nodes, line) < reach * distances(nodes, place(reading, plan.nodes + np.sqrt(0.5)))
+    if is_beside[route].all():
+        return True
+    way = find_route(plan.graph(reading.outcome.is_open & plan.links_on(is_beside)), route[0], route[-1])
+    lengths = [lengths_along(plan.nodes[each])[-1] for each in (way, route)]
+    return bool(len(way) and lengths[0] < lengths[1] + floor.pitch)
 
 
 def _is_own_witness(reading: Reading) -> bool:
