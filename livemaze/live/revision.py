@@ -7,7 +7,6 @@ import numpy as np
 
 from livemaze.geometry import UNIT_SQUARE, distances, lengths_along
 from livemaze.live.poll import Witness, concur
-from livemaze.solving.plan import CLOSED, OPEN
 from livemaze.vision.ink import UNLIKE_FLOOR
 from livemaze.vision.raster import at_pixels, odd_size, sample, square
 
@@ -20,11 +19,13 @@ class Comparison:
 
     def __init__(self, standing: Witness, new: Witness) -> None:
         self._standing, self._new, floor = standing, new, standing.reading.floor
-        walls = (floor.wall[::2, ::2] > CLOSED).astype(np.float32)
-        lost, points = walls.copy(), new.from_sheet(2.0 * np.argwhere(walls)[:, ::-1])
-        lost[walls > 0] = sample(cv2.dilate(new.reading.floor.wall, square(floor.pitch / 3)), points) < OPEN
-        size = (odd_size(NEARBY * floor.pitch / 2),) * 2
-        self._lost = cv2.blur(lost, size) / (cv2.blur(walls, size) + 1e-3)
+        mesh = 2.0 * np.indices(floor.wall[::2, ::2].shape[::-1]).T
+        walls = sample(new.reading.floor.wall, new.from_sheet(mesh.reshape(-1, 2)).reshape(mesh.shape))
+        now, before = (
+            cv2.blur(each, (odd_size(NEARBY * floor.pitch / 2),) * 2)
+            for each in (walls, floor.wall[::2, ::2])
+        )
+        self._lost = 1 - (now + 0.01) / (before + 0.01)
 
     def sees(self, points: np.ndarray) -> np.ndarray:
         """Which of them the new reading shows with nothing over them."""

@@ -98,6 +98,8 @@ class Sheet:
         has_changed = (
             self.frames_since_read >= READ_AFTER.get(track.change, np.inf) or were_seen > self._are_ends_seen
         )
+        if has_changed and track.route_watch and not self.is_polling:
+            track.route_watch.forget_excuses()
         if frames_barred == BARRED_TO_READ or (has_changed and not self.is_polling):
             self.poll, self.is_polling = Poll(), True
         if frames_barred >= BARRED_TO_DROP:

@@ -14,12 +14,12 @@ from livemaze.solving.search import find_route
 from livemaze.vision.corridors import centre_line
 from livemaze.vision.floor import COVERED, Floor
 from livemaze.vision.picture import Picture
-from livemaze.vision.raster import as_mask, at_pixels, disc, labelled, odd_size, sample, square
+from livemaze.vision.raster import at_pixels, disc, labelled, odd_size, sample, square
 from livemaze.vision.segment import LOG_LEVELS
 from livemaze.vision.warp import View
 
 # Ink, as a share of the walls' contrast:
-BOLD, FAINTEST_BAR, BARE = 0.5, 0.08, 0.2
+BOLD, FAINTEST_BAR, BARE = 0.5, 0.1, 0.2
 ABOVE_GRAIN = 2.5  # times what nearly all of the route has; ruled paper has many pale bars
 LANES = np.linspace(-0.36, 0.36, 9)  # corridor widths from the route
 REACH = np.linspace(-0.75, 0.75, 25)  # pitches from the route, far enough to meet the walls
@@ -85,7 +85,7 @@ class Strip:
         self.lanes = self.points + np.multiply.outer(np.float32(LANES * floor.corridor), aside)
         some = np.s_[:: 1 + max(per_pitch // 2, len(aside) // 200)]
         places = self.points[some] + np.multiply.outer(REACH * floor.pitch, aside[some])
-        across = _log_colours(picture, project(places, view.to_picture))
+        across = log_colours(picture, project(places, view.to_picture))
         across -= across[len(REACH) // 2]
         wall = middle_row(across[np.vecdot(across, across).argmax(axis=0), np.arange(across.shape[1])])
         self._towards_wall = np.float32(wall / (wall @ wall + 1e-3))
@@ -95,7 +95,7 @@ class Strip:
 
         It is a share of the walls' contrast. `widest` is in pitches.
         """
-        ink = _log_colours(picture, lanes) @ self._towards_wall
+        ink = log_colours(picture, lanes) @ self._towards_wall
         ink = cv2.morphologyEx(ink, cv2.MORPH_TOPHAT, np.ones((1, odd_size(widest * self.per_pitch))))
         slack, reached = np.ones((1, odd_size(ASLANT * self.per_pitch))), ink[[0, -1]]
         for lane in range(1, len(lanes) // 2 + 1):  # from both sides to the middle
@@ -116,7 +116,7 @@ def with_doorways(line: np.ndarray, floor: Floor) -> np.ndarray:
     return np.vstack([*before, line, *after])
 
 
-def _log_colours(picture: Picture, places: np.ndarray) -> np.ndarray:
+def log_colours(picture: Picture, places: np.ndarray) -> np.ndarray:
     """In logarithms, a stroke has the same contrast in the light and in the shade."""
     levels = cv2.LUT(sample(picture.whole, places), LOG_LEVELS)
     return levels if levels.ndim == 3 else np.repeat(levels[..., None], 3, axis=2)
@@ -125,15 +125,16 @@ def _log_colours(picture: Picture, places: np.ndarray) -> np.ndarray:
 def _passes_scrap(floor: Floor, points: np.ndarray, ends: list[End]) -> bool:
     """Whether the route crosses a bare patch that alone makes the maze's loops. Blank paper does that."""
     is_bare = (floor.room + (floor.pitch - floor.corridor) / 2 > BARE_PATCH * floor.pitch) & (floor.body > 0)
-    blank = cv2.morphologyEx(
-        as_mask(floor.layers.covered > MAY_BE_COVERED), cv2.MORPH_OPEN, disc(floor.pitch / 2)
+    is_suspect = (floor.layers.covered > MAY_BE_COVERED) & (
+        floor.body > cv2.dilate(floor.hidden | floor.ink.signed, disc(floor.pitch))
     )
-    patches = labelled(cv2.dilate(is_bare | blank, disc(2 * floor.pitch)))
-    cores = patches * cv2.dilate(is_bare | blank, disc(floor.pitch / 2))
-    rooms = {0, *(int(at_pixels(cores, end.xy)) for end in ends if end.kind not in DOORS)}
-    for number in set(at_pixels(patches, points).tolist()) - rooms:
+    bare = is_bare | cv2.morphologyEx(is_suspect, cv2.MORPH_OPEN, disc(floor.pitch / 2))
+    patches = labelled(cv2.dilate(bare, disc(2 * floor.pitch)))
+    cores = patches * cv2.dilate(bare, disc(floor.pitch))
+    rooms = {0, *(int(at_pixels(cores, end.xy)) for end in ends if end.width or end.kind not in DOORS)}
+    for number in set(at_pixels(cores, points).tolist()) - rooms:
         is_patch = patches == number
-        is_blank = bool(floor.layers.covered[is_patch].max() > COVERED)
+        is_blank = bool((floor.layers.covered * is_suspect)[is_patch].max() > COVERED)
         is_small = is_patch.sum() < SCRAP_SHARES[is_blank] * floor.body.sum()
         if is_small and not floor.has_loops(is_patch) and (is_blank or floor.has_loops()):
             return True

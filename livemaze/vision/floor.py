@@ -8,10 +8,9 @@ import cv2
 import numpy as np
 
 from livemaze.geometry import area, depth_in, distances, normals, quantile
-from livemaze.solving.plan import CLOSED
 from livemaze.vision.ink import UNLIKE_FLOOR, Ink
 from livemaze.vision.locate import pitch_within
-from livemaze.vision.outline import find_body, walled_share
+from livemaze.vision.outline import WALLED_HULL, card_on_mat, find_body, walled_share
 from livemaze.vision.raster import (
     as_mask,
     at_pixels,
@@ -26,7 +25,6 @@ from livemaze.vision.segment import Layers
 from livemaze.vision.warp import View
 
 COVERED, SURELY_COVERED = 0.4, 0.8  # between these probabilities, a cover must also differ from the floor
-FULL_INK = 0.75  # of the walls' contrast
 ALONG_WALL = 0.6  # the least share of wall where the picture's edge runs along the outer wall, not through
 # In pitches:
 SHORTEST_OUTLINE, TWO_DOORS = 6, 3.5
@@ -78,10 +76,17 @@ def find_floor(view: View, layers: Layers, piece: np.ndarray) -> Floor | None:
     pitch = pitch_within(layers, inside > 0)
     ink = Ink(view.image, layers, inside, pitch)
     hidden = _covers(layers, ink, inside, pitch)
-    wall = np.maximum(layers.wall, _solid_ink(layers, ink, inside, pitch)) * (view.seen & (hidden == 0))
-    walls = as_mask(wall > 0.5)
-    if (body := find_body(walls, hidden, inside, view.seen, layers, pitch)) is None:
+    wall = layers.wall * (view.seen & (hidden == 0))
+    body = find_body(as_mask(wall > 0.5), hidden, inside, view.seen, layers, pitch)
+    is_open = body is not None and walled_share(body, (wall > 0.5) | hidden) < WALLED_HULL
+    if is_open and (card := card_on_mat(ink, inside, pitch)) is not None:
+        inside = cv2.dilate(card, disc(pitch / 4))
+        wall = np.maximum(wall, (inside > card) & (hidden == 0))
+        on_card = layers._replace(inside=np.maximum(layers.inside, inside))
+        body = find_body(as_mask(wall > 0.5), hidden, inside, view.seen, on_card, pitch)
+    if body is None:
         return None
+    walls = as_mask(wall > 0.5)
     if len(outline := outlines_of(body)[0]) < SHORTEST_OUTLINE * pitch:
         return None
     wall *= cv2.dilate(body, square(5))
@@ -106,18 +111,6 @@ def _covers(layers: Layers, ink: Ink, inside: np.ndarray, pitch: float) -> np.nd
     shows = (np.abs(towards) + aside > UNLIKE_FLOOR) | (layers.covered[ys, xs] > SURELY_COVERED)
     is_cover = np.bincount(pieces[ys, xs], shows - 1 / 3, pieces.max() + 1) >= 0
     return cv2.dilate(likely & is_cover[pieces], square(SHADOW * pitch))
-
-
-def _solid_ink(layers: Layers, ink: Ink, inside: np.ndarray, pitch: float) -> np.ndarray:
-    """Wide patches of the walls' colour, such as a dark mat that is the outer wall. The network sees none."""
-    is_near = (cv2.dilate(inside, square(1.5 * pitch)) > ink.signed)[::2, ::2]
-    towards, aside = ink.at(2 * np.argwhere(is_near)[:, ::-1])
-    inked, floor = np.zeros((2, *is_near.shape), np.uint8)
-    inked[is_near], floor[is_near] = (towards > FULL_INK) & (aside < UNLIKE_FLOOR), towards < 0.5
-    solid = cv2.morphologyEx(inked, cv2.MORPH_OPEN, square(LEAST_COVER * pitch)) & cv2.dilate(
-        floor, square(5)
-    )
-    return cv2.resize(solid, inside.shape[::-1]) > (cv2.dilate(layers.wall, square(pitch / 4)) > CLOSED)
 
 
 def _cut_length(by_edge: np.ndarray, room: np.ndarray, seen: np.ndarray, pitch: float) -> float:

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from livemaze.geometry import area
+from livemaze.vision.ink import Ink
 from livemaze.vision.locate import INSIDE, pieces_inside
 from livemaze.vision.raster import (
     as_mask,
@@ -26,6 +27,7 @@ PLAIN_WALL = 0.93  # its mean probability, as a share of the largest wall's
 WHOLE_WALL = 0.82  # the share of an outline that a frame or an outer wall makes up
 WALLED_HULL = 0.9  # the same, of the hull of a maze that fills it
 LEAST_IN_FRAME = 0.35  # of the area within a frame, that the maze takes up
+CARD = 0.75  # the same, of `inside`, that a card on a mat takes up
 FEWEST_IN_FRAME = 15  # cells; round fewer, it is the outer wall
 # In pitches:
 CLOSED_GAPS = ((1.4, 0.08), (3.0, 0.22))  # widths, each closed where `inside` is at least so much
@@ -72,13 +74,23 @@ def find_body(
         is_own & is_faint & (insides < DOUBTFUL_TITLE)
     )
     least = walled_share(body, is_own[pieces] | hidden)
-    if walled_share(body, is_rim[pieces]) > WHOLE_WALL:
-        is_stray, least = is_rim, 0
+    if walled_share(body, is_rim[pieces]) > 0.5:
+        is_stray, least = is_rim | is_faint, 0
     if not is_stray.any() or (inner := enclosed(is_own & ~is_stray)) is None:
         return body
     is_large = inner.sum() > max(LEAST_IN_FRAME * body.sum(), FEWEST_IN_FRAME * pitch**2)
     is_whole = walled_share(inner, (is_own & ~is_stray)[pieces] | hidden) > max(least, WHOLE_WALL)
     return inner if is_large and is_whole else body
+
+
+def card_on_mat(ink: Ink, inside: np.ndarray, pitch: float) -> np.ndarray | None:
+    """A mask of the floor, if a ground of the walls' colour closes it in. The network sees no wall there."""
+    is_floor = ink.at(np.indices(inside.shape[::-1], np.float32).T[::2, ::2])[0] < 0.5
+    floor = cv2.resize(as_mask(is_floor), inside.shape[::-1]) | ink.signed & inside
+    pieces = labelled(cv2.morphologyEx(floor, cv2.MORPH_OPEN, square(pitch / 4)))
+    card = cv2.morphologyEx(as_mask(shares_of(pieces, inside)[pieces] > 0.5), cv2.MORPH_CLOSE, disc(pitch))
+    outline = max(outlines_of(card), key=area, default=None)
+    return None if outline is None or area(outline) < CARD * inside.sum() else filled(card.shape, outline)
 
 
 def walled_share(body: np.ndarray, walls: np.ndarray) -> float:

@@ -22,6 +22,7 @@ from livemaze.vision.warp import VIEWPOINTS, Viewpoint, is_too_large, pixels_of
 MOST_MAZES = 64  # regions of one picture that are read
 PIXELS_ALLOWED = 2e6  # of views that lead to no answer; after them, only sure regions get two readings each
 SURELY_INSIDE = 0.85  # the probability of `inside`
+FADING = 0.95  # the factor on that, for each view that shows nothing there
 JUST_OUTSIDE = 3.0  # pitches from a maze at which a given end still belongs to it
 
 
@@ -47,7 +48,8 @@ def read_mazes(picture: Picture, request: Request) -> tuple[list[Reading], list[
             is_owed = region.confidence >= SURELY_INSIDE and not _within(region, found)
             if (allowance > 0 or is_owed) and len(tried) < MOST_MAZES:
                 own = _nearest_to(region, request, [*pending, *found])
-                reading, region, spent = poll(picture, region, own, allowance, pending)
+                reading, seen, spent = poll(picture, region, own, allowance, pending)
+                region = seen._replace(confidence=max(seen.confidence, region.confidence))
                 allowance -= 0 if reading and reading.is_answer else spent
                 if reading and not _answered(reading, found) and reading.is_answer >= region.is_trusted:
                     found[:] = [*(each for each in found if not _within(each, [reading])), reading]
@@ -67,7 +69,11 @@ def _proposals(picture: Picture, request: Request, found: list[Reading]) -> Iter
                 return
     if found:
         yield glance.fellows(
-            Region(found[0].outline, found[0].floor.pitch * found[0].view.scale, SURELY_INSIDE)
+            Region(
+                found[0].outline,
+                found[0].floor.pitch * found[0].view.scale,
+                1 if found[1:] else SURELY_INSIDE,
+            )
         )
     elif len(given := [xy for xy in request.given if xy is not None]) == 2:
         yield [region for each in glances for region in each.vouched_for(given)]
@@ -96,7 +102,7 @@ def ballots(
             return
         spent += (pixels := pixels_of(region, viewpoint))
         reading, regions = ballot(picture, region, viewpoint, request)
-        region, *beside = regions or [region._replace(confidence=0)]
+        region, *beside = regions or [region._replace(confidence=region.confidence * FADING)]
         pending += [each for each in beside if each.confidence > SURELY_INSIDE]
         readings += [reading] if reading else []
         yield reading, region, pixels
