@@ -25,6 +25,7 @@ class Comparison:
             cv2.blur(each, (odd_size(NEARBY * floor.pitch / 2),) * 2)
             for each in (walls, floor.wall[::2, ::2])
         )
+        self._is_clear = not (now > before + MOST_LOST * before.max()).any()
         self._lost = 1 - (now + 0.01) / (before + 0.01)
 
     def sees(self, points: np.ndarray) -> np.ndarray:
@@ -53,7 +54,12 @@ class Comparison:
         """Whether it gives the same answer from a clear view, and so knows better what is drawn now."""
         old, new = self._standing.reading, self._new.reading
         is_as_good = bool(new.plan.lattice) >= bool(old.plan.lattice) and not new.plan.hidden.any()
-        return is_as_good and concur(self._standing, self._new) and bool(self.sees(old.plan.nodes).all())
+        return (
+            is_as_good
+            and self._is_clear
+            and concur(self._standing, self._new)
+            and bool(self.sees(old.plan.nodes).all())
+        )
 
     def overrules(self) -> bool:
         """Whether its answer, which has been confirmed, comes of a change and not of a cover."""

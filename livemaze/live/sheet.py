@@ -185,6 +185,9 @@ class Sheet:
     ) -> None:
         if self.poll is not before:  # the sheet or the question has changed since
             return
+        if strokes is not None and self.is_answered and not self.is_barred:  # it was only passing
+            self.is_polling = False
+            return
         track, self.poll = self.track, report.poll
         self.is_polling = not (report.is_settled or self.poll.is_spent)
         track.watch.accept(look)

@@ -10,7 +10,7 @@ from itertools import count
 import numpy as np
 
 from livemaze.choices import Search
-from livemaze.geometry import overlap
+from livemaze.geometry import area, overlap
 from livemaze.live.background import Background
 from livemaze.live.detector import PIXELS_SAVED, Detector
 from livemaze.live.pose import Pose
@@ -24,6 +24,7 @@ from livemaze.vision.reading import Points
 from livemaze.vision.warp import pixels_of
 
 FRAMES_MISSED = 90  # for which a lost sheet is sought where it was last
+PART = 0.7  # of its area
 SHEETS_REMEMBERED = 4
 FRAMES_PER_RETRY = 10  # between readings of a sheet that a whole poll has left with no answer
 MOST_JOBS = 100  # that a caller waits for on one frame
@@ -135,7 +136,13 @@ class Solver:
         if new.track.frames_lost:
             return self._detector.hurry()
         rivals = [sheet for sheet in self._in_view if overlap(sheet.track.outline, new.track.outline)]
-        if any(old.is_answered or old.is_polling for old in rivals):
+        is_part = any(  # what an arm leaves of a maze may pass for a smaller one
+            old.is_answered
+            and overlap(old.track.outline, new.track.outline)
+            and area(new.track.outline) < PART * area(old.track.outline)
+            for old in self._sheets
+        )
+        if is_part or any(old.is_answered or old.is_polling for old in rivals):
             return None
         for old in self._sheets.copy():
             if old in rivals or old.track.frames_lost:

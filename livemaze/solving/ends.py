@@ -12,7 +12,7 @@ import numpy as np
 
 SAYS = 0.6  # the lead from which a sign says that it is the start, or the goal
 MOST_PLACES = 4  # among more, only signs that say start and goal count
-SHORTEST_WAY = 0.4  # sides of the maze
+SHORTEST_WAY = (0.3, 0.6)  # sides of the maze; and if it has another place that could be the goal
 COLOURED, REDDEST_SKIN = 0.2, 0.36  # saturations
 GREEN_DEGREES, RED_DEGREES = (72, 170), (-35, 15)
 SAME_COLOUR = 0.25  # the distance between two signs' colours, each channel from 0 to 1
@@ -79,12 +79,12 @@ def with_given(found: Sequence[End], start: End | None, goal: End | None) -> lis
     return [given, *kept] if start else [*kept, given]
 
 
-def are_implausible(ends: Sequence[End], is_blocked: bool, route_sides: float) -> bool:
+def are_implausible(found: Landmarks, ends: Sequence[End], is_blocked: bool, route_sides: float) -> bool:
     """Whether guessed ends have no way between them, or mute ones so short a way that they are one place."""
     if is_blocked:
         return any(end.kind in GUESSES for end in ends)
-    is_mute = not (_are_opposed(ends) or any(end.kind == Kind.GIVEN for end in ends))
-    return is_mute and 0 < route_sides < SHORTEST_WAY
+    is_mute = not (_are_opposed(ends) or any(end.kind in (Kind.GIVEN, *GUESSES) for end in ends))
+    return is_mute and 0 < route_sides < SHORTEST_WAY[len(found.sure) > 2 or found.centre is not None]
 
 
 def says_which_starts(ends: Sequence[End]) -> bool:

@@ -128,13 +128,14 @@ def _passes_scrap(floor: Floor, points: np.ndarray, ends: list[End]) -> bool:
     is_suspect = (floor.layers.covered > MAY_BE_COVERED) & (
         floor.body > cv2.dilate(floor.hidden | floor.ink.signed, disc(floor.pitch))
     )
-    bare = is_bare | cv2.morphologyEx(is_suspect, cv2.MORPH_OPEN, disc(floor.pitch / 2))
+    notes = cv2.morphologyEx(floor.ink.signed & floor.body, cv2.MORPH_OPEN, disc(WIDEST_BAR * floor.pitch))
+    bare = is_bare | notes | cv2.morphologyEx(is_suspect, cv2.MORPH_OPEN, disc(floor.pitch / 2))
     patches = labelled(cv2.dilate(bare, disc(2 * floor.pitch)))
     cores = patches * cv2.dilate(bare, disc(floor.pitch))
     rooms = {0, *(int(at_pixels(cores, end.xy)) for end in ends if end.width or end.kind not in DOORS)}
     for number in set(at_pixels(cores, points).tolist()) - rooms:
         is_patch = patches == number
-        is_blank = bool((floor.layers.covered * is_suspect)[is_patch].max() > COVERED)
+        is_blank = bool((floor.layers.covered * is_suspect + notes)[is_patch].max() > COVERED)
         is_small = is_patch.sum() < SCRAP_SHARES[is_blank] * floor.body.sum()
         if is_small and not floor.has_loops(is_patch) and (is_blank or floor.has_loops()):
             return True

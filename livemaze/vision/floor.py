@@ -10,7 +10,7 @@ import numpy as np
 from livemaze.geometry import area, depth_in, distances, normals, quantile
 from livemaze.vision.ink import UNLIKE_FLOOR, Ink
 from livemaze.vision.locate import pitch_within
-from livemaze.vision.outline import WALLED_HULL, card_on_mat, find_body, walled_share
+from livemaze.vision.outline import WHOLE_WALL, card_on_mat, find_body, walled_share
 from livemaze.vision.raster import (
     as_mask,
     at_pixels,
@@ -78,7 +78,7 @@ def find_floor(view: View, layers: Layers, piece: np.ndarray) -> Floor | None:
     hidden = _covers(layers, ink, inside, pitch)
     wall = layers.wall * (view.seen & (hidden == 0))
     body = find_body(as_mask(wall > 0.5), hidden, inside, view.seen, layers, pitch)
-    is_open = body is not None and walled_share(body, (wall > 0.5) | hidden) < WALLED_HULL
+    is_open = body is not None and walled_share(body, (wall > 0.5) | hidden) < WHOLE_WALL
     if is_open and (card := card_on_mat(ink, inside, pitch)) is not None:
         inside = cv2.dilate(card, disc(pitch / 4))
         wall = np.maximum(wall, (inside > card) & (hidden == 0))

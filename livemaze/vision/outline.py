@@ -53,18 +53,18 @@ def find_body(
 ) -> np.ndarray | None:
     """A 0/1 mask of the maze. `inside` is the piece of that layer where it is expected."""
 
-    def enclosed(is_kept: np.ndarray) -> np.ndarray | None:
+    def enclosed(is_kept: np.ndarray, reach: float = 0) -> np.ndarray | None:
         bounds = as_mask(is_kept[pieces])
         if hidden.any():  # a cover stands in for the walls that run under it
             covers = labelled(hidden & inside)
             bounds |= (shares_of(covers, cv2.dilate(bounds, square(3))) > 0)[covers]
-        return _enclosed(bounds, inside, seen, layers, pitch)
+        return _enclosed(bounds, inside, seen, layers, pitch, reach)
 
     pieces = labelled(walls)
     deep = cv2.erode(inside, square(3 * pitch))  # where a large, plain maze may score low
     insides = shares_of(pieces, np.maximum(layers.inside * inside, deep))
     is_own = insides > 0.5
-    if (body := enclosed(is_own)) is None:
+    if (body := enclosed(is_own, OPEN_CORNER)) is None:
         return None
     # No wall meets a frame, a card's edge or a title. They go, if the maze is whole without them.
     is_rim = is_own & (shares_of(pieces, cv2.erode(body, square(1.4 * pitch))) == 0)
@@ -75,7 +75,7 @@ def find_body(
     )
     least = walled_share(body, is_own[pieces] | hidden)
     if walled_share(body, is_rim[pieces]) > 0.5:
-        is_stray, least = is_rim | is_faint, 0
+        is_stray, least = is_rim, 0
     if not is_stray.any() or (inner := enclosed(is_own & ~is_stray)) is None:
         return body
     is_large = inner.sum() > max(LEAST_IN_FRAME * body.sum(), FEWEST_IN_FRAME * pitch**2)
@@ -98,7 +98,7 @@ def walled_share(body: np.ndarray, walls: np.ndarray) -> float:
 
 
 def _enclosed(
-    walls: np.ndarray, inside: np.ndarray, seen: np.ndarray, layers: Layers, pitch: float
+    walls: np.ndarray, inside: np.ndarray, seen: np.ndarray, layers: Layers, pitch: float, reach: float
 ) -> np.ndarray | None:
     """The walls, with their doors closed. The network's `inside` only fills what they leave open."""
     if not walls.any():
@@ -106,7 +106,7 @@ def _enclosed(
     surely_inside = inside & (layers.inside > INSIDE)
     hull = _hull_of(walls)
     if (signs := surely_inside & (layers.sign > 0.5) & ~hull).any():  # such as a dot in an open corner
-        hull = _hull_of(hull | (signs & (clearance(hull) < OPEN_CORNER * pitch)))
+        hull = _hull_of(hull | (signs & (clearance(hull) < reach * pitch)))
     room, closed = clearance(walls), np.zeros(walls.shape, bool)
     for width, least_inside in CLOSED_GAPS:
         closed |= (clearance(room > width / 2 * pitch) > width / 2 * pitch) & (layers.inside > least_inside)

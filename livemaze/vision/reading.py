@@ -76,7 +76,7 @@ class Reading:
             start, goal = (end.node for end in self.ends)
             outcome = route_through(plan, start, goal, self.search, floor.pitch, floor.has_loops())
             length = lengths_along(plan.nodes[outcome.route])[-1] / np.sqrt(area(floor.outline))
-            if not are_implausible(self.ends, outcome.status == "no_route", length):
+            if not are_implausible(self.landmarks, self.ends, outcome.status == "no_route", length):
                 return outcome
         if plan.hidden.any() and len(self.landmarks.sure) < 2:
             return Outcome("unreadable", plan.is_open, reason=Reason.COVERED)
