@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 
 from livemaze.geometry import UNIT_SQUARE, distances, lengths_along
-from livemaze.live.poll import Witness, concur
+from livemaze.live.poll import Poll, Witness, concur
+from livemaze.solving.ends import says_which_starts
 from livemaze.vision.ink import UNLIKE_FLOOR
 from livemaze.vision.raster import at_pixels, odd_size, sample, square
+from livemaze.vision.reading import Reading
 
 NEARBY = 3  # pitches
 MOST_LOST = 0.3  # of the walls nearby; where more vanish they are covered, not rubbed out
@@ -75,3 +79,38 @@ class Comparison:
         are_seen = self.sees(np.array([end.xy for end in left])).all()
         is_outranked = all(end.width for end in new.ends) and not any(end.width for end in left)
         return bool(are_seen and (is_outranked or all(self.is_bare(end.xy) for end in left if end.width)))
+
+
+def weighed(
+    standing: Witness,
+    latest: Witness | None,
+    poll: Poll,
+    strokes: np.ndarray | None,
+    unseen: list[np.ndarray],
+) -> tuple[Witness | None, bool, bool]:
+    """The reading to go on with, if another; whether the sheet has changed; and whether that settles it."""
+    winner = poll.result()
+    is_confirmed = bool(winner and winner.reading.is_answer)
+    if not standing.reading.is_answer:
+        return winner, False, is_confirmed
+    comparison = latest and Comparison(standing, latest)
+    is_barred = strokes is not None and not (comparison and comparison.excuses(strokes))
+    if is_barred or (comparison and any(map(comparison.is_bare, unseen))):
+        return winner if is_confirmed else None, True, is_confirmed
+    if comparison and comparison.refreshes():
+        return latest, False, True
+    if winner and is_confirmed:
+        return winner if Comparison(standing, winner).overrules() else None, False, True
+    is_challenged = any(each.reading.is_answer and not concur(standing, each) for each in poll.witnesses)
+    return None, False, not is_challenged
+
+
+def in_same_order(new: Witness, old: Reading) -> Reading:
+    """Unless the sheet says which is the start, it stays the one that it was."""
+    found = new.reading.found
+    if len(found) < 2 or len(old.found) < 2 or says_which_starts(found):
+        return new.reading
+    gaps = distances(
+        new.to_sheet(np.array([end.xy for end in found]))[:, None], np.array([end.xy for end in old.found])
+    )
+    return new.reading if gaps.argmin() in (0, 3) else replace(new.reading, found=found[::-1])

@@ -1,4 +1,4 @@
-"""Follow a coloured sign that may move, such as a ball or a rover, from frame to frame."""
+"""Follow a sign that may move, such as a ball or a rover, by its colour from frame to frame."""
 
 from __future__ import annotations
 
@@ -7,8 +7,7 @@ import numpy as np
 
 from livemaze.geometry import distances, quantile
 from livemaze.live.pose import Pose
-from livemaze.solving.ends import COLOURED, MOST_PLACES, End, colour_lead, hue_and_saturation
-from livemaze.solving.plan import CLOSED
+from livemaze.solving.ends import MOST_PLACES, End, Kind, colour_lead, says_which_starts
 from livemaze.vision.picture import Picture
 from livemaze.vision.raster import as_mask, at_pixels, fitted_warp
 from livemaze.vision.reading import Reading
@@ -30,9 +29,11 @@ class Counter:
         patch = self._patch(reading.picture, reading.view.to_picture, sign.xy)
         own = patch[np.hypot(*_OFFSETS.T) <= max(1 / SAMPLES_PER_PITCH, sign.width / reading.floor.pitch / 3)]
         self._colour = own[np.ptp(own, axis=1).argmax()]  # the most vivid, so as not to be a wall beside it
-        self._tolerance = ALIKE * quantile(np.linalg.norm(patch - self._colour, axis=2), 0.5)
+        tolerance = ALIKE * quantile(np.linalg.norm(patch - self._colour, axis=2), 0.5)
+        from_grey = np.linalg.norm(self._colour - self._colour.mean())  # as a wall's blurred edge is
+        self._tolerance = np.clip(from_grey * 0.9, tolerance / 2, tolerance)
         self._size, middle = next(iter(self._blobs(patch)), (0, sign.xy))
-        self._offset = sign.xy - middle
+        self._offset, self.is_green = sign.xy - middle, colour_lead(sign.colour) > 0
 
     @property
     def has_moved(self) -> bool:
@@ -41,9 +42,8 @@ class Counter:
     def follow(self, picture: Picture, pose: Pose) -> None:
         """It stays where it was, unless all of it is seen: a hand may hide a part."""
         blobs = self._blobs(self._patch(picture, pose.to_frame, pose.bent(self.xy[None])[0]))
-        self.is_seen = bool(blobs) and self._size / SAME_SIZE < blobs[0][0] < self._size * SAME_SIZE
-        if self.is_seen:
-            self.xy = blobs[0][1] + self._offset
+        places = [xy for size, xy in blobs if self._size / SAME_SIZE < size < self._size * SAME_SIZE]
+        self.xy, self.is_seen = places[0] + self._offset if places else self.xy, bool(places)
 
     def _patch(self, picture: Picture, to_picture: np.ndarray, xy: np.ndarray) -> np.ndarray:
         step = self._floor.pitch / SAMPLES_PER_PITCH
@@ -57,15 +57,37 @@ class Counter:
     def _blobs(self, patch: np.ndarray) -> list[tuple[int, np.ndarray]]:
         """The area and the middle of each patch of its colour, the nearest first."""
         is_alike = np.linalg.norm(patch - self._colour, axis=2) < self._tolerance
-        is_alike &= at_pixels(self._floor.wall, self.xy + _OFFSETS * self._floor.pitch) < CLOSED
+        is_alike &= (
+            at_pixels(self._floor.room, self.xy + _OFFSETS * self._floor.pitch) > self._floor.corridor / 16
+        )
         _, _, stats, middles = cv2.connectedComponentsWithStats(as_mask(is_alike))
         offsets = (middles[1:] - SIDE // 2) * self._floor.pitch / SAMPLES_PER_PITCH
         return [(stats[1 + n, -1], self.xy + offsets[n]) for n in np.hypot(*offsets.T).argsort()]
 
 
-def counters_in(reading: Reading) -> list[Counter]:
-    """One for each coloured sign that is an end, or is green and so may become the start."""
-    signs = [end for end in reading.found if end.width and hue_and_saturation(end.colour)[1] > COLOURED]
-    others = [end for end in reading.landmarks.possible if end.width and colour_lead(end.colour) > 0]
-    others = [end for end in others if all(end.node != each.node for each in signs)]
-    return [Counter(end, reading) for end in signs + others[:MOST_PLACES]]
+class Counters:
+    """One for each sign of a reading that is an end, or is green and so may become the start."""
+
+    def __init__(self, reading: Reading) -> None:
+        self.has_rover = False  # once a green sign has been seen to move, on this sheet
+        signs = {end.node: end for end in reading.found if end.width}
+        greens = [end for end in reading.landmarks.possible if end.width and colour_lead(end.colour) > 0]
+        signs = {end.node: end for end in greens[:MOST_PLACES]} | signs
+        self.all = [Counter(end, reading) for end in signs.values()]
+
+    def follow(self, picture: Picture, pose: Pose) -> None:
+        for each in self.all:
+            each.follow(picture, pose)
+            self.has_rover |= each.is_green and each.has_moved
+
+    def at_ends(self, ends: list[End]) -> list[Counter | End]:
+        """What stands for each now. A sign that moves is the start, unless the signs say otherwise."""
+        own = {each.sign.node: each for each in self.all}
+        now = [own.get(end.node, end) if end.width else end for end in ends]
+        has_moved = [isinstance(each, Counter) and each.has_moved for each in now]
+        if has_moved == [False, True] and not says_which_starts(ends) and ends[0].kind != Kind.GIVEN:
+            now.reverse()
+        rovers = [each for each in self.all if each.is_green and each is not now[-1]]
+        if self.has_rover and rovers and ends[0].kind != Kind.GIVEN:
+            now[0] = max(rovers, key=lambda each: (each.has_moved, each.sign.kind == Kind.SIGN))
+        return now

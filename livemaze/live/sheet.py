@@ -9,15 +9,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from livemaze.geometry import distances, project
+from livemaze.geometry import gaps_to, project
 from livemaze.live.poll import Poll, Witness, concur, voted
 from livemaze.live.pose import Pose
-from livemaze.live.revision import Comparison
+from livemaze.live.revision import in_same_order, weighed
 from livemaze.live.rover import Counter
 from livemaze.live.track import Track
 from livemaze.live.watch import Change
 from livemaze.maze import Maze
-from livemaze.solving.ends import End, Kind, colour_lead, says_which_starts
+from livemaze.solving.ends import End
 from livemaze.solving.reasons import Reason
 from livemaze.vision.locate import Region
 from livemaze.vision.picture import Framing, Picture
@@ -27,7 +27,7 @@ from livemaze.vision.vote import is_mostly_maze, vote
 from livemaze.vision.warp import pixels_of
 
 # In frames:
-READ_AFTER = {Change.AT_REST: 3, Change.MOVING: 60}  # from one reading to the next
+READ_AFTER = {Change.AT_REST: 3, Change.MOVING: 60, Change.NONE: 150}  # from one reading to the next
 BARRED_TO_READ, BARRED_TO_DROP = 2, 6  # for which a new stroke lies across the route
 
 
@@ -52,7 +52,7 @@ class Sheet:
         self.request = Request(search=reading.search)
         self._region = Region(reading.floor.outline, reading.floor.pitch, reading.floor.sureness)
         self.id = self.frames_since_read = 0
-        self.is_polling, self._has_rover = not self.is_answered, False
+        self.is_polling = not self.is_answered
         self._moved: tuple[int, ...] = ()  # the nodes to which its ends have moved
         self._are_ends_seen = True
 
@@ -94,7 +94,7 @@ class Sheet:
         if track.frames_lost:
             return
         frames_barred = track.route_watch.frames_barred if track.route_watch else 0
-        were_seen, self._are_ends_seen = self._are_ends_seen, all(each.is_seen for each in track.counters)
+        were_seen, self._are_ends_seen = self._are_ends_seen, all(each.is_seen for each in track.counters.all)
         has_changed = (
             self.frames_since_read >= READ_AFTER.get(track.change, np.inf) or were_seen > self._are_ends_seen
         )
@@ -108,8 +108,8 @@ class Sheet:
         self._follow_ends()
 
     def maze(self, framing: Framing) -> Maze:
-        start = self._counters()[0] if self.request.given[0] is None else None
-        return self.track.maze(framing, self.id, start.xy if start else None)
+        start = next(iter(self._ends), None)
+        return self.track.maze(framing, self.id, start.xy if isinstance(start, Counter) else None)
 
     def ask(self, request: Request) -> None:
         """The readings that are at hand vote on other given ends, or another search."""
@@ -130,8 +130,7 @@ class Sheet:
         """Work for another thread. It gives what is then to be done on this one."""
         track, poll, look = self.track, self.poll, self.track.latest
         strokes = track.route_watch.strokes if track.route_watch and self.is_barred else None
-        unseen = [each.xy for each in self._counters() if each and not each.is_seen]
-        unseen += [end.xy for end in track.reading.ends if end.width and not self._counter_of(end)]
+        unseen = [each.xy for each in self._ends if isinstance(each, Counter) and not each.is_seen]
         start, goal = (None if xy is None else track.pose.place(xy[None])[0] for xy in self.request.given)
         request, region, pose = self.request._replace(given=(start, goal)), self.region, track.pose
         standing = Witness(track.reading, track.first_pose)
@@ -141,14 +140,14 @@ class Sheet:
             reading, regions = ballot(picture, region, poll.viewpoint, request)
             latest = Witness(reading, pose) if reading else None
             after = poll.after(latest, pixels_of(region, poll.viewpoint))
-            winner, is_broken, is_settled = _weighed(standing, latest, after, strokes, unseen)
+            winner, is_broken, is_settled = weighed(standing, latest, after, strokes, unseen)
             if (
                 winner
                 and winner.reading.view is standing.reading.view
                 and winner.reading.outcome.reason == standing.reading.outcome.reason
             ):
                 winner = None
-            successor = winner and (Track(_in_same_order(winner, standing.reading), self._mm), winner)
+            successor = winner and (Track(in_same_order(winner, standing.reading), self._mm), winner)
             seen = (
                 regions[0]._replace(
                     outline=pose.unplace(regions[0].outline), pitch=regions[0].pitch / pose.scale
@@ -211,7 +210,7 @@ class Sheet:
 
         is_refreshed = self.is_answered and len(self.poll.witnesses) == 1
         track.place_at(track.pose_from(link.to_sheet, self.track.pose))
-        track.frames_lost = self.track.frames_lost
+        track.frames_lost, track.counters.has_rover = self.track.frames_lost, self.track.counters.has_rover
         self.poll = self.poll._replace(ballots=tuple(each and moved(each) for each in self.poll.ballots))
         self._witnesses = self.poll.witnesses + [moved(each) for each in self._witnesses[:1] if is_refreshed]
         start, goal = (None if xy is None else link.from_sheet(xy[None])[0] for xy in self.request.given)
@@ -222,42 +221,26 @@ class Sheet:
         self._region, self.track = Region(outline, track.reading.floor.pitch, self._region.confidence), track
         self._follow_ends()
 
-    def _counter_of(self, end: End) -> Counter | None:
-        return next((each for each in self.track.counters if each.sign.node == end.node and end.width), None)
-
-    def _counters(self) -> list[Counter | None]:
-        """The signs that now stand for the start and the goal."""
-        track = self.track
-        counters = [*map(self._counter_of, track.reading.ends), None, None][:2]
-        if not says_which_starts(track.reading.ends) and [
-            bool(each and each.has_moved) for each in counters
-        ] == [False, True]:
-            counters.reverse()
-        greens = [each for each in track.counters if colour_lead(each.sign.colour) > 0]
-        rovers = [each for each in greens if each.has_moved]
-        self._has_rover |= bool(rovers)
-        if self._has_rover and greens and self.request.given[0] is None:
-            counters[0] = max(rovers or greens, key=lambda each: each.sign.kind == Kind.SIGN)
-            counters[1] = None if counters[1] is counters[0] else counters[1]
-        return counters
+    @property
+    def _ends(self) -> list[Counter | End]:
+        return self.track.counters.at_ends(self.track.reading.ends) if self.is_answered else []
 
     def _follow_ends(self) -> None:
-        reading = self.track.reading
-        if not (self.is_answered and self.track.counters):
+        """Routes anew whenever a sign has moved on to another node. If that fails, the old route must go."""
+        reading, ends = self.track.reading, self._ends
+        is_as_read = all(
+            isinstance(now, End) or (now.sign.node == end.node and not now.has_moved)
+            for now, end in zip(ends, reading.ends, strict=False)
+        )
+        if not ends or (is_as_read and not self._moved):
             return
-        counters = self._counters()
-        ends = reading.ends[:: -1 if counters[0] and counters[0] is self._counter_of(reading.ends[1]) else 1]
-        places = [
-            each.xy
-            if each and (self._moved or each.has_moved or each.sign.node != end.node)
-            else reading.plan.nodes[end.node]
-            for each, end in zip(counters, ends, strict=True)
-        ]
-        if all(xy is not getattr(each, "xy", None) for xy, each in zip(places, counters, strict=True)):
-            return
-        if (nodes := tuple(map(reading.node_at, places))) != self._moved:
-            self._moved, moved = nodes, self._revoted(self.request._replace(given=(places[0], places[1])))
-            if moved.is_answer:
+        start, goal = (
+            each.xy if isinstance(each, Counter) else reading.plan.nodes[each.node] for each in ends
+        )
+        if (nodes := (reading.node_at(start), reading.node_at(goal))) != self._moved:
+            self._moved, moved = nodes, self._revoted(self.request._replace(given=(start, goal)))
+            places = np.array([end.xy for end in self.track.shown.ends])
+            if moved.is_answer or gaps_to(np.array([start, goal]), places).max() > reading.floor.pitch:
                 self.track.show(moved)
 
     def _revoted(self, request: Request) -> Reading:
@@ -270,38 +253,3 @@ class Sheet:
         if concur(own, winner) or not own.reading.is_answer:
             return own.reading
         return replace(own.reading, doubt=Reason.UNCONFIRMED)
-
-
-def _weighed(
-    standing: Witness,
-    latest: Witness | None,
-    poll: Poll,
-    strokes: np.ndarray | None,
-    unseen: list[np.ndarray],
-) -> tuple[Witness | None, bool, bool]:
-    """The reading to go on with, if another; whether the sheet has changed; and whether that settles it."""
-    winner = poll.result()
-    is_confirmed = bool(winner and winner.reading.is_answer)
-    if not standing.reading.is_answer:
-        return winner, False, is_confirmed
-    comparison = latest and Comparison(standing, latest)
-    is_barred = strokes is not None and not (comparison and comparison.excuses(strokes))
-    if is_barred or (comparison and any(map(comparison.is_bare, unseen))):
-        return winner if is_confirmed else None, True, is_confirmed
-    if comparison and comparison.refreshes():
-        return latest, False, True
-    if winner and is_confirmed:
-        return winner if Comparison(standing, winner).overrules() else None, False, True
-    is_challenged = any(each.reading.is_answer and not concur(standing, each) for each in poll.witnesses)
-    return None, False, not is_challenged
-
-
-def _in_same_order(new: Witness, old: Reading) -> Reading:
-    """Unless the sheet says which is the start, it stays the one that it was."""
-    found = new.reading.found
-    if len(found) < 2 or len(old.found) < 2 or says_which_starts(found):
-        return new.reading
-    gaps = distances(
-        new.to_sheet(np.array([end.xy for end in found]))[:, None], np.array([end.xy for end in old.found])
-    )
-    return new.reading if gaps.argmin() in (0, 3) else replace(new.reading, found=found[::-1])

@@ -13,7 +13,7 @@ from livemaze.answer.result import Result
 from livemaze.geometry import UNIT_SQUARE, project
 from livemaze.live.pose import Pose
 from livemaze.live.route_watch import RouteWatch
-from livemaze.live.rover import counters_in
+from livemaze.live.rover import Counters
 from livemaze.live.tracker import Tracker
 from livemaze.live.watch import Change, Watch
 from livemaze.maze import Maze
@@ -40,7 +40,7 @@ class Track:
         self.change, self.latest = Change.NONE, self.tracker.template
         self.frames_lost = self._frames_since_look = 0
         self.hull = cv2.convexHull(floor.outline).reshape(-1, 2)
-        self.counters = counters_in(reading)
+        self.counters = Counters(reading)
         self.show(reading)
 
     @property
@@ -83,8 +83,7 @@ class Track:
             self._frames_since_look *= not must_look
             if self.route_watch and (must_look or self.route_watch.frames_barred):
                 self.route_watch.look(picture, self.pose)
-            for counter in self.counters:
-                counter.follow(picture, self.pose)
+            self.counters.follow(picture, self.pose)
 
     def place_at(self, pose: Pose) -> None:
         self.tracker.pose = pose
@@ -141,12 +140,13 @@ class Track:
         track = copy(self)
         track.tracker, track.watch = copy(self.tracker), copy(self.watch)
         track.route_watch = copy(self.route_watch)
-        track.counters = [copy(each) for each in self.counters]
+        track.counters = copy(self.counters)
+        track.counters.all = [copy(each) for each in self.counters.all]
         track.tracker.stop()
         for picture in pictures:
             track.follow(picture, must_look=True)
             is_barred = track.route_watch and track.route_watch.frames_barred
-            has_moved = any(each.has_moved for each in track.counters)
+            has_moved = any(each.has_moved for each in track.counters.all)
             if track.frames_lost or track.change != Change.NONE or is_barred or has_moved:
                 return
             yield track.maze(picture.framing, number)

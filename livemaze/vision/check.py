@@ -14,7 +14,7 @@ from livemaze.solving.search import find_route
 from livemaze.vision.corridors import centre_line
 from livemaze.vision.floor import COVERED, Floor
 from livemaze.vision.picture import Picture
-from livemaze.vision.raster import at_pixels, disc, labelled, odd_size, sample, square
+from livemaze.vision.raster import as_mask, at_pixels, disc, labelled, odd_size, sample, square
 from livemaze.vision.segment import LOG_LEVELS
 from livemaze.vision.warp import View
 
@@ -129,7 +129,7 @@ def _passes_scrap(floor: Floor, points: np.ndarray, ends: list[End]) -> bool:
         floor.body > cv2.dilate(floor.hidden | floor.ink.signed, disc(floor.pitch))
     )
     notes = cv2.morphologyEx(floor.ink.signed & floor.body, cv2.MORPH_OPEN, disc(WIDEST_BAR * floor.pitch))
-    bare = is_bare | notes | cv2.morphologyEx(is_suspect, cv2.MORPH_OPEN, disc(floor.pitch / 2))
+    bare = is_bare | notes | cv2.morphologyEx(as_mask(is_suspect), cv2.MORPH_OPEN, disc(floor.pitch / 2))
     patches = labelled(cv2.dilate(bare, disc(2 * floor.pitch)))
     cores = patches * cv2.dilate(bare, disc(floor.pitch))
     rooms = {0, *(int(at_pixels(cores, end.xy)) for end in ends if end.width or end.kind not in DOORS)}

@@ -2,7 +2,7 @@
 
 import random
 from collections import deque
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import product
 
 import cv2
@@ -57,11 +57,22 @@ class Maze:
                     queue.append(step)
         return routes[self.goal]
 
-    def key_wall(self) -> np.ndarray:
-        """The middle of the wall whose loss would shorten the route most."""
+    def key_pair(self) -> tuple[Cell, Cell]:
+        """The cells beside the wall whose loss would shorten the route most."""
         order = {cell: number for number, cell in enumerate(self.route())}
         pairs = [(a, b) for a in order for b in around(a) if b in order]
-        return centre(*max(pairs, key=lambda pair: order[pair[1]] - order[pair[0]]))
+        return max(pairs, key=lambda pair: order[pair[1]] - order[pair[0]])
+
+    def key_wall(self) -> np.ndarray:
+        return centre(*self.key_pair())
+
+    def with_short_cut(self) -> "Maze":
+        return replace(self, passages=self.passages | {frozenset(self.key_pair())})
+
+    @staticmethod
+    def with_wall(page: np.ndarray, pair: tuple[Cell, Cell], shade: int, width: int) -> np.ndarray:
+        along = np.abs(np.subtract(*pair)) * PITCH // 2
+        return cv2.line(page, centre(*pair) - along, centre(*pair) + along, (shade,) * 3, width)
 
     def page(self) -> np.ndarray:
         page = np.full((SIDE * PITCH + 2 * MARGIN,) * 2 + (3,), 255, np.uint8)
@@ -71,6 +82,30 @@ class Maze:
             first, last = (centre(cell) for cell in sorted(pair))
             cv2.rectangle(page, first - 18, last + 17, (255, 255, 255), -1)
         return page
+
+
+def doors(start: Cell, goal: Cell) -> Passages:
+    return {frozenset((start, around(start)[0])), frozenset((goal, around(goal)[1]))}
+
+
+def drawing(passages: Passages, side: int, pitch: int, wall: int, margin: int) -> np.ndarray:
+    """A square maze of any size, as a generator draws it. A passage to a cell outside is a door."""
+    page = np.full((side * pitch + wall + 2 * margin,) * 2 + (3,), 255, np.uint8)
+    page[margin:-margin, margin:-margin] = 0
+    for pair in passages:
+        (top, left), (bottom, right) = margin + np.array(sorted(pair)) * pitch
+        page[max(0, top + wall) : bottom + pitch, max(0, left + wall) : right + pitch] = 255
+    return page
+
+
+def write(page: np.ndarray, word: str, place: tuple[float, float]) -> np.ndarray:
+    width, height = cv2.getTextSize(word, cv2.FONT_HERSHEY_SIMPLEX, 0.9, 2)[0]
+    origin = centre(place) + np.array([-width // 2, int(0.4 * height)])
+    return cv2.putText(page, word, origin, cv2.FONT_HERSHEY_SIMPLEX, 0.9, BLACK, 2, cv2.LINE_AA)
+
+
+def labelled(maze: Maze, words: tuple[str, str] = ("START", "FINISH")) -> np.ndarray:
+    return write(write(maze.page(), words[0], around(maze.start)[0]), words[1], around(maze.goal)[1])
 
 
 def page_to_frame() -> np.ndarray:

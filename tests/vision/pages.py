@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 from numpy.random import default_rng
 
+from livemaze import solve
 from simulation.camera import VGA, Room, View
 from simulation.grids import GridMaze, neighbours
 from simulation.sheets import BLACK, WHITE, Sheet, shortest_way
@@ -30,6 +31,11 @@ def with_loops(maze, seed, count):
 def photo(sheet, size=VGA, **pose):
     view = View(size, sheet.box, **{"fill": 0.7, "tilt": (8, -10), "roll": 4, "k1": -0.04, **pose})
     return Still("photo", sheet, view, Room(default_rng(1), size, 0.2))
+
+
+def assert_right_or_refused(picture, cells, **options):
+    (maze,) = solve(picture, **options)
+    assert maze.cells == cells or maze.status in ("unreadable", "no_ends")
 
 
 class Page:

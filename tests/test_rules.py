@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from livemaze.solving.ends import End, Kind, choose_ends
+from livemaze.solving.ends import End, Kind, choose_ends, with_given
 from livemaze.solving.plan import Lattice, Plan
 from livemaze.solving.reasons import Reason
 from livemaze.solving.routing import route_through
@@ -13,11 +13,12 @@ from livemaze.solving.routing import route_through
 DOOR, MARKED, SIGN, OUTSIDE = Kind.DOOR, Kind.MARKED_DOOR, Kind.SIGN, Kind.SIGN_OUTSIDE
 
 
-def place(node, kind, lead=0, is_coloured=False):
-    """The lower its number, the nearer the top left."""
-    return End(np.full(2, 50.0 * node), node, kind, lead, is_coloured)
+def place(node, kind, lead=0, colour=None):
+    """The lower its number, the nearer the top left. Unless it is given a colour, it looks like no other."""
+    return End(np.full(2, 50.0 * node), node, kind, lead, colour or (node, 0, 0))
 
 
+GOLD = (0, 0.7, 0.9)
 CENTRE, CORNERS = place(5, Kind.CENTRE), [place(0, Kind.CORNER), place(10, Kind.CORNER)]
 RULES = {  # what is sure, what else is known, and the ends
     "two signs beat two doors": ([(1, DOOR), (9, DOOR), (3, SIGN), (7, SIGN)], {}, [3, 7]),
@@ -32,7 +33,7 @@ RULES = {  # what is sure, what else is known, and the ends
     "two arrows in": ([(2, OUTSIDE, 1.4), (8, OUTSIDE, 1.4)], {"corners": CORNERS}, []),
     "two marked doors of three": ([(1, DOOR), (4, MARKED), (9, MARKED)], {}, [4, 9]),
     "tints by two of five gaps": (
-        [(1, DOOR), (2, DOOR), (3, DOOR), (4, MARKED, -1, True), (9, MARKED, 0, True)],
+        [(1, DOOR), (2, DOOR), (3, DOOR), (4, MARKED, -1), (9, MARKED, 0)],
         {},
         [],
     ),
@@ -48,11 +49,13 @@ RULES = {  # what is sure, what else is known, and the ends
         {"centre": CENTRE, "faint": [(3, SIGN)]},
         [9],
     ),
-    "a faint speck outside does not hide the centre": (
-        [(9, DOOR)],
-        {"centre": CENTRE, "faint": [(3, OUTSIDE)]},
-        [9, 5],
+    "two stars alike do not beat two doors": (
+        [(1, DOOR), (9, DOOR), (3, SIGN, 0, GOLD), (7, SIGN, 0, GOLD)],
+        {},
+        [],
     ),
+    "two stars alike in a closed maze": ([(3, SIGN, 0, GOLD), (7, SIGN, 0, GOLD)], {}, [3, 7]),
+    "a lone caption is no goal for one door": ([(9, DOOR), (3, OUTSIDE, -1)], {}, []),
     "a faint door and a plain one, with nothing else": ([(9, DOOR)], {"faint": [(3, DOOR)]}, [3, 9]),
     "a faint door against the centre": ([(9, DOOR)], {"centre": CENTRE, "faint": [(3, DOOR)]}, [9]),
     "a faint door against a sign": ([(9, DOOR), (5, SIGN, 1)], {"faint": [(3, DOOR)]}, []),
@@ -75,16 +78,24 @@ RULES = {  # what is sure, what else is known, and the ends
 def test_ends(rule):
     sure, known, expected = RULES[rule]
     sure, faint = ([place(*each) for each in places] for places in (sure, known.get("faint", [])))
-    found = Candidates(
-        sure,
-        sure + faint,
-        known.get("centre"),
-        known.get("corners", []),
-        known.get("is_all_seen", True),
-        known.get("is_bare", True),
-        np.zeros(2),
-    )
+    rest = {name: value for name, value in known.items() if name != "faint"}
+    found = Landmarks(sure, sure + faint, np.zeros(2), 12, **rest)
     assert [end.node for end in choose_ends(found)] == expected
+
+
+@pytest.mark.parametrize(
+    ("leads", "role", "expected"),
+    [
+        ((1, -1), "start", [8, 9]),
+        ((1, -1), "goal", [1, 8]),
+        ((0, 0), "start", [8, 1]),
+        ((0, 0), "goal", [1, 8]),
+    ],
+)
+def test_one_given_end_replaces_that_of_its_role_or_else_the_nearer(leads, role, expected):
+    found = [place(1, MARKED, leads[0]), place(9, MARKED, leads[1])]
+    given = {"start": None, "goal": None, role: place(8, Kind.GIVEN)}
+    assert [end.node for end in with_given(found, **given)] == expected
 
 
 def horseshoe(short_cut=1.0, far_end=0.0, hidden=()):
