@@ -15,12 +15,13 @@ LAYERS = [  # each may import those below it, and no neighbour
     {"phone", "workflows"},
     {"__init__"},
     {"api"},
-    {"display", "media", "live", "printing"},
+    {"display", "media", "live"},
     {"answer"},
-    {"vision"},
-    {"matrix", "lens"},
-    {"search"},
-    {"graph", "maze"},
+    {"marking"},
+    {"vision", "exact", "printing"},
+    {"solving", "lens"},
+    {"maze"},
+    {"geometry", "steering", "stretches"},
     {"choices", "errors"},
 ]
 DEPTH = {part: depth for depth, layer in enumerate(LAYERS) for part in layer}
@@ -46,7 +47,7 @@ def part_of(module):
 
 def test_every_import_points_down():
     links = {(module, other) for module, file in MODULES.items() for other in imported_by(file)}
-    assert ("search", "graph") in links
+    assert ("solving.search", "solving.graph") in links
     between_parts = [(a, b) for a, b in links if part_of(a) != part_of(b)]
     assert [(a, b) for a, b in between_parts if DEPTH[part_of(a)] >= DEPTH[part_of(b)]] == []
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from livemaze.solving.ends import End, Kind, choose_ends, with_given
+from livemaze.solving.ends import End, Kind, Landmarks, choose_ends, with_given
 from livemaze.solving.plan import Lattice, Plan
 from livemaze.solving.reasons import Reason
 from livemaze.solving.routing import route_through

@@ -77,6 +77,8 @@ def read_ruled_maze(
 
 def _paper(image: np.ndarray) -> np.ndarray | None:
     """Its colour, or None if the picture has no flat paper."""
+    if image[0].min() == image[:, 0].min() == 255:  # a white margin, though thick walls may outdo the floor
+        return np.full(image[0, 0].size, 255.0)
     rows = np.arange(PROBED_ROWS) ** 2 * len(image) // PROBED_ROWS**2  # unevenly, or all might be lines
     probe = image[rows].reshape(PROBED_ROWS * image.shape[1], -1)
     paper = np.sort(probe, axis=0, kind="stable")[len(probe) // 2].astype(float)

@@ -111,7 +111,7 @@ def _shown(found: Landmarks) -> list[End]:
     if not ends:
         return rival if rival and _is_vouched_for(rival, found) else []
     are_the_doors = _are_doors(ends) and len(_of_kind(found.sure, *DOORS)) == 2
-    if len(found.possible) > MOST_PLACES and not (are_the_doors or _are_opposed(ends)):
+    if len(found.possible) > MOST_PLACES and not (are_the_doors or _are_opposed(ends, 1)):
         return []
     if rival and all(min(math.dist(end.xy, each.xy) for each in rival) < found.pitch for end in ends):
         return rival  # a faint arrow still shows the way
@@ -176,8 +176,8 @@ def _are_doors(ends: list[End]) -> bool:
     return all(end.kind in DOORS for end in ends)
 
 
-def _are_opposed(pair: Sequence[End]) -> bool:
-    return pair[0].lead * pair[1].lead < -(SAYS**2)
+def _are_opposed(pair: Sequence[End], lead: float = SAYS) -> bool:
+    return pair[0].lead * pair[1].lead < -lead * SAYS
 
 
 def _stand(marked_doors: list[End]) -> bool:

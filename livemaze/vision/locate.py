@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import cv2
@@ -41,6 +42,7 @@ class Region(NamedTuple):
     confidence: float  # the mean probability of `inside`
     turn: float = 0  # radians from the picture's x axis to the way that the view's should run
     is_trusted: bool = False
+    neighbours: Sequence[np.ndarray] = ()  # the outlines of other mazes, which are left out of its views
 
 
 class Glance(NamedTuple):
@@ -59,11 +61,12 @@ class Glance(NamedTuple):
     def fellows(self, maze: Region) -> list[Region]:
         """Each drawing of about this maze's size. On a crowded page, the network misses many."""
         edges = cv2.morphologyEx(to_grey(self.image), cv2.MORPH_GRADIENT, square(3))
-        hulls = hulls_of(cv2.threshold(edges, 0, 1, cv2.THRESH_OTSU)[1])
-        outlines = (project(each, self.to_picture) for each in hulls)
-        return [
-            maze._replace(outline=each) for each in outlines if 1 / 2 < area(each) / area(maze.outline) < 2
-        ]
+        edges = cv2.threshold(edges, 0, 1, cv2.THRESH_OTSU)[1]
+        joined = cv2.morphologyEx(
+            edges, cv2.MORPH_CLOSE, square(maze.pitch / self.to_picture[0, 0])
+        )  # across doors
+        outlines = (project(each, self.to_picture) for mask in (joined, edges) for each in hulls_of(mask))
+        return side_by_side(maze, [each for each in outlines if 1 / 2 < area(each) / area(maze.outline) < 2])
 
     def vouched_for(self, points: list[np.ndarray]) -> list[Region]:
         """Two given ends with a route between them make a maze, however unsure the network is."""
@@ -87,6 +90,13 @@ def glance_at(picture: Picture, pixels: int) -> Glance:
     return Glance(small, segment(small, np.ones(small.shape[:2], bool)), to_picture)
 
 
+def side_by_side(like: Region, outlines: list[np.ndarray]) -> list[Region]:
+    return [
+        like._replace(outline=own, neighbours=[each for each in outlines if not overlap(each, own)])
+        for own in outlines
+    ]
+
+
 def trusted(layers: Layers) -> Layers:
     return layers._replace(inside=np.minimum(1, layers.inside * INSIDE / HINT))
 
@@ -94,7 +104,7 @@ def trusted(layers: Layers) -> Layers:
 def repeats(region: Region, tried: Region) -> bool:
     """Whether to read a region would only repeat another: it lies there, and is no larger and no finer."""
     is_new = area(region.outline) > LARGER * area(tried.outline) or region.pitch < FINER * tried.pitch
-    is_part = region.confidence > SURELY_MAZE and area(region.outline) < area(tried.outline) / 3
+    is_part = region.confidence > SURELY_MAZE and area(region.outline) < FINER * area(tried.outline)
     return overlap(region.outline, tried.outline) and not (
         is_new or is_part or region.is_trusted > tried.is_trusted
     )

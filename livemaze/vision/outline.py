@@ -7,7 +7,7 @@ import numpy as np
 
 from livemaze.geometry import area
 from livemaze.vision.ink import Ink
-from livemaze.vision.locate import INSIDE, pieces_inside
+from livemaze.vision.locate import INSIDE
 from livemaze.vision.raster import (
     as_mask,
     at_pixels,
@@ -19,8 +19,10 @@ from livemaze.vision.raster import (
     outlines_of,
     shares_of,
     square,
+    to_grey,
 )
 from livemaze.vision.segment import Layers
+from livemaze.vision.warp import View
 
 DOUBTFUL_RIM, DOUBTFUL_TITLE = 0.8, 0.89  # the probability of `inside`
 PLAIN_WALL = 0.93  # its mean probability, as a share of the largest wall's
@@ -35,17 +37,21 @@ OPEN_CORNER = 0.7  # how far beyond the walls a sign may reach, and be part of t
 SPILL = 0.35  # how far `inside` may run past the outer wall
 
 
-def mazes_in(layers: Layers, pitch: float) -> list[np.ndarray]:
-    """The outline of each piece of `inside`, or of each maze in a piece that holds several."""
-    outlines = []
-    for piece in pieces_inside(layers, 0.5):
-        walls = filled(layers.wall.shape, piece) & (layers.wall > 0.5)
-        hulls = [each for each in hulls_of(walls) if area(each) > FEWEST_IN_FRAME * pitch**2]
-        are_apart = len(hulls) > 1 and all(
-            walled_share(filled(walls.shape, each), walls) > WALLED_HULL for each in hulls
-        )
-        outlines += hulls if are_apart else [piece]
-    return outlines
+def mazes_apart(view: View, layers: Layers, piece: np.ndarray) -> list[np.ndarray]:
+    """The outlines of the mazes that a piece of `inside` holds, if they are several. They may nearly touch."""
+    within, grey = filled(layers.wall.shape, piece), to_grey(view.image)
+    walls = within & (layers.wall > 0.5)
+    ink, paper = (cv2.mean(grey, each)[0] for each in (walls, within - walls))
+    walls &= np.abs(grey - ink) < np.abs(grey - paper)
+    hulls = [
+        each
+        for each in hulls_of(walls)
+        if area(each) > max(FEWEST_IN_FRAME * view.pitch**2, area(piece) / 20)
+    ]
+    are_whole = len(hulls) > 1 and all(
+        walled_share(filled(walls.shape, each), walls) > WALLED_HULL for each in hulls
+    )
+    return hulls if are_whole else []
 
 
 def find_body(

@@ -46,7 +46,7 @@ def read_mazes(picture: Picture, request: Request) -> tuple[list[Reading], list[
             if _answered(region, found) or any(repeats(region, each) for each in tried):
                 continue
             is_owed = region.confidence >= SURELY_INSIDE and not _within(region, found)
-            if (allowance > 0 or is_owed) and len(tried) < MOST_MAZES:
+            if (allowance > 0 or is_owed) and max(len(found), len(tried) / 2) < MOST_MAZES:
                 own = _nearest_to(region, request, [*pending, *found])
                 reading, seen, spent = poll(picture, region, own, allowance, pending)
                 region = seen._replace(confidence=max(seen.confidence, region.confidence))

@@ -18,8 +18,8 @@ from livemaze.vision.check import check
 from livemaze.vision.corridors import centre_line, find_plan
 from livemaze.vision.floor import Floor, find_floor
 from livemaze.vision.landmarks import find_landmarks, snap
-from livemaze.vision.locate import Region, region_of, trusted
-from livemaze.vision.outline import mazes_in
+from livemaze.vision.locate import Region, pieces_inside, region_of, side_by_side, trusted
+from livemaze.vision.outline import mazes_apart
 from livemaze.vision.picture import Picture
 from livemaze.vision.raster import to_grey
 from livemaze.vision.signs import find_signs
@@ -119,13 +119,15 @@ def read(picture: Picture, region: Region, viewpoint: Viewpoint) -> tuple[Readin
     view = warp(picture, region, viewpoint)
     layers = segment_view(view, viewpoint)
     layers = trusted(layers) if region.is_trusted else layers
-    pieces = [(each, region_of(each, layers, view.to_picture)) for each in mazes_in(layers, view.pitch)]
+    pieces = [(each, region_of(each, layers, view.to_picture)) for each in pieces_inside(layers, 0.5)]
     shown = [(piece, each) for piece, each in pieces if each and overlap(each.outline, region.outline)]
     if not shown:
         return None, []
     (piece, own), *rest = sorted(shown, key=lambda pair: -area(pair[0]))
-    own = own._replace(is_trusted=region.is_trusted)
+    own = own._replace(is_trusted=region.is_trusted, neighbours=region.neighbours)
     beside = [each for _, each in rest]
+    if apart := [project(each, view.to_picture) for each in mazes_apart(view, layers, piece)]:
+        return None, [*side_by_side(own, apart), *beside]
     if wider := widened(own, view, picture):
         return None, [wider, *beside]
     if not ((floor := find_floor(view, layers, piece)) and (plan := find_plan(floor, viewpoint.may_be_grid))):

@@ -99,10 +99,15 @@ def warp(picture: Picture, region: Region, viewpoint: Viewpoint) -> View:
     image = fitted_warp(picture.whole, to_picture, tuple(size.tolist()))
     rim = resampled(np.vstack([region.outline, region.outline[:1]]), region.pitch / 2)
     outline, seen = project(region.outline, np.linalg.inv(to_picture)), _seen(picture, to_picture, size)
-    if is_cropped := bool((picture.framing.room(rim) < region.pitch / 2).mean() > CROPPED):
+    is_cropped = bool((picture.framing.room(rim) < region.pitch / 2).mean() > CROPPED)
+    if is_cropped or region.neighbours:
+        blank = as_mask(~seen & is_cropped)
+        for each in region.neighbours:
+            cv2.fillPoly(blank, [np.rint(project(each, np.linalg.inv(to_picture))).astype(np.int32)], 1)
         within = image[::2, ::2][(filled(seen.shape, outline) & seen)[::2, ::2] > 0]
         order = within.sum(axis=1).argsort()[:: -1 if viewpoint.tone == "negative" else 1]
-        image[~seen] = within[order[int(FLOOR_QUANTILE * len(order))]] if len(order) else 0
+        blank = cv2.dilate(blank, square(3)) if region.neighbours else blank
+        image[blank > 0] = within[order[int(FLOOR_QUANTILE * len(order))]] if len(order) else 0
     return View(image, seen, to_picture, outline, pitch, is_cropped)
 
 
