@@ -38,7 +38,7 @@ SPILL = 0.35  # how far `inside` may run past the outer wall
 
 
 def mazes_apart(view: View, layers: Layers, piece: np.ndarray) -> list[np.ndarray]:
-    """The outlines of the mazes that a piece of `inside` holds, if they are several. They may nearly touch."""
+    """The outlines of the mazes in a piece of `inside`, if they are several. They may nearly touch."""
     within, grey = filled(layers.wall.shape, piece), to_grey(view.image)
     walls = within & (layers.wall > 0.5)
     ink, paper = (cv2.mean(grey, each)[0] for each in (walls, within - walls))

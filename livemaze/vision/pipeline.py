@@ -68,13 +68,10 @@ def _proposals(picture: Picture, request: Request, found: list[Reading]) -> Iter
             if all(area(each.outline) < area(found[0].outline) / 4 for each in hints):
                 return
     if found:
-        yield glance.fellows(
-            Region(
-                found[0].outline,
-                found[0].floor.pitch * found[0].view.scale,
-                1 if found[1:] else SURELY_INSIDE,
-            )
+        like = Region(
+            found[0].outline, found[0].floor.pitch * found[0].view.scale, 1 if found[1:] else SURELY_INSIDE
         )
+        yield [each for each in glance.fellows(like) if not _within(each, found)]
     elif len(given := [xy for xy in request.given if xy is not None]) == 2:
         yield [region for each in glances for region in each.vouched_for(given)]
 
