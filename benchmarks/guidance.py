@@ -1,21 +1,26 @@
 """Verdicts on children's lines, and the accuracy of a robot's waypoints."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import replace
 
+import cv2
 import numpy as np
 from numpy.random import default_rng
 
 import livemaze
 from benchmarks import footage
 from benchmarks.results import Settings, amount, score
+from livemaze.printing.puzzles import Design
 from simulation.attempts import Marked, marked_pages
+from simulation.classroom import Pupil, class_set
 from simulation.drawing import REACHES, Look, shaped_sheet
 from simulation.judge import Verdict, resample, wall_box
 from simulation.shapes import LAYOUTS
 from simulation.stills import staged
 
 NEAR = 1.6  # pitches within which the place that is ringed must lie
+DESIGNS = [Design(7, 7), Design(10, 10), Design(13, 13), Design(15, 15), Design(12, 12, round_=True)]
+CLASS_GOALS = {"own sheets": 0.97, "other sheets": 0.85, "other sheets, --blank": 0.97}
 WAYPOINT_GOAL = 1.0  # percent of the maze's width
 
 
@@ -29,12 +34,41 @@ def rows(settings: Settings):
         if settings.verbose and outcome != "right":
             print(f"  {outcome}: {file} {[(maze.status, maze.attempt) for maze in mazes]}")
     yield score("children's lines", tally, 0.95)
+    yield from _class_rows(settings)
     for shape in LAYOUTS:
         found = [_waypoint_errors(settings.seed, n, shape) for n in range(settings.sized(12, 1))]
         worst, unturned = np.max([errors for errors in found if errors] or [(np.inf, np.inf)], axis=0)
         yield amount(f"waypoints, {shape}: worst error, % of width", worst, WAYPOINT_GOAL)
         if shape == "round":  # nothing in it says which way is up
             yield amount("waypoints, round: the same, but for the paper's turn", unturned)
+
+
+def _class_rows(settings: Settings):
+    designs = settings.sized(DESIGNS, DESIGNS[:1])
+    tallies = defaultdict(Counter)
+    for is_own in (True, False):
+        for pupil in class_set(settings.seed, is_own, designs):
+            ways = (
+                {"own sheets": None}
+                if is_own
+                else {"other sheets": None, "other sheets, --blank": pupil.blank}
+            )
+            for way, blank in ways.items():
+                tallies[way][outcome := _mark(pupil, blank)] += 1
+                if settings.verbose and outcome != "right":
+                    cv2.imwrite(file := footage.folder(settings, way) / f"{pupil.name}.png", pupil.shot)
+                    print(f"  {outcome}: {file}")
+    return (score(f"a class, on {way}", tally, CLASS_GOALS[way]) for way, tally in tallies.items())
+
+
+def _mark(pupil: Pupil, blank: np.ndarray | None) -> Verdict:
+    try:
+        marks = [maze.mark for maze in livemaze.check(pupil.shot, blank=blank)]
+    except livemaze.InputError:  # the blank was not matched
+        return "missed"
+    if marks == [pupil.due or "no_line"]:
+        return "right"
+    return "missed" if marks in ([], ["unclear"], ["not_checked"]) else "wrong"
 
 
 def judge(mazes, page: Marked) -> Verdict:

@@ -147,7 +147,7 @@ class Pupil(NamedTuple):
     name: str
     blank: np.ndarray
     shot: np.ndarray
-    due: list[str | None]  # for each maze, in the sheet's reading order
+    due: str | None  # None if nothing is drawn
 
 
 def own_sheet(design: Design, seed: int, count: int = 1) -> Worksheet:
@@ -313,4 +313,4 @@ def class_set(seed: int, is_own: bool, designs: list[Design]) -> Iterator[Pupil]
                 shot = scanned(image, rng, 180 * (rng.random() < 0.15))
                 shot = cv2.cvtColor(shot, cv2.COLOR_BGR2GRAY) if rng.random() < 0.25 else shot
             name = f"{design.rows}{' round' * design.round_} {habit}, {tool}"
-            yield Pupil(name, sheet.image, as_jpeg(shot, 80), [due])
+            yield Pupil(name, sheet.image, as_jpeg(shot, 80), due)

@@ -108,6 +108,11 @@ def test_hints_run_from_fork_to_fork():
     assert np.array_equal(pickle.loads(pickle.dumps(maze)).hints()[0], hints[0])
 
 
+def test_a_matrix_has_the_same_stretches():
+    maze = solve_matrix([[0, 0, 0, 0], [1, 0, 1, 0], [1, 1, 1, 0]])
+    assert [hint[[0, -1]].tolist() for hint in maze.hints()] == [[[0, 0], [2, 0]], [[2, 0], [3, 2]]]
+
+
 def test_a_hint_starts_where_the_childs_line_stops():
     page = Page(doors=DOORS)
     way = page.way(*ENDS)[:9]

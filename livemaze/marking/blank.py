@@ -46,6 +46,11 @@ class Blank:
         return clearance(self.walls, exact=True)
 
     @cached_property
+    def depth(self) -> np.ndarray:
+        """Each pixel's distance from the outside."""
+        return clearance(1 - self.body)
+
+    @cached_property
     def corridor(self) -> float:
         """The usual width."""
         x, y = np.rint(self.nodes[self.links].mean(axis=1)).astype(int).T
@@ -60,7 +65,7 @@ class Blank:
 
     @property
     def has_doors(self) -> bool:
-        depths = at_pixels(clearance(1 - self.body), self.nodes[[self.start, self.goal]])
+        depths = at_pixels(self.depth, self.nodes[[self.start, self.goal]])
         return bool((depths < DOORWAY * self.pitch).all())
 
     def way(self, first: int, last: int) -> np.ndarray:

@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from livemaze.printing.code import Code
+from livemaze.printing.worksheets import LEAST_PITCH, arrange
 from livemaze.vision.raster import halve, to_grey
 
 GLANCE_SIDE_PX = 900  # at least; a module is then two pixels wide
@@ -25,7 +26,8 @@ def find_code(image: np.ndarray) -> Code | None:
             how = cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC
             shown = cv2.resize(crop, None, fx=scale, fy=scale, interpolation=how)
             text, corners, _ = detector.detectAndDecodeBytes(shown)
-            if text and (code := Code.parse(text.decode("latin-1"))):
+            code = Code.parse(text.decode("latin-1")) if text else None
+            if code and arrange(code.design, len(code.seeds), code.paper).pitch >= LEAST_PITCH:
                 return code
             if text or corners is None:
                 break

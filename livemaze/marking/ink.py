@@ -64,9 +64,20 @@ def find_ink(blank: Blank, darkness: np.ndarray) -> Ink:
     blur_px = _blur_of_walls(blank, darkness)
     darkness[(blank.room <= blur_px) | (decoration > BOLD_PRINT)] = 0
     usual = quantile(darkness[is_floor & (darkness > FAINTEST)], 0.7)
-    limit = np.clip(OF_THE_LINE * usual, *RUBBED_OUT)
+    limit = max(np.clip(OF_THE_LINE * usual, *RUBBED_OUT), DOUBT**2 * _ruling(blank, darkness))
     sure, possible = (_strokes(darkness, level, blank.pitch) for level in (limit * DOUBT, limit / DOUBT))
     return Ink(sure, possible, blur_px)
+
+
+def _ruling(blank: Blank, darkness: np.ndarray) -> float:
+    """The darkness of what lies all over the paper, round the maze as well as in it: lines, squares or dirt."""
+    step = max(1, round(blank.pitch / 4))
+    most = dilated(dilated(darkness, square(step + 1))[::step, ::step], square(5))
+    is_within = blank.body[::step, ::step] > 0
+    ruling = min(
+        quantile(most[is_within], 0.2), quantile(most[dilated(as_mask(is_within), square(5)) == 0], 0.5)
+    )
+    return ruling if ruling < BOLD_PRINT else 0
 
 
 def _blur_of_walls(blank: Blank, darkness: np.ndarray) -> float:

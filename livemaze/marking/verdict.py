@@ -20,7 +20,8 @@ from livemaze.vision.raster import at_pixels
 LIFT = 1.5  # the longest gap in a line
 AT_GOAL, AT_START = 1.0, 1.6  # how near a line must come; a late beginning matters less
 SAME_FORK = 0.7
-SHORTEST_LINE = 0.5
+THRESHOLD = 0.15  # ink that gets no farther in at a door is an arrow's tip, or the ground outside
+SHORTEST_LINE = 0.25
 STRAY_INK = 1.5  # the most that may be left unexplained, beside no line or one that stops short
 TILE = 0.25  # ink is measured by the tiles that it touches
 # In corridor widths, how far a stroke is followed from a wall to see whether it ends there:
@@ -68,7 +69,8 @@ class _Tracing:
     def __init__(self, blank: Blank, corridors: Corridors, pieces: Pieces) -> None:
         self.blank, self.corridors, self.pieces = blank, corridors, pieces
         stations = corridors.station_at(pieces.points)
-        self.points, self.stations = pieces.points[stations >= 0], stations[stations >= 0]
+        is_within = (stations >= 0) & (at_pixels(blank.depth, pieces.points) > THRESHOLD * blank.pitch)
+        self.points, self.stations = pieces.points[is_within], stations[is_within]
         inked = np.unique(self.stations)
         self.from_start, self.to_goal = corridors.from_ends
         begins, ends = (each[inked].min(initial=np.inf) <= AT_START for each in corridors.from_ends)
@@ -122,7 +124,12 @@ class _Tracing:
         joined = components(len(self.pieces.is_slight), numbers)
         stations = self.corridors.station_at(np.array([[touch.middle for touch in pair] for pair in pairs]))
         depths = np.where(np.isin(stations, self.reached), self.from_start[stations], np.inf)
-        is_own = np.isin(joined[numbers[:, 0]], joined[followed]) & (stations >= 0).any(axis=1)
+        # A line can run unseen under a wall. So if ink gets to the goal all the same, all of it is the line.
+        arrives_astray = (self.to_goal[self.stations[~self.is_followed]] <= AT_GOAL).any()
+        is_own = np.isin(joined[numbers[:, 0]], joined[followed]) | (
+            arrives_astray & (stations >= 0).all(axis=1)
+        )
+        is_own &= (stations >= 0).any(axis=1)
         for n in sorted(np.flatnonzero(is_own), key=lambda n: depths[n].min()):
             if (place := self.pieces.wall_between(*pairs[n])) is None or self.pieces.is_slight[
                 numbers[n]

@@ -6,12 +6,15 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+import pypdfium2 as pdfium
 import pytest
 from PIL import Image
 
 import livemaze as library
 from livemaze.maze import Attempt
 from livemaze.media.pdf import render_page
+from livemaze.printing.puzzles import Design
+from simulation.classroom import filled_in, other_sheet
 from tests.files.samples import block_walls, files_here, film, frames_of, route_pixels, save_matrix
 
 PITCH, MARGIN, SIDE = 48, 80, 8
@@ -39,6 +42,7 @@ def worksheet(line=()):
 
 
 HALFWAY = len(WAY) // 4 * 2
+CAPTION = np.s_[MARGIN + SIDE * PITCH :, : MARGIN + 3 * PITCH]
 LINES = {"finished": WAY, "unfinished": WAY[:HALFWAY], "blank": ()}
 
 
@@ -69,7 +73,10 @@ def test_a_line_gets_its_verdict_and_a_ring_but_not_the_route(line, words, place
     run = livemaze("check", "a.png")
     [message] = run.err.splitlines()
     assert run.status == status and words in message and message.endswith("Wrote a.checked.png")
-    assert is_near(changed(Image.open("a.png"), Image.open("a.checked.png")), place, 2.5)
+    marks = changed(Image.open("a.png"), Image.open("a.checked.png"))
+    assert marks[CAPTION].any()
+    marks[CAPTION] = False
+    assert is_near(marks, place, 2.5)
     assert livemaze("check", "a.png", "--json").maze["attempt"]["status"] == line
     assert library.check("a.png")[0].attempt.status == line
 
@@ -80,9 +87,10 @@ def test_each_maze_on_a_page_gets_its_own_verdict(livemaze, monkeypatch):
     attempts = [Attempt("finished", (1, 2)), Attempt("crosses_wall", (30.4, 40)), Attempt("unclear", (5, 6))]
     monkeypatch.setattr("livemaze.api.check", lambda *_, **__: [replace(maze, attempt=a) for a in attempts])
     run = livemaze("check", "a.png")
-    line, tally = run.err.splitlines()
+    line, tally, doubts = run.err.splitlines()
     assert "Maze 1: finished. Maze 2: the line crosses a wall at 30,40. Maze 3: unclear" in line
-    assert (run.status, tally) == (1, "Of 3: 1 finished, 1 through a wall, 1 unclear")
+    assert (run.status, tally) == (1, "Of 3 mazes: 1 finished, 1 through a wall, 1 unclear")
+    assert doubts == "Look again at a.png"
 
 
 def test_a_sheet_with_no_line_is_not_finished_and_its_copy_gives_nothing_away(livemaze):
@@ -96,15 +104,69 @@ def test_a_class_set_gets_a_line_for_each_page_and_a_tally(livemaze):
     pages = [*(worksheet(line) for line in LINES.values()), Image.new("L", (300, 400), 255)]
     pages[0].save("class.pdf", save_all=True, append_images=pages[1:], quality=95)
     run = livemaze("check", "class.pdf")
-    *lines, wrote, tally = run.err.splitlines()
+    *lines, wrote, tally, doubts = run.err.splitlines()
     assert [line.partition(":")[0] for line in lines] == [f"class.pdf, page {n}" for n in range(1, 5)]
     assert (run.status, wrote) == (1, "Wrote class.checked.pdf")
-    assert tally == "Of 4: 1 finished, 1 unfinished, 1 with no line, 1 not checked"
-    marked = [
-        changed(*(render_page(Path(name), n) for name in ("class.pdf", "class.checked.pdf")))
-        for n in range(4)
+    assert tally == "Of 3 mazes: 1 finished, 1 unfinished, 1 with no line"
+    assert doubts == "Look again at class.pdf, page 4"
+    with pdfium.PdfDocument("class.checked.pdf") as copy:
+        for page in copy:
+            pdfium.raw.FPDFPage_Flatten(page, pdfium.raw.FLAT_NORMALDISPLAY)
+        copy.save("flat.pdf")
+    with pdfium.PdfDocument("flat.pdf") as flat:
+        words = [page.get_textpage().get_text_range() for page in flat]
+    assert words == ["Finished", "Unfinished", "No line", "No maze found: look again"]
+
+
+def test_a_mark_book_has_a_row_for_each_maze_and_its_names_stay_text(livemaze):
+    worksheet(WAY).save("=1+1.png")
+    worksheet().save("Жанна, 李.pdf", save_all=True, append_images=[Image.new("L", (300, 400), 255)])
+    livemaze("check", "=1+1.png", "Жанна, 李.pdf", "lost.png", "--csv", "marks.csv")
+    assert Path("marks.csv").read_bytes().decode().splitlines() == [
+        "\N{BYTE ORDER MARK}file,page,maze,verdict",
+        "'=1+1.png,1,1,finished",
+        '"Жанна, 李.pdf",1,1,no_line',
+        '"Жанна, 李.pdf",2,,not_checked',
+        "lost.png,1,,not_checked",
     ]
-    assert [each.any() for each in marked] == [True, True, False, False]
+
+
+def test_a_mark_book_replaces_nothing_unasked(livemaze):
+    worksheet(WAY).save("a.png")
+    Path("marks.csv").write_text("last term")
+    assert livemaze("check", "a.png", "--csv", "marks.csv").is_refusal("marks.csv", "--force")
+    assert livemaze("check", "a.png", "--csv", "a.png", "--force").is_refusal("is an input")
+    assert livemaze("check", "a.png", "--csv", "a.checked.png").is_refusal("checked copy")
+    assert sorted(files_here()) == ["a.png", "marks.csv"]
+
+
+def test_the_pages_of_a_blank_are_matched_in_any_order(livemaze):
+    sheets, rng = [other_sheet(Design(8, 8), seed) for seed in (1, 2, 3)], np.random.default_rng(1)
+    first, second = (Image.fromarray(sheet.image) for sheet in sheets[:2])
+    second.save("blank.pdf", save_all=True, append_images=[first], resolution=200)
+    for name, sheet, habit in zip("abc", sheets, ["scribbles", "half way", "blank"], strict=True):
+        cv2.imwrite(f"{name}.jpg", filled_in(sheet, [habit], "black felt", rng))
+    a, b, c, _ = livemaze("check", "a.jpg", "b.jpg", "c.jpg", "--blank", "blank.pdf").err.splitlines()
+    assert "crosses a wall" in a and "unfinished" in b and "blank" not in a + b
+    assert "no line was found. The blank does not match this page." in c
+
+
+def test_a_blank_that_matches_no_page_is_an_error(livemaze):
+    worksheet(WAY).save("a.png")
+    cv2.imwrite("other.png", other_sheet(Design(8, 8), 1).image)
+    assert livemaze("check", "a.png", "--blank", "other.png").is_refusal("other.png", "matches no page")
+    assert livemaze("check", "a.png", "--blank", "lost.pdf").is_refusal("lost.pdf")
+    assert livemaze("check", "a.png", "--blank", save_matrix()).is_refusal("m.txt", "not a picture")
+    assert "a.checked.png" not in files_here()
+
+
+@pytest.mark.parametrize("command", ["solve", "check"])
+def test_the_record_holds_as_many_stretches_as_were_asked_for(command, livemaze):
+    worksheet(WAY[:6]).save("a.png")
+    one, two = (livemaze(command, "a.png", "--json", hint).maze["hint"] for hint in ("--hint", "--hints=2"))
+    assert np.abs(one[0] - on_page(WAY[5])).max() < 5
+    assert len(one) < len(two) and two[: len(one)] == one
+    assert "hint" not in livemaze(command, "a.png", "--json").maze
 
 
 def test_a_folder_is_checked_in_order_without_its_other_files(livemaze):
