@@ -15,13 +15,14 @@ LAYERS = [  # each may import those below it, and no neighbour
     {"phone", "workflows"},
     {"__init__"},
     {"api"},
-    {"display", "media", "live", "printing"},
+    {"display", "media", "live"},
     {"answer"},
-    {"vision"},
+    {"marking"},
+    {"vision", "printing"},
     {"matrix", "lens"},
     {"search"},
     {"graph", "maze"},
-    {"choices", "errors"},
+    {"choices", "errors", "stretches"},
 ]
 DEPTH = {part: depth for depth, layer in enumerate(LAYERS) for part in layer}
 MODULES = {".".join(file.relative_to(PACKAGE).with_suffix("").parts): file for file in PACKAGE.rglob("*.py")}

@@ -70,7 +70,7 @@ def find_ink(blank: Blank, darkness: np.ndarray) -> Ink:
 
 
 def _ruling(blank: Blank, darkness: np.ndarray) -> float:
-    """The darkness of what lies all over the paper, round the maze as well as in it: lines, squares or dirt."""
+    """The darkness of what lies all over the paper, in the maze and round it: lines, squares or dirt."""
     step = max(1, round(blank.pitch / 4))
     most = dilated(dilated(darkness, square(step + 1))[::step, ::step], square(5))
     is_within = blank.body[::step, ::step] > 0
