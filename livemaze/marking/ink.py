@@ -9,14 +9,17 @@ import cv2
 import numpy as np
 
 from livemaze.marking.blank import Blank
+from livemaze.marking.creases import creases_in
 from livemaze.marking.masks import dilated, spans_of
 from livemaze.vision.raster import as_mask, disc, halve, negative, quantile, square
 
 # Darkness, from 0 for the paper to 255:
 FAINTEST = 20
 RUBBED_OUT = (25, 34)  # the limit between that and a stroke: beside the faintest line, and the boldest
+BLACK = 230  # of a scan's walls; a photo's are paler, and so is its line
 BOLD_PRINT = 100  # nothing can be seen on it
 OF_THE_LINE = 0.38  # between those, the limit is this share of the line's usual darkness
+PALEST = 0.7  # of that black
 DOUBT = 1.2  # the factor either side of the limit
 # In pitches:
 WIDEST_STROKE = 1.2  # anything wider is a shadow
@@ -56,15 +59,24 @@ def blackness_of(even: np.ndarray) -> np.ndarray:
     return 255 - reduce(cv2.max, cv2.split(even))
 
 
+def wall_darkness(blank: Blank, darkness: np.ndarray) -> float:
+    return quantile(darkness[blank.walls > 0], 0.7)
+
+
 def find_ink(blank: Blank, darkness: np.ndarray) -> Ink:
     is_floor = (blank.room > WIDEST_BLUR * blank.corridor) & (blank.body > 0)
     grain = quantile(darkness[is_floor][::7], 0.3)
+    contrast = np.clip(wall_darkness(blank, darkness) / BLACK, PALEST, 1)
     decoration = dilated(blank.printed * (blank.room > WALL_EDGE_PX), disc(5))
     darkness = cv2.subtract(darkness, cv2.add(decoration, grain))
     blur_px = _blur_of_walls(blank, darkness)
     darkness[(blank.room <= blur_px) | (decoration > BOLD_PRINT)] = 0
     usual = quantile(darkness[is_floor & (darkness > FAINTEST)], 0.7)
-    limit = max(np.clip(OF_THE_LINE * usual, *RUBBED_OUT), DOUBT**2 * _ruling(blank, darkness))
+    limit = max(
+        np.clip(OF_THE_LINE * usual, contrast * RUBBED_OUT[0], RUBBED_OUT[1]),
+        DOUBT**2 * _ruling(blank, darkness),
+    )
+    darkness[creases_in(darkness > limit / DOUBT**2, blank) & (darkness < BOLD_PRINT)] = 0
     sure, possible = (_strokes(darkness, level, blank.pitch) for level in (limit * DOUBT, limit / DOUBT))
     return Ink(sure, possible, blur_px)
 

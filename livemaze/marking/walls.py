@@ -5,8 +5,9 @@ from __future__ import annotations
 import numpy as np
 
 from livemaze.marking.blank import Blank
+from livemaze.marking.ink import wall_darkness
 from livemaze.marking.masks import dilated, spans_of
-from livemaze.vision.raster import at_pixels, normals, quantile, resampled, square
+from livemaze.vision.raster import at_pixels, normals, resampled, square
 
 FADED, BOLD = 0.35, 0.7  # of the walls' usual darkness
 FAINTEST_WALL = 40  # darkness
@@ -17,9 +18,9 @@ BESIDE_GATE = 0.3  # pitches
 
 
 def lacks_wall(blank: Blank, darkness: np.ndarray) -> bool:
-    usual = _usual(blank, darkness)
+    usual = wall_darkness(blank, darkness)
     is_faded = (dilated(darkness, square(5)) < FADED * usual) & (
-        blank.printed > BOLD * _usual(blank, blank.printed)
+        blank.printed > BOLD * wall_darkness(blank, blank.printed)
     )
     spans = spans_of(blank.walls & is_faded)[1]
     return usual < FAINTEST_WALL or bool((spans > LONGEST_FLAW * blank.pitch).any())
@@ -30,7 +31,7 @@ def barred_gates(blank: Blank, darkness: np.ndarray) -> np.ndarray:
     spans = blank.gates[:, 1] - blank.gates[:, 0]
     points = blank.gates[:, 0] + ALONG_GATE[:, None, None] * spans
     aside = BESIDE_GATE * blank.pitch * normals(spans)
-    is_bold = dilated(darkness, square(3)) > BOLD * _usual(blank, darkness)
+    is_bold = dilated(darkness, square(3)) > BOLD * wall_darkness(blank, darkness)
     before, on, after = (at_pixels(is_bold, points + way * aside).mean(axis=0) for way in (-1, 0, 1))
     return blank.gates[(on == 1) & (before < BOLD) & (after < BOLD)].mean(axis=1)
 
@@ -43,7 +44,3 @@ def misread_places(blank: Blank, darkness: np.ndarray) -> np.ndarray:
     widest = dilated(blank.room, square(blank.pitch / 6))
     pinched = points[at_pixels(widest, points) < PINCHED * blank.corridor / 2]
     return pinched if len(pinched) / 4 > LONGEST_PINCH else pinched[:0]
-
-
-def _usual(blank: Blank, darkness: np.ndarray) -> float:
-    return quantile(darkness[blank.walls > 0], 0.7)

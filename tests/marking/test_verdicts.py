@@ -155,6 +155,24 @@ def test_a_line_that_touches_a_wall_from_both_sides_does_not_cross_it():
     assert verdicts(drawn_on(sheet_of(), line, tool="red crayon")) == ["finished"]
 
 
+@pytest.mark.parametrize("habit", ["neat", "half way", "blank"])
+def test_a_fold_is_no_line(habit):
+    image = page(habit)
+    image[1000:1004] = image[1000:1004] * 0.75
+    image[:, 690:693] = image[:, 690:693] * 0.75
+    assert verdicts(scanned(image, default_rng(1))) == [HABITS[habit]]
+
+
+@pytest.mark.parametrize("habit", ["neat", "blank"])
+def test_squared_paper_is_no_line(habit):
+    image = page(habit, "biro", is_own=False)
+    for lines in (image, image.swapaxes(0, 1)):
+        lines[np.arange(len(lines)) % 40 < 2] = np.minimum(
+            lines[np.arange(len(lines)) % 40 < 2], (235, 205, 185)
+        )
+    assert verdicts(image) == [HABITS[habit]]
+
+
 def test_a_line_with_a_long_gap_is_unclear():
     [printed] = sheet_of().mazes
     line = printed.line(printed.route)
