@@ -6,9 +6,10 @@ from itertools import combinations
 
 import numpy as np
 
+from livemaze.geometry import resampled, runs_round
 from livemaze.marking.blank import Blank, drawn
 from livemaze.marking.masks import dilated
-from livemaze.vision.raster import as_mask, at_pixels, disc, resampled, runs_round
+from livemaze.vision.raster import as_mask, at_pixels, disc
 
 # Of the view's longer side:
 WIDEST, BOW = 0.015, 0.012

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import numpy as np
 
+from livemaze.geometry import normals, resampled
 from livemaze.marking.blank import Blank
 from livemaze.marking.ink import wall_darkness
 from livemaze.marking.masks import dilated, spans_of
-from livemaze.vision.raster import at_pixels, normals, resampled, square
+from livemaze.vision.raster import at_pixels, square
 
 FADED, BOLD = 0.35, 0.7  # of the walls' usual darkness
 FAINTEST_WALL = 40  # darkness
