@@ -68,7 +68,10 @@ def _drawn(puzzle: Puzzle, design: Design, to_page: np.ndarray, finest: float) -
 
 def _answer(puzzle: Puzzle, design: Design, outline: np.ndarray, to_page: np.ndarray) -> Maze:
     line, corridor = solution_of(puzzle, "bfs").line, (1 - WALL_WIDTH) * to_page[0, 0]
-    maze = Maze("solved", project(line, to_page), project(outline, to_page), corridor_width=corridor)
+    corners = project(outline.min(axis=0) + UNIT_SQUARE * design.extent_wh, to_page)
+    maze = Maze(
+        "solved", project(line, to_page), project(outline, to_page), corridor_width=corridor, corners=corners
+    )
     if design.round_:
         return replace(maze, waypoints=line - outline.min(axis=0))
     walls = np.ones((2 * design.rows + 1, 2 * design.columns + 1), bool)

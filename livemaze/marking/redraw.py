@@ -8,12 +8,13 @@ import numpy as np
 from livemaze.geometry import normals, project, quantile
 from livemaze.marking.blank import Blank, drawn, flat_view
 from livemaze.marking.ink import FAINTEST, darkness_of
-from livemaze.marking.masks import dilated
-from livemaze.vision.raster import as_mask, disc, filled, fitted_warp, labelled, shares_of, square
+from livemaze.marking.masks import dilated, spans_of
+from livemaze.vision.raster import as_mask, disc, filled, fitted_warp, shares_of, square
 from livemaze.vision.reading import Reading
 
 LIKELY = 0.5
 WALL_SLACK = 0.16  # pitches by which a wall may be thicker than the network drew it
+BLOB, LARGEST_BLOB = 0.2, 1.9  # pitches: its least thickness, and its diagonal with the gap round it
 SIGN_GAP = 0.5  # pitches; a mark this near to a line, even across a wall, is part of it
 CLEAR_LANES = (0.3, 0.9)  # corridor widths along an open step, where nothing is a wall; and on a lattice
 
@@ -37,16 +38,16 @@ def redraw(reading: Reading, picture: np.ndarray, is_unused: bool = False) -> tu
     lane = square(CLEAR_LANES[bool(plan.lattice)] * floor.corridor * to_flat[0, 0])
     walls &= ~dilated(drawn(nodes[links], 1, size_wh), lane)
     body = filled(walls.shape, project(floor.outline, to_flat))
-    marks = body & (darkness > FAINTEST) & ~dilated(walls, slack)
-    pieces = labelled(dilated(marks, square(SIGN_GAP * pitch))) * marks
-    signs = (shares_of(pieces, dilated(flat(layers.sign - layers.line), slack)) > LIKELY)[pieces]
+    is_sign = dilated(flat(layers.sign - layers.line), slack)
     steps = nodes[links[~np.isin(links, plan.mouths).any(axis=1)]] if plan.lattice else np.empty((0, 2, 2))
     across = normals(steps[:, 1] - steps[:, 0])[:, None] * [[-pitch / 2], [pitch / 2]]
     blank = Blank(
         to_page=view.to_picture @ from_flat,
         walls=walls,
         body=body,
-        printed=darkness if is_unused else 255 * (walls | signs),
+        printed=darkness
+        if is_unused
+        else 255 * (walls | _signs(darkness, body & ~dilated(walls, slack), is_sign, pitch)),
         nodes=nodes,
         links=links,
         gates=steps.mean(axis=1, keepdims=True) + across,
@@ -56,3 +57,13 @@ def redraw(reading: Reading, picture: np.ndarray, is_unused: bool = False) -> tu
         is_negative=floor.ink.is_lighter,
     )
     return blank, darkness
+
+
+def _signs(darkness: np.ndarray, is_floor: np.ndarray, is_sign: np.ndarray, pitch: float) -> np.ndarray:
+    """The marks that stand apart from any line, and are blobs or what the network takes for signs."""
+    marks = is_floor & (darkness > FAINTEST)
+    is_thick = cv2.morphologyEx(marks, cv2.MORPH_OPEN, disc(BLOB * pitch))
+    pieces, spans = spans_of(dilated(marks, square(SIGN_GAP * pitch)))
+    pieces *= marks
+    is_blob = shares_of(pieces, is_thick * (spans < LARGEST_BLOB * pitch)[pieces]) > LIKELY
+    return (is_blob | (shares_of(pieces, is_sign) > LIKELY))[pieces]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import cv2
 import numpy as np
 
 from livemaze.geometry import normals, resampled
@@ -13,7 +14,7 @@ from livemaze.vision.raster import at_pixels, square
 FADED, BOLD = 0.35, 0.7  # of the walls' usual darkness
 FAINTEST_WALL = 40  # darkness
 LONGEST_FLAW = 0.5  # pitches
-PINCHED, LONGEST_PINCH = 0.62, 1.5  # corridor widths, for so many pitches of the route
+PINCHED, LONG_PINCH = 0.64, 3  # corridor widths, for so many pitches of the route
 ALONG_GATE = np.linspace(0.1, 0.9, 13)
 BESIDE_GATE = 0.3  # pitches
 
@@ -43,5 +44,5 @@ def misread_places(blank: Blank, darkness: np.ndarray) -> np.ndarray:
         return barred_gates(blank, darkness)
     points = resampled(blank.nodes[blank.way(blank.start, blank.goal)], blank.pitch / 4)
     widest = dilated(blank.room, square(blank.pitch / 6))
-    pinched = points[at_pixels(widest, points) < PINCHED * blank.corridor / 2]
-    return pinched if len(pinched) / 4 > LONGEST_PINCH else pinched[:0]
+    widths = cv2.blur(2 * at_pixels(widest, points)[:, None], (1, 4 * LONG_PINCH + 1)).ravel()
+    return points[widths < PINCHED * blank.corridor]
