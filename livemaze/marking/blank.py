@@ -89,7 +89,7 @@ def flat_view(outline: np.ndarray, pitch: float, finest: float) -> tuple[np.ndar
     return np.array([[scale, 0, x], [0, scale, y], [0, 0, 1]]), (width, height)
 
 
-def drawn(lines: list[np.ndarray] | np.ndarray, width: float, size_wh: tuple[int, int]) -> np.ndarray:
+def drawn(lines: list[np.ndarray] | np.ndarray, width: float, size_wh: tuple[int, ...]) -> np.ndarray:
     """A 0/1 mask of lines with round ends."""
     mask, fraction_bits = np.zeros(size_wh[::-1], np.uint8), 4
     points = [np.rint(line * 2**fraction_bits).astype(np.int32) for line in lines]

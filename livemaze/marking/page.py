@@ -80,34 +80,39 @@ def mark_by_reading(scan: Scan, known: Sequence[Maze] = ()) -> list[Maze]:
     """All but the `known` mazes. Where a line may mislead, it is wiped off and they are read again."""
     picture = scan.picture
 
-    def read(shown: Picture, besides: Sequence[Maze]) -> dict[Maze, tuple[Blank, np.ndarray] | None]:
-        return {
-            maze: redraw(reading, picture.whole) if reading and maze.status == "solved" else None
-            for maze, reading in scan.read(shown)
-            if not _overlaps(maze.outline, besides)
-        }
+    def read(shown: Picture, besides: Sequence[Maze]) -> list[tuple[Maze, Blank | None]]:
+        found = (each for each in scan.read(shown) if not _overlaps(each[0].outline, besides))
+        return [_redrawn(picture, maze, reading) for maze, reading in found]
 
-    found = read(picture, known)
-    sure = [*known, *(maze for maze, redrawn in found.items() if redrawn and redrawn[0].is_perfect)]
-    if not sure or len(sure) < len(known) + len(found):
-        again = read(picture.showing(wiped(picture.image, (maze.outline for maze in found))), sure)
-        # A sign that the line touches is wiped off with it, so only doors are sure to be the same ends.
-        again = {maze: redrawn for maze, redrawn in again.items() if redrawn and redrawn[0].has_doors}
-        found = again | {maze: each for maze, each in found.items() if not _overlaps(maze.outline, again)}
-    return [_redrawn(picture, maze, *redrawn) if redrawn else maze for maze, redrawn in found.items()]
+    first = read(picture, known)
+    mazes = [maze for maze, _ in first]
+    sure = [maze for maze, blank in first if blank and blank.is_perfect]
+    if len(sure) == len(mazes) and (mazes or known):
+        return mazes
+    again = read(picture.showing(wiped(picture.image, (maze.outline for maze in mazes))), [*known, *sure])
+    # What was wiped off must prove to be a line. A sign that it touched is gone, so the ends must be doors.
+    better = [
+        maze
+        for maze, blank in again
+        if blank and blank.has_doors and maze.attempt and (blank.is_perfect or maze.mark != "unclear")
+    ]
+    return better + [maze for maze in mazes if not _overlaps(maze.outline, better)]
 
 
 def _overlaps(outline: np.ndarray, mazes: Iterable[Maze]) -> bool:
     return any(overlap(outline, maze.outline) for maze in mazes)
 
 
-def _redrawn(picture: Picture, maze: Maze, blank: Blank, darkness: np.ndarray) -> Maze:
+def _redrawn(picture: Picture, maze: Maze, reading: Reading | None) -> tuple[Maze, Blank | None]:
+    if not reading or maze.status != "solved":
+        return maze, None
+    blank, darkness = redraw(reading, picture.whole)
     line = judge(blank, darkness)
     if not (line and line.status == "crosses_wall") and len(doubts := misread_places(blank, darkness)):
-        line = (line or Line("unclear", doubts[0], blank.start, False))._replace(
-            status="unclear", at=doubts[0]
-        )
-    return _with_line(maze, blank, line, lambda xy: picture.framing.to_original(project(xy, blank.to_page)))
+        line = Line("unclear", doubts[0], blank.start, is_backwards=False)
+    return _with_line(
+        maze, blank, line, lambda xy: picture.framing.to_original(project(xy, blank.to_page))
+    ), blank
 
 
 def _laid_over(scan: Scan, sheet: Sheet, found: Match) -> list[Maze]:

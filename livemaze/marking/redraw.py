@@ -9,7 +9,8 @@ from livemaze.geometry import normals, project, quantile
 from livemaze.marking.blank import Blank, drawn, flat_view
 from livemaze.marking.ink import FAINTEST, darkness_of
 from livemaze.marking.masks import dilated, spans_of
-from livemaze.vision.raster import as_mask, disc, filled, fitted_warp, shares_of, square
+from livemaze.marking.walls import along_gates
+from livemaze.vision.raster import as_mask, at_pixels, disc, filled, fitted_warp, shares_of, square
 from livemaze.vision.reading import Reading
 
 LIKELY = 0.5
@@ -41,22 +42,30 @@ def redraw(reading: Reading, picture: np.ndarray, is_unused: bool = False) -> tu
     is_sign = dilated(flat(layers.sign - layers.line), slack)
     steps = nodes[links[~np.isin(links, plan.mouths).any(axis=1)]] if plan.lattice else np.empty((0, 2, 2))
     across = normals(steps[:, 1] - steps[:, 0])[:, None] * [[-pitch / 2], [pitch / 2]]
+    gates = steps.mean(axis=1, keepdims=True) + across
+    signs = _signs(darkness, body & ~dilated(walls, slack), is_sign, pitch)
     blank = Blank(
         to_page=view.to_picture @ from_flat,
         walls=walls,
         body=body,
-        printed=darkness
-        if is_unused
-        else 255 * (walls | _signs(darkness, body & ~dilated(walls, slack), is_sign, pitch)),
+        printed=darkness if is_unused else 255 * (walls | signs) | _ruled_grid(darkness, gates, pitch),
         nodes=nodes,
         links=links,
-        gates=steps.mean(axis=1, keepdims=True) + across,
+        gates=gates,
         start=reading.ends[0].node,
         goal=reading.ends[1].node,
         pitch=pitch,
         is_negative=floor.ink.is_lighter,
     )
     return blank, darkness
+
+
+def _ruled_grid(darkness: np.ndarray, gates: np.ndarray, pitch: float) -> np.ndarray:
+    """The darkness of the faint lines that some mazes have between all of their cells."""
+    level = quantile(
+        at_pixels(dilated(darkness, disc(WALL_SLACK * pitch)), along_gates(gates)).min(axis=0), 0.3
+    )
+    return round(level) * drawn(gates, 2 * WALL_SLACK * pitch, darkness.shape[::-1])
 
 
 def _signs(darkness: np.ndarray, is_floor: np.ndarray, is_sign: np.ndarray, pitch: float) -> np.ndarray:

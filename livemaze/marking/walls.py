@@ -28,11 +28,15 @@ def lacks_wall(blank: Blank, darkness: np.ndarray) -> bool:
     return usual < FAINTEST_WALL or bool((spans > LONGEST_FLAW * blank.pitch).any())
 
 
+def along_gates(gates: np.ndarray) -> np.ndarray:
+    """(k, gates, 2) points, from post to post."""
+    return gates[:, 0] + ALONG_GATE[:, None, None] * (gates[:, 1] - gates[:, 0])
+
+
 def barred_gates(blank: Blank, darkness: np.ndarray) -> np.ndarray:
     """The middles of the corridors that a thin, bold stroke shuts from post to post."""
-    spans = blank.gates[:, 1] - blank.gates[:, 0]
-    points = blank.gates[:, 0] + ALONG_GATE[:, None, None] * spans
-    aside = BESIDE_GATE * blank.pitch * normals(spans)
+    points = along_gates(blank.gates)
+    aside = BESIDE_GATE * blank.pitch * normals(points[-1] - points[0])
     is_bold = dilated(darkness, square(3)) > BOLD * wall_darkness(blank, darkness)
     before, on, after = (at_pixels(is_bold, points + way * aside).mean(axis=0) for way in (-1, 0, 1))
     return blank.gates[(on == 1) & (before < BOLD) & (after < BOLD)].mean(axis=1)

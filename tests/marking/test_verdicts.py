@@ -173,6 +173,14 @@ def test_squared_paper_is_no_line(habit):
     assert verdicts(image) == [HABITS[habit]]
 
 
+@pytest.mark.parametrize("habit", ["half way", "blank"])
+def test_faint_lines_between_all_cells_are_no_line(habit):
+    [printed], image = sheet_of(is_own=False).mazes, page(habit, "biro", is_own=False)
+    borders = [np.int32(printed.origin + printed.pitch * each.line) for each in printed.puzzle.layout.borders]
+    grid = cv2.polylines(np.full_like(image, 255), borders, False, (190, 190, 190), 2)
+    assert verdicts(np.minimum(image, grid)) == [HABITS[habit]]
+
+
 def test_a_line_with_a_long_gap_is_unclear():
     [printed] = sheet_of().mazes
     line = printed.line(printed.route)
