@@ -89,7 +89,7 @@ def mark_by_reading(scan: Scan, known: Sequence[Maze] = ()) -> list[Maze]:
     sure = [maze for maze, blank in first if blank and blank.is_perfect]
     if len(sure) == len(mazes) and (mazes or known):
         return mazes
-    again = read(picture.showing(wiped(picture.image, (maze.outline for maze in mazes))), [*known, *sure])
+    again = read(picture.showing(wiped(picture.image, [maze.outline for maze in mazes])), [*known, *sure])
     # What was wiped off must prove to be a line. A sign that it touched is gone, so the ends must be doors.
     better = [
         maze

@@ -95,6 +95,15 @@ def test_another_sheet_is_marked_with_its_blank_and_without(habit, tool, design)
     ]
 
 
+@pytest.mark.parametrize("grey", [0, 60])
+@pytest.mark.parametrize("cheats", [False, True])
+def test_a_ruled_line_as_dark_as_the_walls_is_followed(cheats, grey):
+    [printed], image = sheet_of(is_own=False).mazes, sheet_of(is_own=False).image.copy()
+    line = printed.line(printed.short_cut() if cheats else printed.route)
+    cv2.polylines(image, [np.int32(line)], False, (grey,) * 3, 12, cv2.LINE_AA)
+    assert verdicts(image) == ["crosses_wall" if cheats else "finished"]
+
+
 def test_a_black_line_that_passes_for_a_wall_is_never_no_line():
     assert verdicts(page("half way", "black felt", ROUND, is_own=False)) in (
         ["unfinished"],
