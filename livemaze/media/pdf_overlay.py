@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from contextlib import closing
 from itertools import groupby
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, Any, NamedTuple
 
 import numpy as np
 import pypdfium2 as pdfium
@@ -32,7 +32,7 @@ class Stroke(NamedTuple):
     words: str = ""  # written instead, `width` high, with the middle of their left end at the point
 
 
-def overlaid_pdf(path: Path, strokes_by_page: Sequence[Sequence[Stroke]]) -> memoryview:
+def write_overlaid(path: Path, strokes_by_page: Sequence[Sequence[Stroke]], draft: Path) -> None:
     with open_pdf(path) as copy:
         before = [_count_annotations(copy, index) for index in range(len(copy))]
         for index, strokes in enumerate(strokes_by_page):
@@ -43,9 +43,25 @@ def overlaid_pdf(path: Path, strokes_by_page: Sequence[Sequence[Stroke]]) -> mem
                     copy.import_pages(original, [index], index + 1)
                 copy.del_page(index)
                 _stamp(copy, index, strokes)
-        # In memory, since an error in pdfium's callback for writing would be lost.
-        copy.save(file := io.BytesIO())
-    return file.getbuffer()
+        with draft.open("wb") as file:
+            copy.save(sink := _Sink(file))
+    if sink.error:
+        raise sink.error
+
+
+class _Sink(io.RawIOBase):
+    """Keeps the error of a full disk, which would be lost in pdfium's callback."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
+        self.error: OSError | None = None
+
+    def write(self, data: Any) -> int:
+        try:
+            self._file.write(data)
+        except OSError as error:
+            self.error = error
+        return len(data)
 
 
 def _count_annotations(document: pdfium.PdfDocument, index: int) -> int:

@@ -154,10 +154,11 @@ def _worth_keeping(job: Job, answers: Iterable[Answer]) -> Iterator[Answer]:
 
 def _write_copy(job: Job, output: Path, answers: Iterable[Answer], settings: Settings) -> None:
     if job.document.kind == "PDF":
-        from livemaze.media.pdf_overlay import overlaid_pdf
+        from livemaze.media.pdf_overlay import write_overlaid
 
-        content = overlaid_pdf(job.document.path, [answer.strokes for answer in answers])
-        write_whole(output, content, force=settings.force)
+        strokes = [answer.strokes for answer in answers]
+        with safe_write(output, force=settings.force) as draft:
+            write_overlaid(job.document.path, strokes, draft)
     else:
         with safe_write(output, force=settings.force) as draft, tiff_pages(draft) as add_page:
             for answer in answers:

@@ -119,8 +119,8 @@ def meanwhile(monkeypatch, deed):
         deed(path)
         return safe_write(path, force=force)
 
-    for module in ("outputs", "video_writer"):
-        monkeypatch.setattr(f"livemaze.media.{module}.safe_write", begin)
+    for module in ("media.outputs", "media.video_writer", "workflows.batch"):
+        monkeypatch.setattr(f"livemaze.{module}.safe_write", begin)
 
 
 @each_kind
@@ -129,8 +129,7 @@ def test_of_two_runs_for_one_name_neither_loses_its_output(command, make, output
     meanwhile(monkeypatch, lambda path: path.write_text("the other run's"))
     assert livemaze(command, source).is_refusal(output, "meanwhile", spare)
     assert Path(output).read_text() == "the other run's" and len(files_here()) == 3
-    monkeypatch.setattr("livemaze.media.outputs.safe_write", safe_write)
-    monkeypatch.setattr("livemaze.media.video_writer.safe_write", safe_write)
+    meanwhile(monkeypatch, lambda path: None)
     assert livemaze(command, source, "--force").status == 0
     assert Path(spare).stat().st_size == pytest.approx(Path(output).stat().st_size, rel=0.01)
 
