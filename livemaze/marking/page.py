@@ -25,6 +25,7 @@ Found = list[tuple[Maze, Reading | None]]
 Sheet = Sequence[tuple[Blank | None, Maze]]  # each maze with its answer, in the blank page's pixels
 LIKELIEST_PAGES = 3
 HALF_THE_PICTURE = 0.52  # a page that takes up less may have another beside it
+LINE_LIKE_WALLS = "The line cannot be told from the walls. Give the blank sheet too."
 NOT_AS_PRINTED = "It is hidden, or not as it was printed. Show all of it, in even light."
 
 
@@ -85,18 +86,34 @@ def mark_by_reading(scan: Scan, known: Sequence[Maze] = ()) -> list[Maze]:
         return [_redrawn(picture, maze, reading) for maze, reading in found]
 
     first = read(picture, known)
-    mazes = [maze for maze, _ in first]
-    sure = [maze for maze, blank in first if blank and blank.is_perfect]
-    if len(sure) == len(mazes) and (mazes or known):
-        return mazes
-    again = read(picture.showing(wiped(picture.image, [maze.outline for maze in mazes])), [*known, *sure])
+    sure = [maze for maze, blank in first if blank and blank.is_perfect and maze.mark != "unclear"]
+    if len(sure) == len(first) and (first or known):
+        return sure
+    clean, squares = wiped(picture.image, [maze.outline for maze, _ in first])
+
+    def misses_lattice(maze: Maze, blank: Blank | None) -> bool:
+        return bool(blank and not len(blank.gates)) and any(overlap(maze.outline, each) for each in squares)
+
+    again = read(picture.showing(clean), [*known, *sure])
     # What was wiped off must prove to be a line. A sign that it touched is gone, so the ends must be doors.
     better = [
         maze
         for maze, blank in again
-        if blank and blank.has_doors and maze.attempt and (blank.is_perfect or maze.mark != "unclear")
+        if blank and blank.has_doors and not misses_lattice(maze, blank) and maze.attempt
+        if blank.is_perfect or maze.mark != "unclear"
     ]
-    return better + [maze for maze in mazes if not _overlaps(maze.outline, better)]
+    untouched = [maze for maze, _ in again if maze.mark == "no_line"]
+    return better + [
+        _unread(maze.outline, LINE_LIKE_WALLS)
+        if misses_lattice(maze, blank) and not _overlaps(maze.outline, untouched)
+        else maze
+        for maze, blank in first
+        if not _overlaps(maze.outline, better)
+    ]
+
+
+def _unread(outline: np.ndarray, reason: str) -> Maze:
+    return Maze("unreadable", np.empty((0, 2)), outline, reason=reason)
 
 
 def _overlaps(outline: np.ndarray, mazes: Iterable[Maze]) -> bool:
@@ -124,7 +141,7 @@ def _laid_over(scan: Scan, sheet: Sheet, found: Match) -> list[Maze]:
         mazes += mark_by_reading(scan, mazes)
     outlines = (scan.picture.framing.to_original(project(maze.outline, found.to_scan)) for _, maze in sheet)
     lost = [outline for outline in outlines if not _overlaps(outline, mazes)]
-    return mazes + [Maze("unreadable", np.empty((0, 2)), outline, reason=NOT_AS_PRINTED) for outline in lost]
+    return mazes + [_unread(outline, NOT_AS_PRINTED) for outline in lost]
 
 
 def _registered(picture: Picture, blank: Blank, maze: Maze, found: Match) -> Maze | None:

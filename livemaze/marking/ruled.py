@@ -7,7 +7,7 @@ from itertools import product
 import cv2
 import numpy as np
 
-from livemaze.geometry import UNIT_SQUARE, area, distances
+from livemaze.geometry import UNIT_SQUARE, area, distances, project, quantile
 from livemaze.marking.masks import dilated, spans_of
 from livemaze.vision.raster import as_mask, filled, outlines_of, shares_of, square
 from livemaze.vision.warp import find_corners
@@ -19,31 +19,35 @@ BOW = 0.012  # the width within which a line of the lattice may stray
 # In pitches:
 OFF_LATTICE = 0.16
 STRAIGHT = 0.85
-CELLS_ACROSS = range(3, 51)
-MOST_OBLONG = 1.35  # a cell's longer side over its shorter
-POSTS_MET, AS_MANY = (
-    0.8,
-    0.04,
-)  # the least share of a lattice's posts that walls meet, and how far shares vary
+CELLS_ACROSS = range(4, 51)
+OBLONG = 0.3  # the most by which a cell's width may differ from its height
+WHOLE_WALL = 0.7  # against the fullest row thereabouts; an outer wall may have a door
+POSTS_MET = 0.8  # the least share of a lattice's posts that walls meet
+LUCK = 0.6  # over the root of their number: how much of that share may be chance
+TYPICAL_WALL, AS_BLACK = 0.7, 0.7  # a quantile of all steps' blackness, and the least share of it in a wall
 COARSE_SIDE_PX = 300
 
 
-def off_lattice(is_dark: np.ndarray, rough_outline: np.ndarray) -> np.ndarray:
-    """A mask of the strokes in and round a maze that are no walls. It is empty unless the maze is square."""
+def ruled_walls(
+    blackness: np.ndarray, is_dark: np.ndarray, rough_outline: np.ndarray
+) -> tuple[np.ndarray, np.ndarray] | None:
+    """Masks of a square maze's walls, and of the area in and round it. None if it is not square."""
     if (corners := find_corners(_outline(is_dark, rough_outline))) is None:
-        return np.zeros_like(is_dark)
+        return None
     extent = distances(corners[[1, 3]], corners[0])
     margin = round(MARGIN * extent.max())
     upright = margin + UNIT_SQUARE * extent
     to_flat = cv2.getPerspectiveTransform(corners.astype(np.float32), upright.astype(np.float32))
     size = tuple((extent + 2 * margin).astype(int).tolist())
-    flat: np.ndarray = cv2.warpPerspective(is_dark, to_flat, size, flags=cv2.INTER_NEAREST)
-    if not (lines := _lattice(flat, margin)):
-        return np.zeros_like(is_dark)
-    walls = _level_walls(flat, lines[0]) | _level_walls(flat.T.copy(), lines[1]).T
-    how = cv2.WARP_INVERSE_MAP | cv2.INTER_NEAREST
-    strokes = cv2.warpPerspective(flat & ~dilated(walls, square(3)), to_flat, is_dark.shape[::-1], flags=how)
-    return dilated(strokes, square(3))
+    if not (lines := _lattice(cv2.warpPerspective(is_dark, to_flat, size), margin)):
+        return None
+    flat = cv2.warpPerspective(blackness, to_flat, size)
+    walls = _level_walls(flat, *lines) | _level_walls(flat.T.copy(), *lines[::-1]).T
+    to_picture = np.linalg.inv(to_flat)
+    near = upright + (2 * UNIT_SQUARE - 1) * (lines[0][1] - lines[0][0])
+    return cv2.warpPerspective(walls, to_picture, is_dark.shape[::-1]), filled(
+        is_dark.shape, project(near, to_picture)
+    )
 
 
 def _outline(is_dark: np.ndarray, rough: np.ndarray) -> np.ndarray:
@@ -61,27 +65,35 @@ def _outline(is_dark: np.ndarray, rough: np.ndarray) -> np.ndarray:
 
 
 def _lattice(flat: np.ndarray, margin: int) -> tuple[np.ndarray, np.ndarray] | None:
-    """The rows and columns of the finest lattice that has a wall at nearly every post."""
+    """The rows and columns of the lattice that most surely has a wall at nearly every post."""
     near = dilated(flat, square(BOW * max(flat.shape)))
     (top, bottom), (left, right) = (_outer_walls(each, margin) for each in (near, near.T))
     lattices = [
         (np.linspace(top, bottom, rows + 1), np.linspace(left, right, columns + 1))
         for rows, columns in product(CELLS_ACROSS, repeat=2)
-        if 1 / MOST_OBLONG < (bottom - top) / rows / ((right - left) / columns) < MOST_OBLONG
+        if abs((right - left) / columns - (bottom - top) / rows) < OBLONG * (bottom - top) / rows
     ]
-    met = np.array([near[np.ix_(*(each[1:-1].astype(int) for each in lines))].mean() for lines in lattices])
-    good = np.flatnonzero(met >= max(POSTS_MET, met.max(initial=0) - AS_MANY))
-    return max((lattices[n] for n in good), key=lambda lines: len(lines[0]) * len(lines[1]), default=None)
+    posts = [near[np.ix_(*(np.rint(each[1:-1]).astype(int) for each in lines))] for lines in lattices]
+    scores = [each.mean() - LUCK / np.sqrt(each.size) for each in posts]
+    return lattices[np.argmax(scores)] if scores and posts[np.argmax(scores)].mean() > POSTS_MET else None
 
 
 def _outer_walls(flat: np.ndarray, margin: int) -> tuple[float, float]:
     """The middle rows of the top wall and the bottom one."""
-    shares, rows = flat[:, margin:-margin].mean(axis=1), np.arange(len(flat))
-    top, bottom = (shares * (np.abs(rows - row) < margin / 3) for row in (margin, len(flat) - margin))
-    return rows[top >= 0.8 * top.max()].mean(), rows[bottom >= 0.8 * bottom.max()].mean()
+
+    def first_in(shares: np.ndarray) -> float:
+        is_wall = shares >= WHOLE_WALL * shares[: 4 * margin // 3].max()
+        return is_wall.argmax() + (is_wall[is_wall.argmax() :].argmin() - 1) / 2
+
+    shares = flat[:, margin:-margin].mean(axis=1)
+    return first_in(shares), len(flat) - 1 - first_in(shares[::-1])
 
 
-def _level_walls(flat: np.ndarray, lines: np.ndarray) -> np.ndarray:
-    pitch = lines[1] - lines[0]
-    is_on_line = np.abs(np.arange(len(flat))[:, None] - lines).min(axis=1) < OFF_LATTICE * pitch
-    return cv2.morphologyEx(flat * is_on_line[:, None], cv2.MORPH_OPEN, square(STRAIGHT * pitch)[:1])
+def _level_walls(flat: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    """What runs along these rows from post to post, about as black as most that does so."""
+    is_on_line = np.abs(np.arange(len(flat))[:, None] - rows).min(axis=1) < OFF_LATTICE * (rows[1] - rows[0])
+    along = square(STRAIGHT * (columns[1] - columns[0]))[:1]
+    straight = cv2.morphologyEx(dilated(flat, square(3)) * is_on_line[:, None], cv2.MORPH_OPEN, along)
+    across = dilated(straight, square(2 * OFF_LATTICE * (rows[1] - rows[0]))[:, :1])
+    steps = across[np.ix_(rows.astype(int), ((columns[1:] + columns[:-1]) / 2).astype(int))]
+    return as_mask(straight > AS_BLACK * quantile(steps, TYPICAL_WALL))

@@ -7,11 +7,11 @@ import numpy as np
 
 from livemaze.marking.ink import against_paper, blackness_of
 from livemaze.marking.masks import dilated, spans_of
-from livemaze.marking.ruled import off_lattice
+from livemaze.marking.ruled import ruled_walls
 from livemaze.vision.raster import as_mask, square
 
 MARK = 25  # darkness
-AS_DARK_AS_WALLS = 0.74  # of the darkest print nearby
+DARK, AS_DARK_AS_WALLS = 0.4, 0.74  # of the darkest print nearby
 # Of the picture's longer side:
 WIDEST_WALL = 1 / 14
 NEARBY = 1 / 6
@@ -19,21 +19,24 @@ LARGEST_SIGN = 1 / 11
 STROKE_GAP = 1 / 60
 
 
-def wiped(image: np.ndarray, outlines: list[np.ndarray]) -> np.ndarray:
-    """Without the long strokes that are lighter than the walls, or off the lattice within an outline."""
+def wiped(image: np.ndarray, outlines: list[np.ndarray]) -> tuple[np.ndarray, list[np.ndarray]]:
+    """Without long strokes that are paler than the walls or off their lattice; and where lattices lie."""
     side = max(image.shape[:2])
     even = against_paper(image, WIDEST_WALL * side)
     blackness = blackness_of(even)
-    is_wall = as_mask(
-        blackness > cv2.convertScaleAbs(_most_within(blackness, NEARBY * side), alpha=AS_DARK_AS_WALLS)
+    blackest, squares = _most_within(blackness, NEARBY * side), []
+    is_dark, is_wall = (
+        as_mask(blackness > cv2.convertScaleAbs(blackest, alpha=share)) for share in (DARK, AS_DARK_AS_WALLS)
     )
     for outline in outlines or _boldest_drawing(is_wall):
-        is_wall &= ~off_lattice(is_wall, outline)
+        if ruled := ruled_walls(blackness, is_dark, outline):
+            np.copyto(is_wall, ruled[0] & is_dark, where=ruled[1] > 0)
+            squares.append(outline)
     is_print = dilated(is_wall, square(3))
     marks = as_mask(cv2.inRange(even, (255 - MARK,) * 3, (255,) * 3) == 0) & ~dilated(is_print, square(3))
     strokes, spans = spans_of(dilated(marks, square(STROKE_GAP * side)))
     even[(spans > LARGEST_SIGN * side)[strokes] & (is_print == 0)] = 255
-    return even
+    return even, squares
 
 
 def _most_within(image: np.ndarray, width: float) -> np.ndarray:
