@@ -9,7 +9,7 @@ import numpy as np
 
 from livemaze.geometry import UNIT_SQUARE, project
 from livemaze.marking.blank import Blank, drawn, flat_view
-from livemaze.marking.register import FEATURE_SIDE_PX, Features, features_of
+from livemaze.marking.locate import GLIMPSE_PX, Glimpse, glimpse_of
 from livemaze.maze import Maze
 from livemaze.printing.carving import Puzzle
 from livemaze.printing.code import Code
@@ -23,10 +23,10 @@ RIM_POINTS = 48
 
 
 @lru_cache(maxsize=1)  # a class often shares one sheet
-def coded_sheet(code: Code) -> tuple[Features, list[tuple[Blank, Maze]]]:
+def coded_sheet(code: Code) -> tuple[Glimpse, list[tuple[Blank, Maze]]]:
     """How to find the page, and each maze with its answer, in that page's pixels."""
     arrangement, mazes = arrange(code.design, len(code.seeds), code.paper), []
-    scale = FEATURE_SIDE_PX / max(arrangement.page_wh)
+    scale = GLIMPSE_PX / max(arrangement.page_wh)
     width, height = (round(scale * side) for side in arrangement.page_wh)
     page = np.zeros((height, width), np.uint8)
     for place, seed in enumerate(code.seeds):
@@ -36,7 +36,7 @@ def coded_sheet(code: Code) -> tuple[Features, list[tuple[Blank, Maze]]]:
         blank, maze = _drawn(puzzle, code.design, to_page, PIXELS_A_POINT * arrangement.pitch)
         page |= fitted_warp(255 * blank.walls, np.linalg.inv(blank.to_page), (width, height))[..., 0]
         mazes.append((blank, maze))
-    return features_of(255 - page), mazes
+    return glimpse_of(255 - page), mazes
 
 
 def _drawn(puzzle: Puzzle, design: Design, to_page: np.ndarray, finest: float) -> tuple[Blank, Maze]:

@@ -12,8 +12,9 @@ import numpy as np
 from livemaze.errors import InputError
 from livemaze.geometry import overlap, project
 from livemaze.marking.blank import Blank, Placement
+from livemaze.marking.locate import Match, glimpse_of, likeness, locate
 from livemaze.marking.redraw import redraw
-from livemaze.marking.register import Match, features_of, match, register
+from livemaze.marking.register import register
 from livemaze.marking.verdict import Line, judge, way_on
 from livemaze.marking.walls import barred_gates, lacks_wall, misread_places
 from livemaze.marking.wipe import wiped
@@ -45,7 +46,7 @@ class Handout:
         self, pages: Sequence[Callable[[], np.ndarray]], read: Callable[[np.ndarray], Found]
     ) -> None:
         self._pages, self._read = pages, read
-        self.features = [features_of(page()) for page in pages]
+        self.glimpses = [glimpse_of(page()) for page in pages]
         self.sheet = lru_cache(maxsize=LIKELIEST_PAGES)(self._sheet)
 
     def _sheet(self, index: int) -> Sheet:
@@ -57,10 +58,11 @@ class Handout:
 
 
 def mark_by_handout(scan: Scan, handout: Handout) -> list[Maze]:
-    seen = features_of(scan.picture.whole)
-    matches = [(found, index) for index, page in enumerate(handout.features) if (found := match(page, seen))]
-    for found, index in sorted(matches, key=lambda each: -len(each[0].here))[:LIKELIEST_PAGES]:
-        if mazes := _laid_over(scan, handout.sheet(index), found):
+    seen = glimpse_of(scan.picture.whole)
+    likenesses = [(*likeness(page, seen), index) for index, page in enumerate(handout.glimpses)]
+    for _, rough, index in sorted(likenesses, key=lambda each: -each[0])[:LIKELIEST_PAGES]:
+        found = locate(handout.glimpses[index], seen, rough)
+        if found and (mazes := _laid_over(scan, handout.sheet(index), found)):
             return mazes
     raise Unmatched("the blank does not match this page, or shows no maze that can be solved")
 
@@ -71,7 +73,8 @@ def mark_by_code(scan: Scan) -> list[Maze]:
 
     if code := find_code(scan.picture.whole):
         page, sheet = coded_sheet(code)
-        found = match(page, features_of(scan.picture.whole))
+        seen = glimpse_of(scan.picture.whole)
+        found = locate(page, seen, likeness(page, seen)[1])
         if found and (mazes := _laid_over(scan, sheet, found)):
             return mazes
     return mark_by_reading(scan)

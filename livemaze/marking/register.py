@@ -1,41 +1,24 @@
-"""Lay a blank over a scan: the page by its features, and then each maze's walls, however the paper bends."""
+"""Lay a maze's blank over the scan, wall upon wall, however the paper bends."""
 
 from __future__ import annotations
 
-import math
 from functools import cache
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from livemaze.geometry import UNIT_SQUARE, area, distances, project
+from livemaze.geometry import project
 from livemaze.marking.blank import Blank
-from livemaze.marking.ink import against_paper, blackness_of, darkness_of
-from livemaze.vision.raster import enlarging, fitted_warp, sample
+from livemaze.marking.ink import darkness_of
+from livemaze.marking.locate import Match
+from livemaze.vision.raster import fitted_warp, sample
 
-FEATURE_SIDE_PX, PATCH_PX = 480, 55  # a feature takes in several cells, since one corner is like another
-FEATURES, FEWEST_MATCHES = 1500, 10
-RIVAL_MATCH = 0.85  # the most that the nearest descriptor's distance may be, against the next one's
-PAGE_STRAY = 0.008  # of the page's side: how far its bends may take a feature from a flat page's place
-BENT_STRAY = 3  # times that, for a feature that shows such a bend
 EDGE_POINTS = 900
 KNOTS = 7  # along each side of a maze, between which the paper bends smoothly
-FEATURE_STIFFNESS = 2
+PATCH_STIFFNESS = 1
+PATCH_STRAYS = (2, 0.6)  # pitches; in each round, a patch that is farther from the fit loses its say
 ROUNDS = ((0.4, 1), (0.3, 0.3), (0.2, 0.1), (0.1, 0.03), (0.05, 0.03))  # the reach in pitches, and stiffness
-
-
-class Features(NamedTuple):
-    points: np.ndarray  # (n, 2) x, y in the picture's own pixels
-    descriptors: np.ndarray
-    size_wh: tuple[int, ...]
-
-
-class Match(NamedTuple):
-    here: np.ndarray  # the features that agree: on the page,
-    there: np.ndarray  # and in the scan
-    to_scan: np.ndarray
-    share: float  # of the scan, that the page takes up
 
 
 class Registered(NamedTuple):
@@ -49,35 +32,8 @@ class Registered(NamedTuple):
         return project(points + sample(self.bend, points), self.to_scan)
 
 
-def features_of(image: np.ndarray) -> Features:
-    scale = max(image.shape[:2]) / FEATURE_SIDE_PX
-    width, height = (max(1, round(side / scale)) for side in image.shape[1::-1])
-    small = blackness_of(against_paper(fitted_warp(image, enlarging(scale), (width, height)), PATCH_PX / 3))
-    finder = cv2.ORB.create(FEATURES, patchSize=PATCH_PX, edgeThreshold=PATCH_PX // 3, fastThreshold=10)
-    points, descriptors = finder.detectAndCompute(cv2.GaussianBlur(small, (0, 0), 1), None)
-    xy = np.reshape([point.pt for point in points], (-1, 2))
-    return Features(project(xy, enlarging(scale)), descriptors, image.shape[1::-1])
-
-
-def match(page: Features, scan: Features) -> Match | None:
-    if min(len(page.points), len(scan.points)) < FEWEST_MATCHES:
-        return None
-    nearest = cv2.BFMatcher(cv2.NORM_HAMMING).knnMatch(page.descriptors, scan.descriptors, 2)
-    best = sorted((a for a, b in nearest if a.distance < RIVAL_MATCH * b.distance), key=lambda a: a.distance)
-    if len(best) < FEWEST_MATCHES:
-        return None
-    here, there = page.points[[a.queryIdx for a in best]], scan.points[[a.trainIdx for a in best]]
-    stray = PAGE_STRAY * max(scan.size_wh)
-    to_scan, agree = cv2.findHomography(here, there, cv2.RANSAC, stray, None, 5000)
-    if to_scan is None or agree.sum() < FEWEST_MATCHES:
-        return None
-    is_near = distances(project(here, to_scan), there) < BENT_STRAY * stray
-    share = area(project(UNIT_SQUARE * page.size_wh, to_scan)) / math.prod(scan.size_wh)
-    return Match(here[is_near], there[is_near], to_scan, share)
-
-
 def register(blank: Blank, scan: np.ndarray, found: Match) -> Registered:
-    """The features give the bends roughly. Then each edge of the print looks for itself, ever nearer by."""
+    """The page's patches give the bends roughly. Then each wall's edge looks for itself, ever nearer."""
     to_scan = found.to_scan @ blank.to_page
     image = fitted_warp(scan, to_scan, blank.size_wh)
     here, there = (
@@ -88,9 +44,9 @@ def register(blank: Blank, scan: np.ndarray, found: Match) -> Registered:
     here, moves = here[is_within], (there - here)[is_within]
     both_ways = np.tile(np.eye(2), (len(here), 1))
     rough = _basis(here.repeat(2, axis=0), blank.size_wh)
-    knots = _fitted(
-        rough, both_ways, moves.ravel(), np.zeros((KNOTS**2, 2)), blank.pitch / 2, FEATURE_STIFFNESS
-    )
+    knots = np.zeros((KNOTS**2, 2))
+    for stray in PATCH_STRAYS:
+        knots = _fitted(rough, both_ways, moves.ravel(), knots, stray * blank.pitch, PATCH_STIFFNESS)
 
     points, normals = _edges(blank)
     basis, darkness = _basis(points, blank.size_wh), darkness_of(image, blank.pitch, blank.is_negative)

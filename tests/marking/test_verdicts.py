@@ -113,6 +113,12 @@ def test_a_black_line_that_passes_for_a_wall_is_never_no_line():
     )
 
 
+@pytest.mark.parametrize("capture", [scanned, photographed])
+def test_black_scribbles_do_not_hide_a_coded_maze(capture):
+    sheet, rng = classroom.own_sheet(Design(15, 15), 3), default_rng(7)
+    assert verdicts(capture(filled_in(sheet, ["scribbles"], "black felt", rng), rng)) == ["crosses_wall"]
+
+
 def test_another_mazes_blank_is_refused():
     with pytest.raises(InputError, match="does not match"):
         check(page("neat", is_own=False), blank=classroom.other_sheet(SQUARE, 5).image)
