@@ -98,6 +98,8 @@ class Sheet:
         has_changed = (
             self.frames_since_read >= READ_AFTER.get(track.change, np.inf) or were_seen > self._are_ends_seen
         )
+        if has_changed and track.route_watch and not self.is_polling:
+            track.route_watch.forget_excuses()
         if frames_barred == BARRED_TO_READ or (has_changed and not self.is_polling):
             self.poll, self.is_polling = Poll(), True
         if frames_barred >= BARRED_TO_DROP:
@@ -182,6 +184,9 @@ class Sheet:
         self, before: Poll, look: np.ndarray, strokes: np.ndarray | None, report: Report
     ) -> None:
         if self.poll is not before:  # the sheet or the question has changed since
+            return
+        if strokes is not None and self.is_answered and not self.is_barred:  # it was only passing
+            self.is_polling = False
             return
         track, self.poll = self.track, report.poll
         self.is_polling = not (report.is_settled or self.poll.is_spent)

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from livemaze.geometry import area
+from livemaze.vision.ink import Ink
 from livemaze.vision.locate import INSIDE, pieces_inside
 from livemaze.vision.raster import (
     as_mask,
@@ -26,6 +27,7 @@ PLAIN_WALL = 0.93  # its mean probability, as a share of the largest wall's
 WHOLE_WALL = 0.82  # the share of an outline that a frame or an outer wall makes up
 WALLED_HULL = 0.9  # the same, of the hull of a maze that fills it
 LEAST_IN_FRAME = 0.35  # of the area within a frame, that the maze takes up
+CARD = 0.75  # the same, of `inside`, that a card on a mat takes up
 FEWEST_IN_FRAME = 15  # cells; round fewer, it is the outer wall
 # In pitches:
 CLOSED_GAPS = ((1.4, 0.08), (3.0, 0.22))  # widths, each closed where `inside` is at least so much
@@ -51,18 +53,18 @@ def find_body(
 ) -> np.ndarray | None:
     """A 0/1 mask of the maze. `inside` is the piece of that layer where it is expected."""
 
-    def enclosed(is_kept: np.ndarray) -> np.ndarray | None:
+    def enclosed(is_kept: np.ndarray, reach: float = 0) -> np.ndarray | None:
         bounds = as_mask(is_kept[pieces])
         if hidden.any():  # a cover stands in for the walls that run under it
             covers = labelled(hidden & inside)
             bounds |= (shares_of(covers, cv2.dilate(bounds, square(3))) > 0)[covers]
-        return _enclosed(bounds, inside, seen, layers, pitch)
+        return _enclosed(bounds, inside, seen, layers, pitch, reach)
 
     pieces = labelled(walls)
     deep = cv2.erode(inside, square(3 * pitch))  # where a large, plain maze may score low
     insides = shares_of(pieces, np.maximum(layers.inside * inside, deep))
     is_own = insides > 0.5
-    if (body := enclosed(is_own)) is None:
+    if (body := enclosed(is_own, OPEN_CORNER)) is None:
         return None
     # No wall meets a frame, a card's edge or a title. They go, if the maze is whole without them.
     is_rim = is_own & (shares_of(pieces, cv2.erode(body, square(1.4 * pitch))) == 0)
@@ -72,7 +74,7 @@ def find_body(
         is_own & is_faint & (insides < DOUBTFUL_TITLE)
     )
     least = walled_share(body, is_own[pieces] | hidden)
-    if walled_share(body, is_rim[pieces]) > WHOLE_WALL:
+    if walled_share(body, is_rim[pieces]) > 0.5:
         is_stray, least = is_rim, 0
     if not is_stray.any() or (inner := enclosed(is_own & ~is_stray)) is None:
         return body
@@ -81,12 +83,22 @@ def find_body(
     return inner if is_large and is_whole else body
 
 
+def card_on_mat(ink: Ink, inside: np.ndarray, pitch: float) -> np.ndarray | None:
+    """A mask of the floor, if a ground of the walls' colour closes it in. The network sees no wall there."""
+    is_floor = ink.at(np.indices(inside.shape[::-1], np.float32).T[::2, ::2])[0] < 0.5
+    floor = cv2.resize(as_mask(is_floor), inside.shape[::-1]) | ink.signed & inside
+    pieces = labelled(cv2.morphologyEx(floor, cv2.MORPH_OPEN, square(pitch / 4)))
+    card = cv2.morphologyEx(as_mask(shares_of(pieces, inside)[pieces] > 0.5), cv2.MORPH_CLOSE, disc(pitch))
+    outline = max(outlines_of(card), key=area, default=None)
+    return None if outline is None or area(outline) < CARD * inside.sum() else filled(card.shape, outline)
+
+
 def walled_share(body: np.ndarray, walls: np.ndarray) -> float:
     return float(at_pixels(cv2.dilate(as_mask(walls), square(3)), outlines_of(body)[0]).mean())
 
 
 def _enclosed(
-    walls: np.ndarray, inside: np.ndarray, seen: np.ndarray, layers: Layers, pitch: float
+    walls: np.ndarray, inside: np.ndarray, seen: np.ndarray, layers: Layers, pitch: float, reach: float
 ) -> np.ndarray | None:
     """The walls, with their doors closed. The network's `inside` only fills what they leave open."""
     if not walls.any():
@@ -94,7 +106,7 @@ def _enclosed(
     surely_inside = inside & (layers.inside > INSIDE)
     hull = _hull_of(walls)
     if (signs := surely_inside & (layers.sign > 0.5) & ~hull).any():  # such as a dot in an open corner
-        hull = _hull_of(hull | (signs & (clearance(hull) < OPEN_CORNER * pitch)))
+        hull = _hull_of(hull | (signs & (clearance(hull) < reach * pitch)))
     room, closed = clearance(walls), np.zeros(walls.shape, bool)
     for width, least_inside in CLOSED_GAPS:
         closed |= (clearance(room > width / 2 * pitch) > width / 2 * pitch) & (layers.inside > least_inside)
