@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from livemaze.choices import Verdict
-from livemaze.marking.blank import Blank
+from livemaze.geometry import distances
+from livemaze.marking.blank import DOORWAY, Blank
 from livemaze.marking.corridors import Corridors
 from livemaze.marking.crossings import Pieces, Touch
 from livemaze.marking.ink import find_ink
@@ -63,14 +64,23 @@ def way_on(blank: Blank, line: Line | None) -> list[np.ndarray]:
     return [way[part] for part in stretches(blank.nodes / blank.pitch, blank.links, way, start)]
 
 
+def _ink_within(blank: Blank, corridors: Corridors, pieces: Pieces) -> tuple[np.ndarray, np.ndarray]:
+    """The points of the pieces that get inside the maze, as far out as its doorways, and their stations."""
+    numbers = at_pixels(pieces.numbers, pieces.points)
+    is_deep = at_pixels(blank.depth, pieces.points) > THRESHOLD * blank.pitch
+    points = pieces.points[np.isin(numbers, numbers[is_deep])]
+    stations = corridors.station_at(points)
+    for end in (blank.start, blank.goal):
+        stations[(stations < 0) & (distances(points, blank.nodes[end]) < DOORWAY * blank.pitch)] = end
+    return points[stations >= 0], stations[stations >= 0]
+
+
 class _Tracing:
     """How far the ink leads along the corridors, with small gaps closed."""
 
     def __init__(self, blank: Blank, corridors: Corridors, pieces: Pieces) -> None:
         self.blank, self.corridors, self.pieces = blank, corridors, pieces
-        stations = corridors.station_at(pieces.points)
-        is_within = (stations >= 0) & (at_pixels(blank.depth, pieces.points) > THRESHOLD * blank.pitch)
-        self.points, self.stations = pieces.points[is_within], stations[is_within]
+        self.points, self.stations = _ink_within(blank, corridors, pieces)
         inked = np.unique(self.stations)
         self.from_start, self.to_goal = corridors.from_ends
         begins, ends = (each[inked].min(initial=np.inf) <= AT_START for each in corridors.from_ends)

@@ -196,6 +196,16 @@ def test_faint_lines_between_all_cells_are_no_line(habit):
     assert verdicts(np.minimum(image, grid)) == [HABITS[habit]]
 
 
+def test_a_line_that_cuts_the_corner_at_the_door_is_finished():
+    sheet = sheet_of()
+    line = sheet.mazes[0].line(sheet.mazes[0].route)
+    before, centre, door = line[-4:-1]
+    sideways = before - centre
+    assert sideways @ (door - centre) == pytest.approx(0), "the route must turn in the last cell"
+    cut = [before + 0.7 * (door - centre), door + 0.7 * sideways, line[-1]]
+    assert verdicts(drawn_on(sheet, [*line[:-4], *cut])) == ["finished"]
+
+
 def test_a_line_with_a_long_gap_is_unclear():
     [printed] = sheet_of().mazes
     line = printed.line(printed.route)
