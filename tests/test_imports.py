@@ -18,11 +18,11 @@ LAYERS = [  # each may import those below it, and no neighbour
     {"display", "media", "live"},
     {"answer"},
     {"marking"},
-    {"vision", "printing"},
-    {"matrix", "lens"},
-    {"search"},
-    {"graph", "maze"},
-    {"choices", "errors", "stretches"},
+    {"vision", "exact", "printing"},
+    {"solving", "lens"},
+    {"maze"},
+    {"geometry", "steering", "stretches"},
+    {"choices", "errors"},
 ]
 DEPTH = {part: depth for depth, layer in enumerate(LAYERS) for part in layer}
 MODULES = {".".join(file.relative_to(PACKAGE).with_suffix("").parts): file for file in PACKAGE.rglob("*.py")}
@@ -47,7 +47,7 @@ def part_of(module):
 
 def test_every_import_points_down():
     links = {(module, other) for module, file in MODULES.items() for other in imported_by(file)}
-    assert ("search", "graph") in links
+    assert ("solving.search", "solving.graph") in links
     between_parts = [(a, b) for a, b in links if part_of(a) != part_of(b)]
     assert [(a, b) for a, b in between_parts if DEPTH[part_of(a)] >= DEPTH[part_of(b)]] == []
 
