@@ -47,6 +47,11 @@ class Blank:
         return clearance(self.walls, exact=True)
 
     @cached_property
+    def depth(self) -> np.ndarray:
+        """Each pixel's distance from the outside."""
+        return clearance(1 - self.body)
+
+    @cached_property
     def corridor(self) -> float:
         """The usual width."""
         x, y = np.rint(self.nodes[self.links].mean(axis=1)).astype(int).T
@@ -61,7 +66,7 @@ class Blank:
 
     @property
     def has_doors(self) -> bool:
-        depths = at_pixels(clearance(1 - self.body), self.nodes[[self.start, self.goal]])
+        depths = at_pixels(self.depth, self.nodes[[self.start, self.goal]])
         return bool((depths < DOORWAY * self.pitch).all())
 
     def way(self, first: int, last: int) -> np.ndarray:
@@ -84,7 +89,7 @@ def flat_view(outline: np.ndarray, pitch: float, finest: float) -> tuple[np.ndar
     return np.array([[scale, 0, x], [0, scale, y], [0, 0, 1]]), (width, height)
 
 
-def drawn(lines: list[np.ndarray] | np.ndarray, width: float, size_wh: tuple[int, int]) -> np.ndarray:
+def drawn(lines: list[np.ndarray] | np.ndarray, width: float, size_wh: tuple[int, ...]) -> np.ndarray:
     """A 0/1 mask of lines with round ends."""
     mask, fraction_bits = np.zeros(size_wh[::-1], np.uint8), 4
     points = [np.rint(line * 2**fraction_bits).astype(np.int32) for line in lines]

@@ -9,7 +9,7 @@ import numpy as np
 
 from livemaze.geometry import UNIT_SQUARE, project
 from livemaze.marking.blank import Blank, drawn, flat_view
-from livemaze.marking.register import FEATURE_SIDE_PX, Features, features_of
+from livemaze.marking.locate import GLIMPSE_PX, Glimpse, glimpse_of
 from livemaze.maze import Maze
 from livemaze.printing.carving import Puzzle
 from livemaze.printing.code import Code
@@ -23,10 +23,10 @@ RIM_POINTS = 48
 
 
 @lru_cache(maxsize=1)  # a class often shares one sheet
-def coded_sheet(code: Code) -> tuple[Features, list[tuple[Blank, Maze]]]:
+def coded_sheet(code: Code) -> tuple[Glimpse, list[tuple[Blank, Maze]]]:
     """How to find the page, and each maze with its answer, in that page's pixels."""
     arrangement, mazes = arrange(code.design, len(code.seeds), code.paper), []
-    scale = FEATURE_SIDE_PX / max(arrangement.page_wh)
+    scale = GLIMPSE_PX / max(arrangement.page_wh)
     width, height = (round(scale * side) for side in arrangement.page_wh)
     page = np.zeros((height, width), np.uint8)
     for place, seed in enumerate(code.seeds):
@@ -36,7 +36,7 @@ def coded_sheet(code: Code) -> tuple[Features, list[tuple[Blank, Maze]]]:
         blank, maze = _drawn(puzzle, code.design, to_page, PIXELS_A_POINT * arrangement.pitch)
         page |= fitted_warp(255 * blank.walls, np.linalg.inv(blank.to_page), (width, height))[..., 0]
         mazes.append((blank, maze))
-    return features_of(255 - page), mazes
+    return glimpse_of(255 - page), mazes
 
 
 def _drawn(puzzle: Puzzle, design: Design, to_page: np.ndarray, finest: float) -> tuple[Blank, Maze]:
@@ -68,7 +68,10 @@ def _drawn(puzzle: Puzzle, design: Design, to_page: np.ndarray, finest: float) -
 
 def _answer(puzzle: Puzzle, design: Design, outline: np.ndarray, to_page: np.ndarray) -> Maze:
     line, corridor = solution_of(puzzle, "bfs").line, (1 - WALL_WIDTH) * to_page[0, 0]
-    maze = Maze("solved", project(line, to_page), project(outline, to_page), corridor_width=corridor)
+    corners = project(outline.min(axis=0) + UNIT_SQUARE * design.extent_wh, to_page)
+    maze = Maze(
+        "solved", project(line, to_page), project(outline, to_page), corridor_width=corridor, corners=corners
+    )
     if design.round_:
         return replace(maze, waypoints=line - outline.min(axis=0))
     walls = np.ones((2 * design.rows + 1, 2 * design.columns + 1), bool)

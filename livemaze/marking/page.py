@@ -12,8 +12,9 @@ import numpy as np
 from livemaze.errors import InputError
 from livemaze.geometry import overlap, project
 from livemaze.marking.blank import Blank, Placement
+from livemaze.marking.locate import Match, glimpse_of, likeness, locate
 from livemaze.marking.redraw import redraw
-from livemaze.marking.register import Match, features_of, match, register
+from livemaze.marking.register import register
 from livemaze.marking.verdict import Line, judge, way_on
 from livemaze.marking.walls import barred_gates, lacks_wall, misread_places
 from livemaze.marking.wipe import wiped
@@ -25,6 +26,7 @@ Found = list[tuple[Maze, Reading | None]]
 Sheet = Sequence[tuple[Blank | None, Maze]]  # each maze with its answer, in the blank page's pixels
 LIKELIEST_PAGES = 3
 HALF_THE_PICTURE = 0.52  # a page that takes up less may have another beside it
+LINE_LIKE_WALLS = "The line cannot be told from the walls. Give the blank sheet too."
 NOT_AS_PRINTED = "It is hidden, or not as it was printed. Show all of it, in even light."
 
 
@@ -44,7 +46,7 @@ class Handout:
         self, pages: Sequence[Callable[[], np.ndarray]], read: Callable[[np.ndarray], Found]
     ) -> None:
         self._pages, self._read = pages, read
-        self.features = [features_of(page()) for page in pages]
+        self.glimpses = [glimpse_of(page()) for page in pages]
         self.sheet = lru_cache(maxsize=LIKELIEST_PAGES)(self._sheet)
 
     def _sheet(self, index: int) -> Sheet:
@@ -56,10 +58,11 @@ class Handout:
 
 
 def mark_by_handout(scan: Scan, handout: Handout) -> list[Maze]:
-    seen = features_of(scan.picture.whole)
-    matches = [(found, index) for index, page in enumerate(handout.features) if (found := match(page, seen))]
-    for found, index in sorted(matches, key=lambda each: -len(each[0].here))[:LIKELIEST_PAGES]:
-        if mazes := _laid_over(scan, handout.sheet(index), found):
+    seen = glimpse_of(scan.picture.whole)
+    likenesses = [(*likeness(page, seen), index) for index, page in enumerate(handout.glimpses)]
+    for _, rough, index in sorted(likenesses, key=lambda each: -each[0])[:LIKELIEST_PAGES]:
+        found = locate(handout.glimpses[index], seen, rough)
+        if found and (mazes := _laid_over(scan, handout.sheet(index), found)):
             return mazes
     raise Unmatched("the blank does not match this page, or shows no maze that can be solved")
 
@@ -70,7 +73,8 @@ def mark_by_code(scan: Scan) -> list[Maze]:
 
     if code := find_code(scan.picture.whole):
         page, sheet = coded_sheet(code)
-        found = match(page, features_of(scan.picture.whole))
+        seen = glimpse_of(scan.picture.whole)
+        found = locate(page, seen, likeness(page, seen)[1])
         if found and (mazes := _laid_over(scan, sheet, found)):
             return mazes
     return mark_by_reading(scan)
@@ -80,34 +84,55 @@ def mark_by_reading(scan: Scan, known: Sequence[Maze] = ()) -> list[Maze]:
     """All but the `known` mazes. Where a line may mislead, it is wiped off and they are read again."""
     picture = scan.picture
 
-    def read(shown: Picture, besides: Sequence[Maze]) -> dict[Maze, tuple[Blank, np.ndarray] | None]:
-        return {
-            maze: redraw(reading, picture.whole) if reading and maze.status == "solved" else None
-            for maze, reading in scan.read(shown)
-            if not _overlaps(maze.outline, besides)
-        }
+    def read(shown: Picture, besides: Sequence[Maze]) -> list[tuple[Maze, Blank | None]]:
+        found = (each for each in scan.read(shown) if not _overlaps(each[0].outline, besides))
+        return [_redrawn(picture, maze, reading) for maze, reading in found]
 
-    found = read(picture, known)
-    sure = [*known, *(maze for maze, redrawn in found.items() if redrawn and redrawn[0].is_perfect)]
-    if not sure or len(sure) < len(known) + len(found):
-        again = read(picture.showing(wiped(picture.image, (maze.outline for maze in found))), sure)
-        # A sign that the line touches is wiped off with it, so only doors are sure to be the same ends.
-        again = {maze: redrawn for maze, redrawn in again.items() if redrawn and redrawn[0].has_doors}
-        found = again | {maze: each for maze, each in found.items() if not _overlaps(maze.outline, again)}
-    return [_redrawn(picture, maze, *redrawn) if redrawn else maze for maze, redrawn in found.items()]
+    first = read(picture, known)
+    sure = [maze for maze, blank in first if blank and blank.is_perfect and maze.mark != "unclear"]
+    if len(sure) == len(first) and (first or known):
+        return sure
+    clean, squares = wiped(picture.image, [maze.outline for maze, _ in first])
+
+    def misses_lattice(maze: Maze, blank: Blank | None) -> bool:
+        return bool(blank and not len(blank.gates)) and any(overlap(maze.outline, each) for each in squares)
+
+    again = read(picture.showing(clean), [*known, *sure])
+    # What was wiped off must prove to be a line. A sign that it touched is gone, so the ends must be doors.
+    better = [
+        maze
+        for maze, blank in again
+        if blank and blank.has_doors and not misses_lattice(maze, blank) and maze.attempt
+        if blank.is_perfect or maze.mark != "unclear"
+    ]
+    untouched = [maze for maze, _ in again if maze.mark == "no_line"]
+    return better + [
+        _unread(maze.outline, LINE_LIKE_WALLS)
+        if misses_lattice(maze, blank) and not _overlaps(maze.outline, untouched)
+        else maze
+        for maze, blank in first
+        if not _overlaps(maze.outline, better)
+    ]
+
+
+def _unread(outline: np.ndarray, reason: str) -> Maze:
+    return Maze("unreadable", np.empty((0, 2)), outline, reason=reason)
 
 
 def _overlaps(outline: np.ndarray, mazes: Iterable[Maze]) -> bool:
     return any(overlap(outline, maze.outline) for maze in mazes)
 
 
-def _redrawn(picture: Picture, maze: Maze, blank: Blank, darkness: np.ndarray) -> Maze:
+def _redrawn(picture: Picture, maze: Maze, reading: Reading | None) -> tuple[Maze, Blank | None]:
+    if not reading or maze.status != "solved":
+        return maze, None
+    blank, darkness = redraw(reading, picture.whole)
     line = judge(blank, darkness)
     if not (line and line.status == "crosses_wall") and len(doubts := misread_places(blank, darkness)):
-        line = (line or Line("unclear", doubts[0], blank.start, False))._replace(
-            status="unclear", at=doubts[0]
-        )
-    return _with_line(maze, blank, line, lambda xy: picture.framing.to_original(project(xy, blank.to_page)))
+        line = Line("unclear", doubts[0], blank.start, is_backwards=False)
+    return _with_line(
+        maze, blank, line, lambda xy: picture.framing.to_original(project(xy, blank.to_page))
+    ), blank
 
 
 def _laid_over(scan: Scan, sheet: Sheet, found: Match) -> list[Maze]:
@@ -119,7 +144,7 @@ def _laid_over(scan: Scan, sheet: Sheet, found: Match) -> list[Maze]:
         mazes += mark_by_reading(scan, mazes)
     outlines = (scan.picture.framing.to_original(project(maze.outline, found.to_scan)) for _, maze in sheet)
     lost = [outline for outline in outlines if not _overlaps(outline, mazes)]
-    return mazes + [Maze("unreadable", np.empty((0, 2)), outline, reason=NOT_AS_PRINTED) for outline in lost]
+    return mazes + [_unread(outline, NOT_AS_PRINTED) for outline in lost]
 
 
 def _registered(picture: Picture, blank: Blank, maze: Maze, found: Match) -> Maze | None:
