@@ -32,6 +32,8 @@ def find_landmarks(plan: Plan, floor: Floor, signs: list[Sign]) -> Landmarks:
     possible_doors = _doors(plan, floor, plan.may_be_open & ~plan.hidden & ~plan.narrow, POCKET)
     sure_doors = [door for door in _unbarred(floor, sure_doors) if not _is_dazzled(floor, door.xy)]
     gap_count, possible_doors = len(possible_doors), _unbarred(floor, possible_doors)
+    if len(possible_doors) != 1:  # beside one door, a speck may be the fellow of a small dot
+        signs = [sign for sign in signs if not sign.is_speck]
     sure = _with_signs(plan, floor, sure_doors, [sign for sign in signs if sign.is_sure])
     low, extent = floor.outline.min(axis=0), np.ptp(floor.outline, axis=0)
     around = outlines_of(as_mask(clearance(floor.body) < floor.pitch / 2))[0]
@@ -97,7 +99,7 @@ def _unbarred(floor: Floor, doors: list[End]) -> list[End]:
     """Without those that have ink right across them. Of only two, a dark ground beyond bars neither."""
 
     def ink_across(xy: np.ndarray) -> float:
-        step = xy + np.outer([0.5, -0.5], floor.inwards(xy) * floor.pitch)
+        step = xy + np.outer([0.15, -0.3], floor.inwards(xy) * floor.pitch)
         points = lanes_along(step[None], DOOR_LANES * floor.corridor)[:, :, 0]
         ink = floor.ink.at(points)[0] * (sample(floor.ink.drawn_on, points) == 0)
         return (ink.max(axis=0) - (len(doors) <= 2) * ink[-1].clip(0)).min()

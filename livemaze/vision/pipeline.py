@@ -53,6 +53,8 @@ def read_mazes(picture: Picture, request: Request) -> tuple[list[Reading], list[
                 allowance -= 0 if reading and reading.is_answer else spent
                 if reading and not _answered(reading, found) and reading.is_answer >= region.is_trusted:
                     found[:] = [*(each for each in found if not _within(each, [reading])), reading]
+            elif is_owed:
+                region = region._replace(confidence=1)
             tried.append(region)
     return found, _left_out(tried, found)
 

@@ -33,6 +33,7 @@ class Sign(NamedTuple):
     is_sure: bool
     colour: tuple[float, ...]  # as an `End` has it
     lead: float  # about 1 for a start, -1 for a goal, 0 if it does not say
+    is_speck: bool
     is_aside: bool  # outside the wall it marks nothing, as it may be a title, a number or a thumb
 
     def gap_to(self, points: np.ndarray) -> float:
@@ -55,7 +56,7 @@ def find_signs(picture: Picture, view: View, floor: Floor) -> list[Sign]:
 
 
 def _described(outline: np.ndarray, legend: Legend, view: View, floor: Floor) -> Sign | None:
-    """None for a speck, and for bare floor: the network also marks an empty hub."""
+    """None for bare floor: the network also marks an empty hub."""
     x, y, width, height = cv2.boundingRect(outline)
     points = np.argwhere(filled((height, width), outline - (x, y)))[:, ::-1] + (x, y)
     sign, line, wall, pixels = (
@@ -64,7 +65,7 @@ def _described(outline: np.ndarray, legend: Legend, view: View, floor: Floor) ->
     colour = colour_of(pixels, floor.ink.paper)
     is_coloured = hue_and_saturation(colour)[1] > COLOURED
     is_speck = not is_coloured and max(width, height) - 1 <= DARK_SPECK * floor.pitch
-    if is_speck or np.hypot(*floor.ink.at(points)).max() < UNLIKE_FLOOR:
+    if np.hypot(*floor.ink.at(points)).max() < UNLIKE_FLOOR:
         return None
     xy = np.average(points, axis=0, weights=sign * (1.01 - wall))
     is_sure = quantile(sign - line, 0.8) > (LIKELY if colour_lead(colour) else SURELY)
@@ -81,7 +82,9 @@ def _described(outline: np.ndarray, legend: Legend, view: View, floor: Floor) ->
         at_pixels(cv2.dilate(floor.hidden, square(floor.pitch / 2)), outline).mean() < 0.1
     )  # or part of a cover
     is_aside = is_writing or not (abs(says) > SAYS or _is_on_paper(outline, view, floor))
-    return Sign(xy, outline, short, is_sure, colour, float(lead), is_aside)
+    return Sign(
+        xy, outline, short, is_sure and not is_speck, colour, float(lead), is_speck, is_aside or is_speck
+    )
 
 
 def _is_on_paper(outline: np.ndarray, view: View, floor: Floor) -> bool:

@@ -12,6 +12,7 @@ from livemaze.solving.ends import Kind, says_which_starts
 from livemaze.solving.reasons import Reason
 from livemaze.solving.routing import SAME_WAY
 from livemaze.solving.search import find_route
+from livemaze.vision.landmarks import RECTANGLE
 from livemaze.vision.raster import sample
 from livemaze.vision.reading import Reading
 from livemaze.vision.warp import VIEWPOINTS
@@ -89,4 +90,10 @@ def _bears_out(reading: Reading, other: Reading, place: Placement) -> bool:
 
 def _is_own_witness(reading: Reading) -> bool:
     """A bare, perfect maze with two doors needs no second reading."""
-    return reading.plan.is_perfect and [end.kind for end in reading.landmarks.possible] == [Kind.DOOR] * 2
+    outline = reading.floor.outline
+    is_upright = area(outline) > RECTANGLE * np.ptp(outline, axis=0).prod()  # askew, a lattice may gain a row
+    return (
+        reading.plan.is_perfect
+        and is_upright
+        and [end.kind for end in reading.landmarks.possible] == [Kind.DOOR] * 2
+    )
