@@ -18,7 +18,7 @@ from simulation.drawing import REACHES, Look, shaped_sheet
 from simulation.judge import resample, wall_box
 from simulation.sheets import GREEN, RED
 from simulation.stills import staged
-from tests.vision.pages import BLUE, Page, grid_maze
+from tests.vision.pages import BLUE, PITCH, Page, grid_maze
 
 STEPS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
 DOORS, ENDS = [(-1, 2), (11, 8)], ((0, 2), (10, 8))
@@ -133,22 +133,20 @@ def test_the_manuals_recipe_steers_a_rover_through_a_filmed_maze(monkeypatch, ca
     manual = (Path(__file__).parent.parent / "docs" / "api.md").read_text("utf-8")
     recipe = manual.partition("### Steering a robot")[2].partition("```python")[2].partition("```")[0]
     maze, rover, goal = grid_maze(3, 6, 6), np.zeros(2), (5, 5)
+    empty = Page(maze)
+    room = cv2.distanceTransform(empty.image[..., 0], cv2.DIST_L2, 5)
 
     def stream():
         with LiveSolver(mm=(600, 600)) as solver:
-            for frame in range(3 * len(Page(maze).way((0, 0), goal)) + 9):
-                page = Page(maze).dot(goal, RED).dot(rover, GREEN, 0.25)
+            for frame in range(6 * len(empty.way((0, 0), goal))):
+                page = Page(maze).dot(goal, RED).dot(rover, GREEN, 0.21)
                 mazes = solver.update(page.photo(roll=4 + np.sin(frame / 9)).shoot())
                 yield json.dumps({"mazes": [each.record() for each in mazes]})
-                # It finishes each step from cell to cell before it takes a new order.
-                order = capsys.readouterr().out.strip()
-                if np.allclose(rover, rover.round()):
-                    here, step = tuple(rover.round().astype(int)), STEPS.get(order, (0, 0))[::-1]
-                    assert order == "stop" or frozenset({here, tuple(np.add(here, step))}) in maze.passages
-                rover[:] += np.divide(step, 3)
-                if np.allclose(rover, goal):
+                rover[:] += np.array(capsys.readouterr().out.split(), float)[::-1] / 100 / 5
+                assert room[*empty.xy(rover)[::-1]] > 0.21 * PITCH
+                if np.hypot(*(rover - goal)) < 0.5:
                     return
 
     monkeypatch.setattr("sys.stdin", stream())
     exec(recipe, {})
-    assert np.allclose(rover, goal)
+    assert np.hypot(*(rover - goal)) < 0.5

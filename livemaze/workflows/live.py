@@ -12,7 +12,7 @@ from pathlib import Path
 
 from livemaze.api import LiveSolver
 from livemaze.display.presentation import Film
-from livemaze.display.status import status_of
+from livemaze.display.status import SteadyAdvice, advice_for, status_of
 from livemaze.display.viewer import Viewer
 from livemaze.maze import Maze
 from livemaze.media.camera import Camera
@@ -78,7 +78,7 @@ def _live_loop(
     feed: Feed, solver: LiveSolver, record: Record, viewer: Viewer | None, film: Film | None
 ) -> Iterator[list[Maze]]:
     """Solve each frame and pass it on, until the feed ends or the user closes the window."""
-    numbers = count()
+    numbers, advice = count(), SteadyAdvice()
     for frame in feed:
         if frame is None:
             if viewer and not viewer.show_trouble(feed.trouble):
@@ -93,7 +93,12 @@ def _live_loop(
             if not viewer.show(frame.image, mazes, None if feed.keeps_time else frame.time):
                 break
         elif film:
-            film.add(frame.image, mazes, status_of(mazes), frame.time)
+            film.add(
+                frame.image,
+                mazes,
+                status_of(mazes, advice.steadied(advice_for(mazes), mazes, frame.time)),
+                frame.time,
+            )
 
 
 @contextmanager
