@@ -92,7 +92,12 @@ def weighed(
     winner = poll.result()
     is_confirmed = bool(winner and winner.reading.is_answer)
     if not standing.reading.is_answer:
-        return winner, False, is_confirmed
+        is_news = winner and (
+            is_confirmed
+            or winner.reading.outcome.reason != standing.reading.outcome.reason
+            or (latest and winner.reading.view is latest.reading.view)
+        )
+        return winner if is_news else None, False, is_confirmed
     comparison = latest and Comparison(standing, latest)
     is_barred = strokes is not None and not (comparison and comparison.excuses(strokes))
     if is_barred or (comparison and any(map(comparison.is_bare, unseen))):

@@ -95,9 +95,7 @@ class Sheet:
             return
         frames_barred = track.route_watch.frames_barred if track.route_watch else 0
         were_seen, self._are_ends_seen = self._are_ends_seen, all(each.is_seen for each in track.counters.all)
-        has_changed = (
-            self.frames_since_read >= READ_AFTER.get(track.change, np.inf) or were_seen > self._are_ends_seen
-        )
+        has_changed = self.frames_since_read >= READ_AFTER[track.change] or were_seen > self._are_ends_seen
         if has_changed and track.route_watch and not self.is_polling:
             track.route_watch.forget_excuses()
         if frames_barred == BARRED_TO_READ or (has_changed and not self.is_polling):
@@ -105,7 +103,8 @@ class Sheet:
         if frames_barred >= BARRED_TO_DROP:
             track.withdraw()
             self.is_polling = True
-        self._follow_ends()
+        if not frames_barred:  # a new route would be watched afresh
+            self._follow_ends()
 
     def maze(self, framing: Framing) -> Maze:
         start = next(iter(self._ends), None)
@@ -141,19 +140,9 @@ class Sheet:
             latest = Witness(reading, pose) if reading else None
             after = poll.after(latest, pixels_of(region, poll.viewpoint))
             winner, is_broken, is_settled = weighed(standing, latest, after, strokes, unseen)
-            if (
-                winner
-                and winner.reading.view is standing.reading.view
-                and winner.reading.outcome.reason == standing.reading.outcome.reason
-            ):
-                winner = None
             successor = winner and (Track(in_same_order(winner, standing.reading), self._mm), winner)
-            seen = (
-                regions[0]._replace(
-                    outline=pose.unplace(regions[0].outline), pitch=regions[0].pitch / pose.scale
-                )
-                if regions
-                else None
+            seen = next(
+                (Region(pose.unplace(each.outline), each.pitch / pose.scale, 1) for each in regions), None
             )
             return partial(
                 self._end_reading, poll, look, strokes, Report(after, seen, successor, is_broken, is_settled)
@@ -172,11 +161,8 @@ class Sheet:
         new = Witness(replace(first, doubt=None), then).asked(self.request)
         if new.reading.is_answer and not concur(Witness(track.reading, track.first_pose), new):
             track.withdraw()
-        self._region = (
-            self._region._replace(outline=new.to_sheet(first.floor.outline))
-            if not self.is_answered
-            else self._region
-        )
+        if not self.is_answered:
+            self._region = self._region._replace(outline=new.to_sheet(first.floor.outline))
         self.poll, self.is_polling = Poll(), True
 
     def _end_reading(

@@ -19,7 +19,7 @@ from livemaze.vision.segment import LOG_LEVELS
 from livemaze.vision.warp import View
 
 # Ink, as a share of the walls' contrast:
-BOLD, FAINTEST_BAR, BARE = 0.5, 0.1, 0.2
+BOLD, FAINTEST_BAR, BARE = 0.6, 0.1, 0.2
 ABOVE_GRAIN = 2.5  # times what nearly all of the route has; ruled paper has many pale bars
 LANES = np.linspace(-0.36, 0.36, 9)  # corridor widths from the route
 REACH = np.linspace(-0.75, 0.75, 25)  # pitches from the route, far enough to meet the walls
@@ -48,7 +48,7 @@ def check(
     if not plan.is_perfect and _passes_scrap(floor, points, ends):
         return Reason.COVERED
     bars *= sample(_excused(floor, plan, ends), points) == 0
-    if bars.max() > BOLD:
+    if (bars * (sample(floor.ink.signed, points) == 0)).max() > BOLD:
         return Reason.FAINT
     # A trace is enough where there is a way round it: a wall that was missed makes a loop.
     filled_cells = cv2.morphologyEx(floor.ink.signed, cv2.MORPH_OPEN, square(FILLED * floor.corridor))

@@ -25,6 +25,7 @@ from livemaze.vision.segment import Layers
 from livemaze.vision.warp import View
 
 COVERED, SURELY_COVERED = 0.4, 0.8  # between these probabilities, a cover must also differ from the floor
+WALLED_ROOM = 0.8  # the least share of its rim; corridors run up to the edge of a scrap
 ALONG_WALL = 0.6  # the least share of wall where the picture's edge runs along the outer wall, not through
 # In pitches:
 SHORTEST_OUTLINE, TWO_DOORS = 6, 3.5
@@ -108,7 +109,15 @@ def _covers(layers: Layers, ink: Ink, inside: np.ndarray, pitch: float) -> np.nd
         return likely
     pieces, (ys, xs) = labelled(likely), np.nonzero(likely & inside & (layers.wall < 0.5))
     towards, aside = ink.at(np.column_stack([xs, ys]))
-    shows = (np.abs(towards) + aside > UNLIKE_FLOOR) | (layers.covered[ys, xs] > SURELY_COVERED)
+    rims = pieces * (clearance(likely == 0) < 1.5)
+    is_room = (
+        np.bincount(
+            rims.ravel(), (clearance(layers.wall > 0.5) < pitch / 4).ravel() - WALLED_ROOM, pieces.max() + 1
+        )
+        > 0
+    )
+    is_sure = (layers.covered[ys, xs] > SURELY_COVERED) & ~is_room[pieces[ys, xs]]
+    shows = (np.abs(towards) + aside > UNLIKE_FLOOR) | is_sure
     is_cover = np.bincount(pieces[ys, xs], shows - 1 / 3, pieces.max() + 1) >= 0
     return cv2.dilate(likely & is_cover[pieces], square(SHADOW * pitch))
 

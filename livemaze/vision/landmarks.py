@@ -32,8 +32,8 @@ def find_landmarks(plan: Plan, floor: Floor, signs: list[Sign]) -> Landmarks:
     possible_doors = _doors(plan, floor, plan.may_be_open & ~plan.hidden & ~plan.narrow, POCKET)
     sure_doors = [door for door in _unbarred(floor, sure_doors) if not _is_dazzled(floor, door.xy)]
     gap_count, possible_doors = len(possible_doors), _unbarred(floor, possible_doors)
-    if len(possible_doors) != 1:  # beside one door, a speck may be the fellow of a small dot
-        signs = [sign for sign in signs if not sign.is_speck]
+    if len(possible_doors) != 1 or not any(each.is_sure and floor.depth_of(each.xy) > 0 for each in signs):
+        signs = [sign for sign in signs if not sign.is_speck]  # but by one door, one may be a dot's fellow
     sure = _with_signs(plan, floor, sure_doors, [sign for sign in signs if sign.is_sure])
     low, extent = floor.outline.min(axis=0), np.ptp(floor.outline, axis=0)
     around = outlines_of(as_mask(clearance(floor.body) < floor.pitch / 2))[0]
@@ -157,7 +157,7 @@ def _has_stray_marks(plan: Plan, floor: Floor, around: np.ndarray, places: list[
     tints = floor.ink.at(outlines_of(cv2.erode(floor.body, square(3)))[0])[
         1
     ]  # a bar across a door passes for wall
-    is_tinted = tints > UNLIKE_FLOOR + quantile(tints, 0.9)
+    is_tinted = (not places) & (tints > UNLIKE_FLOOR + quantile(tints, 0.9))
     return bool(marked[0].any() or max(is_tinted.sum(), (marked[1] > long.ravel()).sum()) > floor.pitch / 4)
 
 

@@ -10,7 +10,6 @@ import numpy as np
 from livemaze.geometry import area, distances, gaps_to, lengths_along, project, resampled
 from livemaze.solving.ends import Kind, says_which_starts
 from livemaze.solving.reasons import Reason
-from livemaze.solving.routing import SAME_WAY
 from livemaze.solving.search import find_route
 from livemaze.vision.landmarks import RECTANGLE
 from livemaze.vision.raster import sample
@@ -19,6 +18,7 @@ from livemaze.vision.warp import VIEWPOINTS
 
 Placement = Callable[[Reading, np.ndarray], np.ndarray]  # a reading's points, in pixels that all share
 MARGIN_OF_VOTES = 2
+SAME_END = (1.4, 0.9)  # pitches; the second is on a lattice, where the next cell is another end
 MOST_BLANKS = 4  # readings that show no maze, before any does
 
 
@@ -66,8 +66,9 @@ def agree(first: Reading, second: Reading, place: Placement = in_picture) -> boo
         return False
     pitch = first.floor.pitch * np.sqrt(area(place(first, first.floor.outline)) / area(first.floor.outline))
     ends, others = (place(each, each.plan.nodes[[end.node for end in each.ends]]) for each in (first, second))
+    reach = SAME_END[bool(first.plan.lattice and second.plan.lattice)] * pitch
     is_directed = says_which_starts(first.ends) and says_which_starts(second.ends)
-    if all(distances(ends, others[::way]).max() > SAME_WAY * pitch for way in (1, -1)[: 2 - is_directed]):
+    if all(distances(ends, others[::way]).max() > reach for way in (1, -1)[: 2 - is_directed]):
         return False
     if first.searched.status == "no_route":
         return True
