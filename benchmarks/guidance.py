@@ -72,7 +72,7 @@ def _mark(pupil: Pupil, blank: np.ndarray | None) -> Verdict:
 
 
 def judge(mazes, page: Marked) -> Verdict:
-    if len(mazes) != 1 or (mazes[0].attempt and mazes[0].attempt.status == "unclear"):
+    if len(mazes) != 1 or mazes[0].mark in ("unclear", "not_checked"):
         return "missed"
     if not (attempt := mazes[0].attempt) or not page.status:
         return "right" if attempt is page.status else "wrong"

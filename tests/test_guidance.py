@@ -83,6 +83,12 @@ def test_the_last_stroke_of_a_line_is_followed(seed, number):
     assert np.hypot(*(page.still.view.to_sheet(np.array([maze.attempt.at]))[0] - page.at)) < 1.6 * page.pitch
 
 
+def test_a_pen_that_hops_over_a_wall_has_not_finished():
+    *_, page = marked_pages(71, 75)
+    (maze,) = check(page.still.shoot())
+    assert maze.attempt.status in ("crosses_wall", "unclear")
+
+
 def test_a_crayon_line_is_no_wall_for_itself_to_cross():
     *_, page = marked_pages(48, 25)
     jpeg = cv2.imencode(".jpg", page.still.shoot(), [cv2.IMWRITE_JPEG_QUALITY, 82])[1]

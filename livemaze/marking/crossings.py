@@ -33,8 +33,10 @@ class Touch(NamedTuple):
 class Pieces:
     """The strokes, as the walls cut them up."""
 
-    def __init__(self, blank: Blank, strokes: np.ndarray, blur_px: float) -> None:
-        self._blank, self._blur_px, self._grain = blank, blur_px, disc(max(3, GRAIN * blank.corridor))
+    def __init__(self, blank: Blank, strokes: np.ndarray, blur_px: float, short_px: float = 0) -> None:
+        """Ink counts as touching a wall though it stops `short_px` before it."""
+        self._touch_px = blur_px + short_px
+        self._blank, self._grain = blank, disc(max(3, GRAIN * blank.corridor))
         is_seen = blank.room > blur_px
         numbers, spans = spans_of(dilated(strokes, self._grain) & is_seen)
         where = np.flatnonzero(strokes & is_seen)
@@ -49,7 +51,7 @@ class Pieces:
     def facing(self) -> list[tuple[Touch, Touch]]:
         """The touches of different pieces that are about a wall's thickness apart."""
         touches = []
-        for rim in outlines_of(as_mask((self.numbers > 0) & (self._blank.room <= self._blur_px + 2))):
+        for rim in outlines_of(as_mask((self.numbers > 0) & (self._blank.room <= self._touch_px + 2))):
             middle = rim[distances(rim, rim.mean(axis=0)).argmin()]
             touches.append(Touch(self.numbers[*middle[::-1]], rim, middle, distances(rim, middle).max()))
         middles, reaches = (
@@ -86,7 +88,7 @@ class Pieces:
 
     @property
     def _widest(self) -> float:
-        return self._blank.pitch - (1 - ASLANT) * self._blank.corridor + 2 * self._blur_px
+        return self._blank.pitch - (1 - ASLANT) * self._blank.corridor + 2 * self._touch_px
 
 
 def _round_about(image: np.ndarray, xy: np.ndarray, radius: float) -> tuple[np.ndarray, np.ndarray]:

@@ -28,6 +28,7 @@ TILE = 0.25  # ink is measured by the tiles that it touches
 # In corridor widths, how far a stroke is followed from a wall to see whether it ends there:
 BY_WALL = 0.3
 BY_OUTER_WALL = 1.3  # farther, since the child's name may reach in and touch the line
+HOP = 0.2  # corridor widths; a pen that is lifted so near a wall may have hopped over it
 MOST_TOUCHES = 5  # a line that meets itself across more walls than this is no careful one
 MOST_INKED = 0.6  # of the maze
 
@@ -45,11 +46,15 @@ def judge(blank: Blank, darkness: np.ndarray) -> Line | None:
     if not (ink.possible & blank.body).any():
         return None
     corridors = Corridors(blank)
-    sure, possible = (
-        _Tracing(blank, corridors, Pieces(blank, strokes, ink.blur_px)).line()
-        for strokes in (ink.sure, ink.possible)
-    )
+
+    def traced(strokes: np.ndarray, short_px: float = 0) -> Line | None:
+        return _Tracing(blank, corridors, Pieces(blank, strokes, ink.blur_px, short_px)).line()
+
+    sure, possible = traced(ink.sure), traced(ink.possible)
     if sure and possible and sure.status == possible.status:
+        hop = traced(ink.sure, HOP * blank.corridor) if sure.status == "finished" else None
+        if hop and hop.status == "crosses_wall":
+            return hop._replace(status="unclear")
         return possible if sure.status == "unfinished" else sure
     line = sure or possible
     return line and line._replace(status="unclear")
