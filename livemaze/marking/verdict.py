@@ -53,7 +53,8 @@ def judge(blank: Blank, darkness: np.ndarray) -> Line | None:
     sure, possible = traced(ink.sure), traced(ink.possible)
     if sure and possible and sure.status == possible.status:
         hop = traced(ink.sure, HOP * blank.corridor) if sure.status == "finished" else None
-        if hop and hop.status == "crosses_wall":
+        # Words are printed that near to the outer wall.
+        if hop and hop.status == "crosses_wall" and at_pixels(blank.depth, hop.at) > DOORWAY * blank.pitch:
             return hop._replace(status="unclear")
         return possible if sure.status == "unfinished" else sure
     line = sure or possible
