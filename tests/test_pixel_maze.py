@@ -54,7 +54,7 @@ def test_two_marks_win_over_the_openings_and_green_is_the_start():
 
 def test_marks_may_lie_in_the_outer_wall():
     marks = [((0, 5), RED), ((9, 16), BLUE)]
-    assert ends(read_pixel_maze(picture(block_walls(0, 8, 8, doors=False), marks=marks))) == ((0, 5), (9, 16))
+    assert ends(read_pixel_maze(picture(block_walls(0, 8, 8, doors=False), marks=marks))) == ((9, 16), (0, 5))
 
 
 def test_one_opening_and_one_mark_are_the_ends():

@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from livemaze.answer.tilt import cubic_terms, face_on
-from livemaze.geometry import UNIT_SQUARE, resampled
-from livemaze.vision.raster import sample
+from livemaze.geometry import UNIT_SQUARE, quantile, resampled
+from livemaze.vision.raster import clearance, sample
 from livemaze.vision.reading import Reading
 
 CLEAR_OF_WALLS = 0.38  # corridor widths; a quarter, and some to spare for the reading's own error
@@ -27,7 +27,10 @@ class SheetMap:
             bend = np.linalg.solve(terms(centres).T @ terms(centres) + stiffness, terms(centres).T @ cells)
             self._to_sheet, self._low = lambda points: terms(points) @ bend, np.zeros(2)
         else:
-            flat, inset = face_on(reading, mm), (1 - floor.corridor / floor.pitch) / 2
+            flat, inset = (
+                face_on(reading, mm),
+                (quantile(clearance(floor.wall < 0.5)[floor.wall > 0.5], 0.8) - 0.5) / floor.pitch,
+            )
             self._to_sheet = lambda points: flat(points) / floor.pitch
             outline = self._to_sheet(floor.outline)
             self.size, self._low = np.ptp(outline, axis=0) - 2 * inset, outline.min(axis=0) + inset

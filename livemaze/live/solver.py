@@ -140,6 +140,7 @@ class Solver:
             old.is_answered
             and overlap(old.track.outline, new.track.outline)
             and area(new.track.outline) < PART * area(old.track.outline)
+            and new.region.pitch > np.sqrt(PART) * old.region.pitch
             for old in self._sheets
         )
         if is_part or any(old.is_answered or old.is_polling for old in rivals):

@@ -26,6 +26,7 @@ class Outcome(NamedTuple):
     is_open: np.ndarray  # for each link
     route: np.ndarray = np.empty(0, np.intp)
     reason: Reason | None = None
+    is_shortest: bool = True
 
 
 def route_through(plan: Plan, start: int, goal: int, search: Search, pitch: float, loops: bool) -> Outcome:
@@ -60,7 +61,7 @@ def route_through(plan: Plan, start: int, goal: int, search: Search, pitch: floa
             return Outcome("unreadable", is_open, reason=Reason.UNCLEAR)
     if search != "bfs":
         route = find_route(plan.graph(is_open), start, goal, search)
-    return Outcome("solved", is_open, route)
+    return Outcome("solved", is_open, route, is_shortest=search == "bfs")
 
 
 def _safest(plan: Plan, risk: np.ndarray, start: int, goal: int) -> np.ndarray:

@@ -13,6 +13,7 @@ from livemaze.solving.routing import Outcome, same_way
 from livemaze.solving.search import find_route
 from livemaze.vision.corridors import centre_line
 from livemaze.vision.floor import COVERED, Floor
+from livemaze.vision.ink import FAINTEST_WALL
 from livemaze.vision.picture import Picture
 from livemaze.vision.raster import as_mask, at_pixels, disc, labelled, odd_size, sample, square
 from livemaze.vision.segment import LOG_LEVELS
@@ -30,6 +31,7 @@ BARE_PATCH = 0.72  # pitches from the middle of any wall
 MAY_BE_COVERED = 0.18  # the probability
 WIDEST_BAR, ASLANT = 1.2, 0.28  # pitches; the second is how far a stroke may drift from lane to lane
 SCRAP_SHARES = (0.15, 0.6)  # the most of the maze that one takes up; and if the network suspects it
+BURNT_OUT = 248  # the level of a glint
 MOST_TRACES = 12
 THICK = 0.65  # pitches; with narrower corridors, the walls may have been taken for them
 BY_END = 0.4  # pitches, within which a sign may stand
@@ -45,7 +47,7 @@ def check(
         return None
     strip = Strip(picture, view, floor, centre_line(plan, floor, outcome.route))
     points, bars = strip.points, strip.bars(picture, project(strip.lanes, view.to_picture), WIDEST_BAR)
-    if not plan.is_perfect and _passes_scrap(floor, points, ends):
+    if outcome.is_shortest and not plan.is_perfect and _passes_scrap(floor, points, ends):
         return Reason.COVERED
     bars *= sample(_excused(floor, plan, ends), points) == 0
     if (bars * (sample(floor.ink.signed, points) == 0)).max() > BOLD:
@@ -53,7 +55,10 @@ def check(
     # A trace is enough where there is a way round it: a wall that was missed makes a loop.
     filled_cells = cv2.morphologyEx(floor.ink.signed, cv2.MORPH_OPEN, square(FILLED * floor.corridor))
     is_edge = np.diff(sample(filled_cells, points), append=0) != 0  # along which a hairline does not show
-    traces = points[is_edge | (bars > least_trace(bars))]
+    is_glint = (sample(view.image, points).min(axis=1) > BURNT_OUT) & (
+        floor.ink.paper.min() < BURNT_OUT - FAINTEST_WALL
+    )
+    traces = points[is_edge | is_glint | (bars > least_trace(bars))]
     traces = traces[np.append(True, distances(traces[1:], traces[:-1]) > 1)[: len(traces)]]
     if plan.lattice:  # nor does a wall beneath a dot
         gates = plan.nodes[

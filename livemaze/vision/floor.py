@@ -8,9 +8,10 @@ import cv2
 import numpy as np
 
 from livemaze.geometry import area, depth_in, distances, normals, quantile
+from livemaze.solving.plan import CLOSED
 from livemaze.vision.ink import UNLIKE_FLOOR, Ink
 from livemaze.vision.locate import pitch_within
-from livemaze.vision.outline import WHOLE_WALL, card_on_mat, find_body, walled_share
+from livemaze.vision.outline import card_on_mat, find_body, is_gappy, walled_share
 from livemaze.vision.raster import (
     as_mask,
     at_pixels,
@@ -26,6 +27,7 @@ from livemaze.vision.warp import View
 
 COVERED, SURELY_COVERED = 0.4, 0.8  # between these probabilities, a cover must also differ from the floor
 WALLED_ROOM = 0.8  # the least share of its rim; corridors run up to the edge of a scrap
+TRACE, FULL_INK = 0.06, 0.8  # the probability of a wall; a share of the walls' contrast
 ALONG_WALL = 0.6  # the least share of wall where the picture's edge runs along the outer wall, not through
 # In pitches:
 SHORTEST_OUTLINE, TWO_DOORS = 6, 3.5
@@ -77,9 +79,9 @@ def find_floor(view: View, layers: Layers, piece: np.ndarray) -> Floor | None:
     pitch = pitch_within(layers, inside > 0)
     ink = Ink(view.image, layers, inside, pitch)
     hidden = _covers(layers, ink, inside, pitch)
-    wall = layers.wall * (view.seen & (hidden == 0))
+    wall = _with_faded_walls(layers.wall, ink) * (view.seen & (hidden == 0))
     body = find_body(as_mask(wall > 0.5), hidden, inside, view.seen, layers, pitch)
-    is_open = body is not None and walled_share(body, (wall > 0.5) | hidden) < WHOLE_WALL
+    is_open = body is not None and is_gappy(body, (wall > 0.5) | hidden)
     if is_open and (card := card_on_mat(ink, inside, pitch)) is not None:
         inside = cv2.dilate(card, disc(pitch / 4))
         wall = np.maximum(wall, (inside > card) & (hidden == 0))
@@ -99,6 +101,15 @@ def find_floor(view: View, layers: Layers, piece: np.ndarray) -> Floor | None:
         hidden |= edge
     walled, sureness = walled_share(body, walls | hidden), quantile(layers.inside[body > 0][::7], 0.5)
     return Floor(body, outline, wall, hidden, room, pitch, corridor, cut, walled, sureness, ink, layers)
+
+
+def _with_faded_walls(wall: np.ndarray, ink: Ink) -> np.ndarray:
+    """The network lets a long outer wall that nothing meets fade, as if a frame. Its ink shows it."""
+    is_trace = (
+        (wall > np.maximum(TRACE, cv2.dilate(wall, square(5)) / 2)) & (wall < CLOSED) & (ink.drawn_on == 0)
+    )
+    is_trace[is_trace] = ink.at(np.argwhere(is_trace)[:, ::-1])[0] > FULL_INK
+    return np.where(is_trace, FULL_INK, wall)
 
 
 def _covers(layers: Layers, ink: Ink, inside: np.ndarray, pitch: float) -> np.ndarray:

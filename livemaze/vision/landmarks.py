@@ -7,7 +7,7 @@ import numpy as np
 
 from livemaze.geometry import UNIT_SQUARE, area, distances, lanes_along, quantile
 from livemaze.solving.ends import SAYS, End, Kind, Landmarks
-from livemaze.solving.plan import Plan
+from livemaze.solving.plan import OPEN, Plan
 from livemaze.vision.floor import Floor
 from livemaze.vision.ink import SHADE, UNLIKE_FLOOR
 from livemaze.vision.raster import as_mask, at_pixels, clearance, most_along, outlines_of, sample, square
@@ -29,9 +29,11 @@ RINGS = 4  # how far from the middle of a round maze its walls show where the hu
 
 def find_landmarks(plan: Plan, floor: Floor, signs: list[Sign]) -> Landmarks:
     sure_doors = _doors(plan, floor, plan.is_open & ~plan.narrow, CHAMBER)
-    possible_doors = _doors(plan, floor, plan.may_be_open & ~plan.hidden & ~plan.narrow, POCKET)
-    sure_doors = [door for door in _unbarred(floor, sure_doors) if not _is_dazzled(floor, door.xy)]
-    gap_count, possible_doors = len(possible_doors), _unbarred(floor, possible_doors)
+    possible_doors = _doors(
+        plan, floor, plan.may_be_open & ~plan.hidden & (~plan.narrow | bool(plan.lattice)), POCKET
+    )
+    sure_doors = [door for door in _unbarred(plan, floor, sure_doors) if not _may_be_hidden(floor, door.xy)]
+    gap_count, possible_doors = len(possible_doors), _unbarred(plan, floor, possible_doors)
     if len(possible_doors) != 1 or not any(each.is_sure and floor.depth_of(each.xy) > 0 for each in signs):
         signs = [sign for sign in signs if not sign.is_speck]  # but by one door, one may be a dot's fellow
     sure = _with_signs(plan, floor, sure_doors, [sign for sign in signs if sign.is_sure])
@@ -42,6 +44,7 @@ def find_landmarks(plan: Plan, floor: Floor, signs: list[Sign]) -> Landmarks:
         area(floor.outline) > RECTANGLE * extent.prod()
         and quantile(np.hypot(*floor.ink.at(around)), 0.5) < MARK
     )
+    is_left_by_line = not sure and at_pixels(floor.ink.line, floor.outline).any()  # so it has a door
     return Landmarks(
         sure=sure,
         possible=_with_signs(plan, floor, possible_doors, signs),
@@ -50,7 +53,10 @@ def find_landmarks(plan: Plan, floor: Floor, signs: list[Sign]) -> Landmarks:
         corners=[_corner(plan, floor, xy) for xy in low + UNIT_SQUARE[::2] * extent if is_closed],
         centre=_centre(plan, floor),
         is_all_seen=not plan.hidden.any(),
-        is_bare=len(sure) < 2 and gap_count < 2 and not _has_stray_marks(plan, floor, around, sure),
+        is_bare=len(sure) < 2
+        and gap_count < 2
+        and not is_left_by_line
+        and not _has_stray_marks(plan, floor, around, sure),
     )
 
 
@@ -95,7 +101,7 @@ def _doors(plan: Plan, floor: Floor, is_open: np.ndarray, least_share: float) ->
     return doors
 
 
-def _unbarred(floor: Floor, doors: list[End]) -> list[End]:
+def _unbarred(plan: Plan, floor: Floor, doors: list[End]) -> list[End]:
     """Without those that have ink right across them. Of only two, a dark ground beyond bars neither."""
 
     def ink_across(xy: np.ndarray) -> float:
@@ -104,11 +110,15 @@ def _unbarred(floor: Floor, doors: list[End]) -> list[End]:
         ink = floor.ink.at(points)[0] * (sample(floor.ink.drawn_on, points) == 0)
         return (ink.max(axis=0) - (len(doors) <= 2) * ink[-1].clip(0)).min()
 
+    if plan.lattice and plan.lattice.as_blocks:  # a stroke is no block, but may be the axis of a plot
+        return doors
     return [door for door in doors if ink_across(door.xy) < BARRED]
 
 
-def _is_dazzled(floor: Floor, xy: np.ndarray) -> bool:
-    """Whether a glint lies there, which may have washed the wall out."""
+def _may_be_hidden(floor: Floor, xy: np.ndarray) -> bool:
+    """Whether a glint or a scrap lies there, which may hide the wall."""
+    if at_pixels(floor.layers.covered, xy) > OPEN:
+        return True
     shades, _ = floor.ink.at(xy + floor.pitch / 8 * (np.indices((13, 13)).T.reshape(-1, 2) - 6))
     return int(np.count_nonzero(shades < min(0, quantile(shades, 0.25)) - SHADE)) > 2
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
-from livemaze.geometry import area
+from livemaze.geometry import area, runs_round
 from livemaze.vision.ink import Ink
 from livemaze.vision.locate import INSIDE
 from livemaze.vision.raster import (
@@ -100,7 +100,17 @@ def card_on_mat(ink: Ink, inside: np.ndarray, pitch: float) -> np.ndarray | None
 
 
 def walled_share(body: np.ndarray, walls: np.ndarray) -> float:
-    return float(at_pixels(cv2.dilate(as_mask(walls), square(3)), outlines_of(body)[0]).mean())
+    return float(_along_outline(body, walls).mean())
+
+
+def is_gappy(body: np.ndarray, walls: np.ndarray) -> bool:
+    """Whether its outer wall lacks more than two doors would."""
+    is_wall = _along_outline(body, walls)
+    return bool(is_wall.mean() < (WALLED_HULL if len(runs_round(~is_wall)) > 2 else WHOLE_WALL))
+
+
+def _along_outline(body: np.ndarray, walls: np.ndarray) -> np.ndarray:
+    return at_pixels(cv2.dilate(as_mask(walls), square(3)), outlines_of(body)[0]) > 0
 
 
 def _enclosed(

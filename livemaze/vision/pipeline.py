@@ -16,12 +16,12 @@ from livemaze.vision.locate import GLANCE_PIXELS, HINT, LEAST_SIDE_PX, SURELY_MA
 from livemaze.vision.outline import DOUBTFUL_RIM
 from livemaze.vision.picture import Picture
 from livemaze.vision.reading import Points, Reading, read
-from livemaze.vision.vote import is_mostly_maze, is_spent, vote
+from livemaze.vision.vote import is_mostly_maze, is_spent, may_lack_grid, vote
 from livemaze.vision.warp import VIEWPOINTS, Viewpoint, is_too_large, pixels_of
 
 MOST_MAZES = 64  # regions of one picture that are read
 PIXELS_ALLOWED = 2e6  # of views that lead to no answer; after them, only sure regions get two readings each
-SURELY_INSIDE = 0.85  # the probability of `inside`
+SURELY_INSIDE, NO_GRAIN = 0.85, 0.99  # the probability of `inside`; noise passes for a very fine maze
 FADING = 0.95  # the factor on that, for each view that shows nothing there
 JUST_OUTSIDE = 3.0  # pitches from a maze at which a given end still belongs to it
 
@@ -48,8 +48,7 @@ def read_mazes(picture: Picture, request: Request) -> tuple[list[Reading], list[
             is_owed = region.confidence >= SURELY_INSIDE and not _within(region, found)
             if (allowance > 0 or is_owed) and max(len(found), len(tried) / 2) < MOST_MAZES:
                 own = _nearest_to(region, request, [*pending, *found])
-                reading, seen, spent = poll(picture, region, own, allowance, pending)
-                region = seen._replace(confidence=max(seen.confidence, region.confidence))
+                reading, region, spent = poll(picture, region, own, allowance, pending)
                 allowance -= 0 if reading and reading.is_answer else spent
                 if reading and not _answered(reading, found) and reading.is_answer >= region.is_trusted:
                     found[:] = [*(each for each in found if not _within(each, [reading])), reading]
@@ -83,12 +82,17 @@ def poll(
 ) -> tuple[Reading | None, Region, float]:
     """The vote's result, where the maze turned out to lie, and the pixels read."""
     readings, turns, spent = list[Reading](), 0, 0.0
-    for reading, region, pixels in ballots(picture, region, request, allowance, pending):  # noqa: B020
-        turns, spent = turns + 1, spent + pixels
+    for reading, seen, pixels in ballots(picture, region, request, allowance, pending):
+        region, turns, spent = seen, turns + 1, spent + pixels
         readings += [reading] if reading else []
-        if reading and (result := vote(readings)).is_answer:
-            return result, region, spent
-    return vote(readings) if is_mostly_maze(len(readings), turns) else None, region, spent
+        if reading and (latest := vote(readings)).is_answer and not may_lack_grid(latest, turns):
+            break
+    result = vote(readings) if readings else None
+    return (
+        result if result and (result.is_answer or is_mostly_maze(len(readings), turns)) else None,
+        region,
+        spent,
+    )
 
 
 def ballots(
@@ -149,7 +153,7 @@ def _left_out(tried: list[Region], found: list[Reading]) -> list[Unread]:
     least, unread = min((area(each.outline) / 2 for each in found), default=np.inf), list[Unread]()
     for region in tried:
         if region.confidence > SURELY_MAZE and not (_within(region, found) or _within(region, unread)):
-            if is_too_large(region):
+            if is_too_large(region) and region.confidence > NO_GRAIN:
                 unread.append(Unread(region.outline, Reason.TOO_LARGE))
             elif area(region.outline) > least:
                 unread.append(Unread(region.outline, Reason.LEFT_OUT))

@@ -10,15 +10,16 @@ import numpy as np
 from livemaze.geometry import area, distances, gaps_to, lengths_along, project, resampled
 from livemaze.solving.ends import Kind, says_which_starts
 from livemaze.solving.reasons import Reason
+from livemaze.solving.routing import SAME_WAY
 from livemaze.solving.search import find_route
 from livemaze.vision.landmarks import RECTANGLE
 from livemaze.vision.raster import sample
 from livemaze.vision.reading import Reading
-from livemaze.vision.warp import VIEWPOINTS
+from livemaze.vision.warp import VIEWPOINTS, find_corners
 
 Placement = Callable[[Reading, np.ndarray], np.ndarray]  # a reading's points, in pixels that all share
 MARGIN_OF_VOTES = 2
-SAME_END = (1.4, 0.9)  # pitches; the second is on a lattice, where the next cell is another end
+ASKEW = 0.02  # of its area, by which the box round it is larger
 MOST_BLANKS = 4  # readings that show no maze, before any does
 
 
@@ -36,9 +37,12 @@ def vote(readings: Sequence[Reading], place: Placement = in_picture, extra_votes
     )  # each saw a cover, or had a route that failed its check; one alone may be chance
     for answer in answers:
         fellows = [each for each in answers if agree(answer, each, place)]
-        support = sum(1 + _is_own_witness(each) for each in fellows)
+        support = sum(1 + (len(readings) <= MARGIN_OF_VOTES and _is_own_witness(each)) for each in fellows)
         if support - (len(answers) - len(fellows)) - doubts * (doubts > 1) >= MARGIN_OF_VOTES + extra_votes:
-            return max(fellows, key=lambda each: (says_which_starts(each.ends), bool(each.plan.lattice)))
+            return max(
+                fellows,
+                key=lambda each: (says_which_starts(each.ends), bool(each.plan.lattice), each.floor.pitch),
+            )
     if refusals := [each for each in readings if not each.is_answer]:
         reasons = [each.outcome.reason for each in refusals]
         return max(refusals[::-1], key=lambda each: reasons.count(each.outcome.reason))
@@ -50,6 +54,15 @@ def is_spent(turns: int, readings: Sequence[Reading], pixels: float, allowance: 
     if turns >= (len(VIEWPOINTS) if readings else MOST_BLANKS):
         return True
     return turns >= MARGIN_OF_VOTES and pixels > allowance * (1 + any(each.is_answer for each in readings))
+
+
+def may_lack_grid(reading: Reading, turns: int) -> bool:
+    """Whether it is worth reading on: a rectangle's lattice is missed where its first views were askew."""
+    floor = reading.floor
+    corners = None if reading.plan.lattice or turns >= MOST_BLANKS else find_corners(floor.outline)
+    return corners is not None and np.ptp(floor.outline, axis=0).prod() - area(corners) > ASKEW * area(
+        corners
+    )
 
 
 def is_mostly_maze(readings: int, turns: int) -> bool:
@@ -66,7 +79,8 @@ def agree(first: Reading, second: Reading, place: Placement = in_picture) -> boo
         return False
     pitch = first.floor.pitch * np.sqrt(area(place(first, first.floor.outline)) / area(first.floor.outline))
     ends, others = (place(each, each.plan.nodes[[end.node for end in each.ends]]) for each in (first, second))
-    reach = SAME_END[bool(first.plan.lattice and second.plan.lattice)] * pitch
+    rooms = sample(first.floor.room, np.array([end.xy for end in first.ends])).max() / first.floor.pitch
+    reach = pitch * (SAME_WAY + (0 if first.plan.lattice and second.plan.lattice else min(rooms, 1)))
     is_directed = says_which_starts(first.ends) and says_which_starts(second.ends)
     if all(distances(ends, others[::way]).max() > reach for way in (1, -1)[: 2 - is_directed]):
         return False

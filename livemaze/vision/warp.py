@@ -41,12 +41,12 @@ class Viewpoint(NamedTuple):
 
 VIEWPOINTS = (
     Viewpoint(12),
-    Viewpoint(13, 1, True, "even"),  # with the lighting divided out
-    Viewpoint(16, 2, may_be_grid=False),  # for corridors of uneven width
+    Viewpoint(17, 1, True, "even"),  # with the lighting divided out
+    Viewpoint(14, 2, may_be_grid=False),  # for corridors of uneven width
     Viewpoint(12, 3, tone="negative"),  # the network takes thick light walls for the floor
     Viewpoint(11, 0, True, "grey"),
     Viewpoint(15, 2, True, "negative"),
-    Viewpoint(18, 1, tone="even"),
+    Viewpoint(19, 1, tone="even"),
 )
 
 
@@ -78,7 +78,9 @@ def _framed(region: Region, viewpoint: Viewpoint) -> tuple[np.ndarray, np.ndarra
     cos, sin = np.cos(region.turn), np.sin(region.turn)
     outline = region.outline @ [[cos, -sin], [sin, cos]]
     box = cv2.boxPoints(cv2.minAreaRect(outline.astype(np.float32)))
-    corners = find_corners(outline)
+    hull, corners = cv2.convexHull(outline.astype(np.float32)).reshape(-1, 2), find_corners(outline)
+    if corners is None and area(outline) > FOUR_SIDED * area(hull):  # but for the dents at its doors
+        corners = find_corners(resampled(np.vstack([hull, hull[:1]]), region.pitch / 4))
     if corners is None and area(outline) > BOXY * area(box):  # a rectangle, but for a title or a figure
         corners = _clockwise(box)
     if corners is None:

@@ -385,3 +385,11 @@ def test_given_ends_wait_for_a_frame_with_a_maze(livemaze):
     name = joined("a.ts", {"image": 0 * maze, "times": 2}, {"image": maze})
     run = livemaze("video", name, "--json", "--start=378,250", "--goal=62,52")
     assert (run.status, run.err, run.records[-1]["mazes"][0]["cells"][0]) == (0, "", [5, 8])
+
+
+@pytest.mark.parametrize("frames", [1, 3, 9])
+def test_a_route_is_carried_back_to_the_first_frame(livemaze, frames):
+    records = solve(
+        livemaze, film("a.mp4", image=np.asarray(drawing_on_a_desk().convert("RGB")), times=frames)
+    ).records
+    assert [[maze["status"] for maze in each["mazes"]] for each in records] == [["solved"]] * frames

@@ -86,13 +86,13 @@ def weave_photo(seed, side):
     return photo(on_paper(weave_sheet(rng, side), rng), HD)
 
 
-@pytest.mark.parametrize(("seed", "side"), [(1, 5), (5, 5), (1, 7), (5, 7), (2, 9), (3, 12)])
+@pytest.mark.parametrize(("seed", "side"), [(1, 5), (3, 5), (5, 5), (1, 7), (5, 7), (2, 9), (3, 12)])
 def test_over_and_under_crossings_get_no_wrong_route(seed, side):
     still = weave_photo(seed, side)
     assert still.verdict(solve(still.shoot())) != "wrong"
 
 
-@pytest.mark.parametrize(("seed", "side"), [(3, 5), (2, 7)])
+@pytest.mark.parametrize(("seed", "side"), [(2, 7), (2, 9)])
 def test_a_route_goes_straight_on_under_a_crossing(seed, side):
     still = weave_photo(seed, side)
     (maze,) = solve(still.shoot())

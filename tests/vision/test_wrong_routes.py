@@ -6,6 +6,7 @@ import pytest
 from numpy.random import default_rng
 
 from livemaze import solve
+from livemaze.cli.app import run
 from simulation.drawing import Look, shaped_sheet
 from tests.vision.desk import MARGIN, PITCH, SIDE, Maze, carve, centre, doors, drawing, labelled, write
 from tests.vision.pages import assert_right_or_refused
@@ -121,3 +122,8 @@ def test_an_oval_maze_on_a_flat_page_stays_oval():
     assert np.ptp(maze.waypoints, axis=0) / np.ptp(maze.route, axis=0) == pytest.approx(
         [np.ptp(maze.waypoints[:, 0]) / np.ptp(maze.route[:, 0])] * 2, rel=0.06
     )
+
+
+def test_a_long_outer_wall_that_nothing_meets_has_no_door_in_it(tmp_path):
+    assert run(["print", "--size", "9", "--seed", "9520", "-o", str(tmp_path / "page.png")]) == 0
+    assert solve(tmp_path / "page.png")[0].edges[0, 0] == 1100
