@@ -13,13 +13,15 @@ from livemaze.solving.reasons import Reason
 from livemaze.solving.routing import SAME_WAY
 from livemaze.solving.search import find_route
 from livemaze.vision.landmarks import RECTANGLE
+from livemaze.vision.likeness import MANY_CELLS
 from livemaze.vision.raster import sample
 from livemaze.vision.reading import Reading
 from livemaze.vision.warp import VIEWPOINTS, find_corners
 
 Placement = Callable[[Reading, np.ndarray], np.ndarray]  # a reading's points, in pixels that all share
 MARGIN_OF_VOTES = 2
-ASKEW = 0.02  # of its area, by which the box round it is larger
+ASKEW = 1.02  # the area of the box round a maze, against its own
+CRAMPED_PX = 9
 MOST_BLANKS = 4  # readings that show no maze, before any does
 
 
@@ -56,13 +58,14 @@ def is_spent(turns: int, readings: Sequence[Reading], pixels: float, allowance: 
     return turns >= MARGIN_OF_VOTES and pixels > allowance * (1 + any(each.is_answer for each in readings))
 
 
-def may_lack_grid(reading: Reading, turns: int) -> bool:
-    """Whether it is worth reading on: a rectangle's lattice is missed where its first views were askew."""
+def is_rough(reading: Reading, turns: int) -> bool:
+    """Whether to read on: a view that is askew may miss a lattice, and a cramped one blurs waypoints."""
     floor = reading.floor
-    corners = None if reading.plan.lattice or turns >= MOST_BLANKS else find_corners(floor.outline)
-    return corners is not None and np.ptp(floor.outline, axis=0).prod() - area(corners) > ASKEW * area(
-        corners
-    )
+    if reading.plan.lattice or turns >= MOST_BLANKS:
+        return False
+    corners = find_corners(floor.outline)
+    is_askew = corners is not None and np.ptp(floor.outline, axis=0).prod() > ASKEW * area(corners)
+    return bool(is_askew or (floor.corridor < CRAMPED_PX and floor.cell_count < MANY_CELLS * 2))
 
 
 def is_mostly_maze(readings: int, turns: int) -> bool:

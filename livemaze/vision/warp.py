@@ -41,12 +41,12 @@ class Viewpoint(NamedTuple):
 
 VIEWPOINTS = (
     Viewpoint(12),
-    Viewpoint(17, 1, True, "even"),  # with the lighting divided out
-    Viewpoint(14, 2, may_be_grid=False),  # for corridors of uneven width
+    Viewpoint(13, 1, True, "even"),  # with the lighting divided out
+    Viewpoint(17, 2, may_be_grid=False),  # for corridors of uneven width
     Viewpoint(12, 3, tone="negative"),  # the network takes thick light walls for the floor
     Viewpoint(11, 0, True, "grey"),
     Viewpoint(15, 2, True, "negative"),
-    Viewpoint(19, 1, tone="even"),
+    Viewpoint(18, 1, tone="even"),
 )
 
 
