@@ -8,15 +8,16 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from livemaze.geometry import area, quantile
-from livemaze.vision.floor import Floor
-from livemaze.vision.raster import as_mask, filled, outlines_of, square, to_grey
+from livemaze.geometry import area, project, quantile
+from livemaze.vision.raster import as_mask, enlarging, filled, fitted_warp, outlines_of, square, to_grey
 from livemaze.vision.reading import Reading
-from livemaze.vision.warp import find_corners
+from livemaze.vision.segment import LOG_LEVELS
+from livemaze.vision.warp import MOST_PIXELS, find_corners
 
 POWERS = np.array([(x, total - x) for total in range(4) for x in range(total + 1)]).T  # of a cubic
 STIFFNESS = np.tile(np.array([1e-4, 1e-3, 3e-4, 0.03])[POWERS.sum(axis=0)], 2)  # against all the walls
 WALL_SAMPLES, ROUNDS = 4000, 4
+EDGE_PITCH_PX = 32
 PAGE_GLIMPSE_PX = 300
 PAPER_SHADES = 0.25  # by which its brightness may vary, as a share
 TRUE_CORNER = 0.025  # radians from a right angle
@@ -46,7 +47,7 @@ def face_on(reading: Reading, size: tuple[float, float] | None) -> Callable[[np.
     """From the view to the flat sheet, at about the same scale. `size` is the maze's width and height."""
     floor = reading.floor
     terms_at, radius = cubic_terms(floor.outline), cv2.minEnclosingCircle(floor.outline)[1]
-    places, tangents = _wall_edges(floor)
+    places, tangents = _wall_edges(reading)
     terms = terms_at(places)
     slopes = terms_at(places + tangents / 2) - terms_at(places - tangents / 2)
     bend = radius * ((POWERS.sum(axis=0) == 1) * ([1, 1j] @ POWERS))
@@ -78,14 +79,18 @@ def _page_is_face_on(reading: Reading) -> bool:
     return bool(np.abs(np.angle(sides / np.roll(sides, 1) / 1j)).max() < TRUE_CORNER)
 
 
-def _wall_edges(floor: Floor) -> tuple[np.ndarray, np.ndarray]:
-    """Points on the sides of walls, and the unit vector along each."""
-    smooth = cv2.GaussianBlur(floor.wall, (0, 0), floor.pitch / 12)
+def _wall_edges(reading: Reading) -> tuple[np.ndarray, np.ndarray]:
+    """Points on the sides of walls, and the unit vector along each, from the picture's finer pixels."""
+    floor, view = reading.floor, reading.view
+    zoom = min(EDGE_PITCH_PX / floor.pitch, np.sqrt(MOST_PIXELS / floor.wall.size))
+    size, to_view = tuple(round(side * zoom) for side in floor.wall.shape[::-1]), enlarging(1 / zoom)
+    grey = to_grey(fitted_warp(reading.picture.whole, view.to_picture @ to_view, size))
+    smooth = cv2.GaussianBlur(LOG_LEVELS[grey], (0, 0), floor.pitch * zoom / 16)
     dx, dy = (cv2.Scharr(smooth, -1, way, 1 - way) for way in (1, 0))
-    steepness = cv2.magnitude(dx, dy)
-    ys, xs = np.nonzero(steepness > steepness.max() / 2)
+    steepness = cv2.magnitude(dx, dy) * (cv2.resize(floor.room, size) < 1.5)
+    ys, xs = np.nonzero(steepness > quantile(steepness[steepness > 0], 0.6))
     ys, xs = (each[:: 1 + len(each) // WALL_SAMPLES] for each in (ys, xs))
-    return np.c_[xs, ys], np.c_[dy[ys, xs], -dx[ys, xs]] / steepness[ys, xs, None]
+    return project(np.c_[xs, ys], to_view), np.c_[dy[ys, xs], -dx[ys, xs]] / steepness[ys, xs, None]
 
 
 def _phases(pattern: Pattern, places: np.ndarray, tangents: np.ndarray) -> np.ndarray:

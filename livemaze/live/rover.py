@@ -17,7 +17,7 @@ DRIVEN = 0.6  # pitches from where it was read, beyond which it has moved
 SAMPLES_PER_PITCH = 10
 SIDE = 2 * round(REACH * SAMPLES_PER_PITCH) + 1
 ALIKE = 0.55  # how far a colour may be from the sign's, as a share of the floor's distance from it
-SAME_SIZE = 1.7  # the greatest ratio of two areas of one sign
+SAME_SIZE = 2  # the greatest ratio of two areas of one sign
 _OFFSETS = (np.indices((SIDE, SIDE)).T - SIDE // 2) / SAMPLES_PER_PITCH
 
 

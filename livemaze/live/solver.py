@@ -42,6 +42,7 @@ class Solver:
 
     def update(self, picture: Picture, search: Search, wait: bool) -> list[Maze]:
         self._detector.tick()
+        self._background.tick()  # first, so that a new reading is followed into this frame
         for sheet in self._sheets.copy():
             sheet.follow(picture)
             if sheet.track.frames_lost == 1:
@@ -50,7 +51,6 @@ class Solver:
                 self._drop(sheet)
         if self._is_waiting:
             self._given_in = self._given_in or picture.copy()
-        self._background.tick()
         self._take_in(picture, search)
         if not self._background.is_busy:
             self._start(self._reading(picture) or self._glance(picture, search))

@@ -16,7 +16,7 @@ from livemaze.vision.locate import GLANCE_PIXELS, HINT, LEAST_SIDE_PX, SURELY_MA
 from livemaze.vision.outline import DOUBTFUL_RIM
 from livemaze.vision.picture import Picture
 from livemaze.vision.reading import Points, Reading, read
-from livemaze.vision.vote import is_mostly_maze, is_rough, is_spent, vote
+from livemaze.vision.vote import is_mostly_maze, is_spent, may_lack_grid, vote
 from livemaze.vision.warp import VIEWPOINTS, Viewpoint, is_too_large, pixels_of
 
 MOST_MAZES = 64  # regions of one picture that are read
@@ -85,7 +85,7 @@ def poll(
     for reading, seen, pixels in ballots(picture, region, request, allowance, pending):
         region, turns, spent = seen, turns + 1, spent + pixels
         readings += [reading] if reading else []
-        if reading and (latest := vote(readings)).is_answer and not is_rough(latest, turns):
+        if reading and (latest := vote(readings)).is_answer and not may_lack_grid(latest, turns):
             break
     result = vote(readings) if readings else None
     return (

@@ -14,7 +14,7 @@ from livemaze.solving.ends import End, Kind, Landmarks, are_implausible, choose_
 from livemaze.solving.plan import Plan
 from livemaze.solving.reasons import Reason
 from livemaze.solving.routing import Outcome, route_through
-from livemaze.vision.check import check
+from livemaze.vision.check import MAY_BE_COVERED, check
 from livemaze.vision.corridors import centre_line, find_plan
 from livemaze.vision.floor import Floor, find_floor
 from livemaze.vision.landmarks import find_landmarks, snap
@@ -78,7 +78,13 @@ class Reading:
             length = lengths_along(plan.nodes[outcome.route])[-1] / np.sqrt(area(floor.outline))
             if not are_implausible(self.landmarks, self.ends, outcome.status == "no_route", length):
                 return outcome
-        if plan.hidden.any() and len(self.landmarks.sure) < 2:
+        has_scrap = (
+            np.count_nonzero((floor.layers.covered > MAY_BE_COVERED) & (floor.body > floor.ink.signed))
+            > 2 * floor.pitch**2
+        )
+        if (plan.hidden.any() and len(self.landmarks.sure) < 2) or (
+            has_scrap and len(self.landmarks.sure) > 2
+        ):
             return Outcome("unreadable", plan.is_open, reason=Reason.COVERED)
         if (plan.may_be_open & ~plan.is_open & ~plan.narrow).mean() > MOST_DOUBT:
             return Outcome("unreadable", plan.is_open, reason=Reason.FAINT)

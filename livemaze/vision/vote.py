@@ -13,7 +13,6 @@ from livemaze.solving.reasons import Reason
 from livemaze.solving.routing import SAME_WAY
 from livemaze.solving.search import find_route
 from livemaze.vision.landmarks import RECTANGLE
-from livemaze.vision.likeness import MANY_CELLS
 from livemaze.vision.raster import sample
 from livemaze.vision.reading import Reading
 from livemaze.vision.warp import VIEWPOINTS, find_corners
@@ -21,7 +20,6 @@ from livemaze.vision.warp import VIEWPOINTS, find_corners
 Placement = Callable[[Reading, np.ndarray], np.ndarray]  # a reading's points, in pixels that all share
 MARGIN_OF_VOTES = 2
 ASKEW = 1.02  # the area of the box round a maze, against its own
-CRAMPED_PX = 9
 MOST_BLANKS = 4  # readings that show no maze, before any does
 
 
@@ -58,14 +56,12 @@ def is_spent(turns: int, readings: Sequence[Reading], pixels: float, allowance: 
     return turns >= MARGIN_OF_VOTES and pixels > allowance * (1 + any(each.is_answer for each in readings))
 
 
-def is_rough(reading: Reading, turns: int) -> bool:
-    """Whether to read on: a view that is askew may miss a lattice, and a cramped one blurs waypoints."""
-    floor = reading.floor
-    if reading.plan.lattice or turns >= MOST_BLANKS:
+def may_lack_grid(reading: Reading, turns: int) -> bool:
+    """Whether to read on, as a rectangle's lattice has not been sought in a view that shows it square."""
+    outline = reading.floor.outline
+    if reading.plan.lattice or turns >= MOST_BLANKS or (corners := find_corners(outline)) is None:
         return False
-    corners = find_corners(floor.outline)
-    is_askew = corners is not None and np.ptp(floor.outline, axis=0).prod() > ASKEW * area(corners)
-    return bool(is_askew or (floor.corridor < CRAMPED_PX and floor.cell_count < MANY_CELLS * 2))
+    return not VIEWPOINTS[turns - 1].may_be_grid or np.ptp(outline, axis=0).prod() > ASKEW * area(corners)
 
 
 def is_mostly_maze(readings: int, turns: int) -> bool:
@@ -96,7 +92,10 @@ def _bears_out(reading: Reading, other: Reading, place: Placement) -> bool:
     """Whether the other's route is open in this reading too, and no longer: two ways may be equally short."""
     plan, floor, route = reading.plan, reading.floor, reading.outcome.route
     reach = sample(floor.room, plan.nodes) + floor.pitch / 2 - floor.corridor / 4
-    reach[gaps_to(plan.nodes, plan.nodes[route[[0, -1]]]) < floor.pitch] = np.inf
+    reach[
+        gaps_to(plan.nodes, plan.nodes[route[[0, -1]]])
+        < floor.pitch + reach[route[[0, -1]]].max() * (not plan.lattice)
+    ] = np.inf
     nodes, line = place(reading, plan.nodes), place(other, resampled(other.line, other.floor.pitch / 3))
     is_beside = gaps_to(nodes, line) < reach * distances(nodes, place(reading, plan.nodes + np.sqrt(0.5)))
     if is_beside[route].all():

@@ -39,7 +39,7 @@ def test_the_route_follows_the_sheet(motion, first):
 )
 def test_mazes_with_no_lattice_are_followed(shape, look):
     clip = held_up(halved(shaped_sheet(default_rng(1), shape, 9, look)), fill=0.8)
-    assert set(verdicts(clip, play(LiveSolver(), clip, range(12)), FOUND_BY)) == {"right"}
+    assert set(verdicts(clip, play(LiveSolver(), clip, range(12)), FOUND_BY + 1)) == {"right"}
 
 
 def test_a_hand_over_the_maze_changes_nothing():
