@@ -10,6 +10,7 @@ import numpy as np
 
 from livemaze.geometry import project
 from livemaze.live.pose import Pose
+from livemaze.solving.reasons import Reason
 from livemaze.vision.pipeline import PIXELS_ALLOWED, Request
 from livemaze.vision.reading import Reading
 from livemaze.vision.vote import Placement, agree, is_spent, vote
@@ -59,6 +60,12 @@ class Poll(NamedTuple):
 
     def after(self, ballot: Witness | None, pixels: float) -> Poll:
         return Poll((*self.ballots, ballot)[-len(VIEWPOINTS) :], self.turn + 1, self.pixels + pixels)
+
+    def uncovered(self) -> Poll:
+        """Without the readings that saw a cover, which may since have been lifted."""
+        covers = (Reason.COVERED, Reason.GLARE)
+        kept = tuple(each for each in self.ballots if not (each and each.reading.outcome.reason in covers))
+        return self if len(kept) == len(self.ballots) else Poll(kept, len(kept))
 
     def result(self) -> Witness | None:
         """Given time enough, two readings make the same mistake. So later rounds need one more vote."""

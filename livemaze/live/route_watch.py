@@ -46,9 +46,9 @@ class RouteWatch:
             lanes = middle + np.multiply.outer(np.linspace(1, -1, len(strip.lanes)), aside)
             bars = np.minimum(bars, strip.bars(picture, lanes, self._widest))
         is_new = (bars > least_trace(bars)) & ~self._known
-        for run in runs_round(is_new)[:MOST_TRACES] if is_new.any() else ():
-            is_new[run] = not self._is_by_cover(picture, pose, strip.points[run[0]])
         has_stayed = is_new & self._near(self._is_new)
+        for run in runs_round(has_stayed)[:MOST_TRACES] if has_stayed.any() else ():
+            has_stayed[run] = is_new[run] = not self._is_by_cover(picture, pose, strip.points[run[0]])
         self.frames_barred = self.frames_barred + 1 if has_stayed.any() else int(is_new.any())
         self._is_new = has_stayed if has_stayed.any() else is_new
 

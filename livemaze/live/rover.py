@@ -32,6 +32,7 @@ class Counter:
         tolerance = ALIKE * quantile(np.linalg.norm(patch - self._colour, axis=2), 0.5)
         from_grey = np.linalg.norm(self._colour - self._colour.mean())  # as a wall's blurred edge is
         self._tolerance = np.clip(from_grey * 0.9, tolerance / 2, tolerance)
+        self._is_vivid = from_grey > tolerance / 3
         self._size, middle = next(iter(self._blobs(patch)), (0, sign.xy))
         self._offset, self.is_green = sign.xy - middle, colour_lead(sign.colour) > 0
 
@@ -42,8 +43,19 @@ class Counter:
     def follow(self, picture: Picture, pose: Pose) -> None:
         """It stays where it was, unless all of it is seen: a hand may hide a part."""
         blobs = self._blobs(self._patch(picture, pose.to_frame, pose.bent(self.xy[None])[0]))
-        places = [xy for size, xy in blobs if self._size / SAME_SIZE < size < self._size * SAME_SIZE]
-        self.xy, self.is_seen = places[0] + self._offset if places else self.xy, bool(places)
+        size, xy = next((each for each in blobs if each[0] > self._size / SAME_SIZE**2), (0, self.xy))
+        xy, floor = xy + self._offset, self._floor
+        # Only a vivid sign that was in sight is followed far: anything else may have its colour too.
+        is_near = distances(xy, self.xy) < floor.pitch * (
+            REACH if self.is_seen and self._is_vivid else DRIVEN
+        )
+        self.is_seen = bool(
+            is_near
+            and self._size / SAME_SIZE < size < self._size * SAME_SIZE
+            and floor.depth_of(xy) > -DRIVEN
+        )
+        if self.is_seen and self._is_vivid:
+            self.xy = xy
 
     def _patch(self, picture: Picture, to_picture: np.ndarray, xy: np.ndarray) -> np.ndarray:
         step = self._floor.pitch / SAMPLES_PER_PITCH

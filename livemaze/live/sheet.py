@@ -54,7 +54,7 @@ class Sheet:
         self.id = self.frames_since_read = 0
         self.is_polling = not self.is_answered
         self._moved: tuple[int, ...] = ()  # the nodes to which its ends have moved
-        self._are_ends_seen = True
+        self._are_ends_seen, self._is_stirred = True, False
 
     @property
     def is_answered(self) -> bool:
@@ -96,6 +96,7 @@ class Sheet:
         frames_barred = track.route_watch.frames_barred if track.route_watch else 0
         were_seen, self._are_ends_seen = self._are_ends_seen, all(each.is_seen for each in track.counters.all)
         has_changed = self.frames_since_read >= READ_AFTER[track.change] or were_seen > self._are_ends_seen
+        self._is_stirred |= track.change != Change.NONE
         if has_changed and track.route_watch and not self.is_polling:
             track.route_watch.forget_excuses()
         if frames_barred == BARRED_TO_READ or (has_changed and not self.is_polling):
@@ -127,6 +128,7 @@ class Sheet:
 
     def begin_reading(self, picture: Picture) -> Callable[[], Callable[[], None]]:
         """Work for another thread. It gives what is then to be done on this one."""
+        self.poll, self._is_stirred = self.poll.uncovered() if self._is_stirred else self.poll, False
         track, poll, look = self.track, self.poll, self.track.latest
         strokes = track.route_watch.strokes if track.route_watch and self.is_barred else None
         unseen = [each.xy for each in self._ends if isinstance(each, Counter) and not each.is_seen]

@@ -161,7 +161,9 @@ def find_corners(outline: np.ndarray) -> np.ndarray | None:
     corners = _clockwise(corners)
     sides = np.roll(corners, -1, axis=0) - corners
     lengths = np.hypot(*sides.T)
-    lines = np.array([_side_line(outline, *side) for side in zip(corners, sides, strict=True)])
+    lines = np.array(
+        [_side_line(outline[:: 1 + len(outline) // 400], *side) for side in zip(corners, sides, strict=True)]
+    )
     meetings = np.cross(np.roll(lines, 1, axis=0), lines)
     with np.errstate(all="ignore"):
         fitted = meetings[:, :2] / meetings[:, 2:]
