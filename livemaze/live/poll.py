@@ -16,6 +16,8 @@ from livemaze.vision.reading import Reading
 from livemaze.vision.vote import Placement, agree, is_spent, vote
 from livemaze.vision.warp import VIEWPOINTS, Viewpoint
 
+MOST_ROUNDS = 3
+
 
 class Witness(NamedTuple):
     """A reading of one frame, and where the tracked sheet lay in that frame."""
@@ -55,7 +57,14 @@ class Poll(NamedTuple):
 
     @property
     def is_spent(self) -> bool:
-        """Whether it has had all the readings that a photo would get."""
+        """Whether it has had all the readings that a photo would get. A later answer is followed up."""
+        latest = self.ballots[-1] if self.ballots else None
+        if (
+            latest
+            and latest.reading.is_answer
+            and len(VIEWPOINTS) < self.turn < MOST_ROUNDS * len(VIEWPOINTS)
+        ):
+            return False
         return is_spent(self.turn, [each.reading for each in self.witnesses], self.pixels, PIXELS_ALLOWED)
 
     def after(self, ballot: Witness | None, pixels: float) -> Poll:
