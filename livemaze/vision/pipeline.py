@@ -104,8 +104,12 @@ def ballots(
         if is_too_large(region) or is_spent(turn, readings, spent, allowance):
             return
         spent += (pixels := pixels_of(region, viewpoint))
+        has_had_grid = any(each.plan.lattice for each in readings)
+        viewpoint = viewpoint._replace(may_be_grid=viewpoint.may_be_grid or not has_had_grid)
         reading, regions = ballot(picture, region, viewpoint, request)
-        region, *beside = regions or [region._replace(confidence=region.confidence * FADING)]
+        seen, *beside = regions or [region._replace(confidence=region.confidence * FADING)]
+        if (reading and reading.is_answer) or not any(each.is_answer for each in readings):
+            region = seen
         pending += [each for each in beside if each.confidence > SURELY_INSIDE]
         readings += [reading] if reading else []
         yield reading, region, pixels
