@@ -56,6 +56,7 @@ RULES = {  # what is sure, what else is known, and the ends
     ),
     "two stars alike in a closed maze": ([(3, SIGN, 0, GOLD), (7, SIGN, 0, GOLD)], {}, [3, 7]),
     "a lone caption is no goal for one door": ([(9, DOOR), (3, OUTSIDE, -1)], {}, []),
+    "a faint letter against a thumb": ([(3, SIGN, 1.5), (9, OUTSIDE, -0.7)], {"faint": [(7, SIGN)]}, []),
     "a faint door and a plain one, with nothing else": ([(9, DOOR)], {"faint": [(3, DOOR)]}, [3, 9]),
     "a faint door against the centre": ([(9, DOOR)], {"centre": CENTRE, "faint": [(3, DOOR)]}, [9]),
     "a faint door against a sign": ([(9, DOOR), (5, SIGN, 1)], {"faint": [(3, DOOR)]}, []),

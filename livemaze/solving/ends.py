@@ -110,6 +110,10 @@ def _shown(found: Landmarks) -> list[End]:
     ends, rival = _pair(found.sure, found), _pair(found.possible, found)
     if not ends:
         return rival if rival and _is_vouched_for(rival, found) else []
+    if {end.kind for end in ends} == {Kind.SIGN, Kind.SIGN_OUTSIDE} and _of_kind(found.possible, Kind.SIGN)[
+        1:
+    ]:
+        return []  # a sign in a corridor more likely has its fellow there
     are_the_doors = _are_doors(ends) and len(_of_kind(found.sure, *DOORS)) == 2
     if len(found.possible) > MOST_PLACES and not (are_the_doors or _are_opposed(ends, 1)):
         return []

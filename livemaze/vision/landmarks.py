@@ -34,8 +34,10 @@ def find_landmarks(plan: Plan, floor: Floor, signs: list[Sign]) -> Landmarks:
     )
     sure_doors = [door for door in _unbarred(plan, floor, sure_doors) if not _may_be_hidden(floor, door.xy)]
     gap_count, possible_doors = len(possible_doors), _unbarred(plan, floor, possible_doors)
-    if len(possible_doors) != 1 or not any(each.is_sure and floor.depth_of(each.xy) > 0 for each in signs):
-        signs = [sign for sign in signs if not sign.is_speck]  # but by one door, one may be a dot's fellow
+    inner_count = sum(each.is_sure and floor.depth_of(each.xy) > 0 for each in signs)
+    # A speck is no sign, but where a sign lacks its fellow, it may be that.
+    if not (inner_count and len(possible_doors) == 1) and (inner_count, len(possible_doors)) != (1, 0):
+        signs = [sign for sign in signs if not sign.is_speck]
     sure = _with_signs(plan, floor, sure_doors, [sign for sign in signs if sign.is_sure])
     low, extent = floor.outline.min(axis=0), np.ptp(floor.outline, axis=0)
     around = outlines_of(as_mask(clearance(floor.body) < floor.pitch / 2))[0]
